@@ -1,0 +1,13 @@
+libinternal_la_SOURCES += \
+	src/base/embedded.c \
+	src/base/embedded.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/number.c \
+	src/base/number.h \
+	src/base/parallel.c \
+	src/base/parallel.h \
+	src/base/text.c \
+	src/base/text.h

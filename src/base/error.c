@@ -1,0 +1,49 @@
+#include "base/error.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+static void adopt(smc_error *error, smc_text *text)
+{
+    smc_error_release(error);
+    if (text->failed) {
+        smc_text_release(text);
+        error->fallback = "out of memory";
+    }
+    error->message = text->characters;
+}
+
+void smc_error_set(smc_error *error, const char *format, ...)
+{
+    smc_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    smc_text_add_list(&text, format, arguments);
+    va_end(arguments);
+    adopt(error, &text);
+}
+
+void smc_error_prefix(smc_error *error, const char *format, ...)
+{
+    smc_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    smc_text_add_list(&text, format, arguments);
+    va_end(arguments);
+    smc_text_add(&text, "%s", smc_error_message(error));
+    adopt(error, &text);
+}
+
+const char *smc_error_message(const smc_error *error)
+{
+    if (error->message)
+        return error->message;
+    return error->fallback ? error->fallback : "";
+}
+
+void smc_error_release(smc_error *error)
+{
+    free(error->message);
+    *error = (smc_error){0};
+}

@@ -1,0 +1,45 @@
+/* Failures: a status goes up the call chain while its message waits in an smc_error. */
+#ifndef SUMAC_BASE_ERROR_H
+#define SUMAC_BASE_ERROR_H
+
+#include <sumac.h>
+
+#if defined(__GNUC__)
+#define SMC_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+#else
+#define SMC_PRINTF(format_at, arguments_at)
+#endif
+
+/* Starts zeroed. */
+typedef struct smc_error {
+    char *message;
+    const char *fallback; /* stands in when the message itself could not be allocated */
+} smc_error;
+
+void smc_error_set(smc_error *error, const char *format, ...) SMC_PRINTF(2, 3);
+
+/* Puts the place, which a caller knows better than the function that failed, before the cause. */
+void smc_error_prefix(smc_error *error, const char *format, ...) SMC_PRINTF(2, 3);
+const char *smc_error_message(const smc_error *error);
+void smc_error_release(smc_error *error);
+
+/* Records a message and yields `code`. A macro, so that analysers can see the result. */
+#define SMC_FAIL(error, code, ...) (smc_error_set((error), __VA_ARGS__), (code))
+
+/* For a function with a `status` variable and one clean-up path at the label `done`. */
+#define SMC_TRY(call)                                                                              \
+    do {                                                                                           \
+        status = (call);                                                                           \
+        if (status != SUMAC_OK)                                                                    \
+            goto done;                                                                             \
+    } while (0)
+
+/* For a function that holds nothing that needs releasing. */
+#define SMC_CHECK(call)                                                                            \
+    do {                                                                                           \
+        const sumac_status checked_status = (call);                                                \
+        if (checked_status != SUMAC_OK)                                                            \
+            return checked_status;                                                                 \
+    } while (0)
+
+#endif

@@ -1,0 +1,44 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static void report(smc_error *error, size_t count, size_t size)
+{
+    smc_error_set(error, "out of memory: cannot allocate %.0f bytes", (double)count * (double)size);
+}
+
+void *smc_allocate(smc_error *error, size_t count, size_t size)
+{
+    void *const memory = count <= PTRDIFF_MAX / size ? calloc(SMC_MAX(count, 1), size) : NULL;
+    if (!memory)
+        report(error, count, size);
+    return memory;
+}
+
+void *smc_grow(smc_error *error, void *array, size_t *capacity, size_t needed, size_t size)
+{
+    if (array && needed <= *capacity)
+        return array;
+    const size_t count = SMC_MAX(needed, *capacity + *capacity / 2 + 8);
+    void *const grown = count <= PTRDIFF_MAX / size ? realloc(array, count * size) : NULL;
+    if (!grown) {
+        report(error, count, size);
+        return array;
+    }
+    *capacity = count;
+    return grown;
+}
+
+sumac_status smc_copy_string(smc_error *error, const char *string, char **copy)
+{
+    const size_t size = strlen(string) + 1;
+    SMC_CHECK(SMC_NEW(error, *copy, size));
+    memcpy(*copy, string, size);
+    return SUMAC_OK;
+}
+
+void sumac_free(void *memory)
+{
+    free(memory);
+}

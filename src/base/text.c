@@ -1,0 +1,62 @@
+#include "base/text.h"
+
+#include "base/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool reserve(smc_text *text, size_t extra)
+{
+    const size_t needed = text->length + extra + 1;
+    if (needed <= text->capacity)
+        return true;
+    char *const grown = realloc(text->characters, 2 * needed);
+    if (!grown)
+        return false;
+    text->characters = grown;
+    text->capacity = 2 * needed;
+    return true;
+}
+
+void smc_text_add_list(smc_text *text, const char *format, va_list arguments)
+{
+    smc_locale_scope scope;
+    if (text->failed || !smc_locale_enter(&scope)) {
+        text->failed = true;
+        return;
+    }
+    va_list measured;
+    va_copy(measured, arguments);
+    const int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    text->failed = length < 0 || !reserve(text, (size_t)length);
+    if (!text->failed) {
+        (void)vsnprintf(text->characters + text->length, (size_t)length + 1, format, arguments);
+        text->length += (size_t)length;
+    }
+    smc_locale_leave(&scope);
+}
+
+void smc_text_add(smc_text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    smc_text_add_list(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *smc_text_string(const smc_text *text)
+{
+    return text->characters ? text->characters : "";
+}
+
+sumac_status smc_text_status(const smc_text *text, smc_error *error)
+{
+    return text->failed ? SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory") : SUMAC_OK;
+}
+
+void smc_text_release(smc_text *text)
+{
+    free(text->characters);
+    *text = (smc_text){0};
+}

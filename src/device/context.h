@@ -1,0 +1,22 @@
+/* What the objects of one thread share: the latest message, the timers and the device. */
+#ifndef SUMAC_DEVICE_CONTEXT_H
+#define SUMAC_DEVICE_CONTEXT_H
+
+#include "base/error.h"
+
+typedef struct smc_device smc_device;
+
+struct sumac_context {
+    uint32_t references; /* the caller's, and one for each object */
+    smc_error error;
+    smc_device *device; /* NULL until opened */
+};
+
+/* Returns its argument; sumac_context_destroy() drops the reference. */
+sumac_context *smc_context_retain(sumac_context *context);
+
+/* Nested wall-clock timers. `name` is a literal. Timing is an aid, so these never fail. */
+void smc_context_start_timer(sumac_context *context, const char *name);
+void smc_context_stop_timer(sumac_context *context);
+
+#endif

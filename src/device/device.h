@@ -1,0 +1,42 @@
+/* An open OpenCL device: its one in-order queue, and the facts that schedules are chosen by. */
+#ifndef SUMAC_DEVICE_DEVICE_H
+#define SUMAC_DEVICE_DEVICE_H
+
+#include "device/context.h"
+
+#include <CL/cl.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum smc_precision { SMC_DOUBLE, SMC_SINGLE } smc_precision;
+
+static inline size_t smc_real_size(smc_precision precision)
+{
+    return precision == SMC_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+typedef struct smc_device_traits {
+    bool is_gpu;
+    bool has_doubles;
+    bool has_64_bit_atomics;
+    bool has_ptx_atomics; /* NVIDIA's own compiler, for compute capability 6 or later */
+    uint32_t compute_units;
+    uint32_t vector_width[2]; /* native, by smc_precision; at least 1 */
+    size_t max_group_size;
+    uint64_t local_bytes, buffer_bytes, memory_bytes;
+} smc_device_traits;
+
+struct smc_device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    smc_device_traits traits;
+};
+
+/* Opens the default device unless one is open. Fails if it cannot compute in `precision`. */
+sumac_status smc_device_require(sumac_context *context, smc_precision precision);
+
+/* Waits for everything in the queue. */
+sumac_status smc_device_finish(sumac_context *context);
+
+#endif

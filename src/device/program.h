@@ -1,0 +1,32 @@
+/* Programs built at run time from self-contained source, and their kernels. */
+#ifndef SUMAC_DEVICE_PROGRAM_H
+#define SUMAC_DEVICE_PROGRAM_H
+
+#include "base/text.h"
+#include "device/buffer.h"
+
+/* Appends an embedded file such as "kernels/real.cl", behind a #line that names it in build logs. */
+void smc_source_include(smc_text *source, const char *path);
+
+/* A zeroed kernel may be released. Each has its own arguments; equal sources share a program. */
+typedef struct smc_kernel {
+    sumac_context *context; /* borrowed */
+    cl_kernel handle;
+    const char *name;
+    size_t max_group_size; /* for this kernel on this device */
+} smc_kernel;
+
+/* Builds `source`, or finds it in the context's or the disk's cache, under the timer "build".
+ * `name` is a literal. A build error's message holds the whole log. */
+sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
+                               smc_kernel *kernel);
+void smc_kernel_release(smc_kernel *kernel);
+
+sumac_status smc_kernel_set_buffer(const smc_kernel *kernel, uint32_t index,
+                                   const smc_buffer *buffer);
+sumac_status smc_kernel_set_count(const smc_kernel *kernel, uint32_t index, uint64_t count);
+
+/* Enqueues `groups` work-groups, which may be none. Does not block. */
+sumac_status smc_kernel_launch(const smc_kernel *kernel, size_t groups, size_t group_size);
+
+#endif

@@ -1,0 +1,4 @@
+libinternal_la_SOURCES += \
+	src/element/basis.h \
+	src/element/cell.h \
+	src/element/quadrature.h

@@ -1,0 +1,12 @@
+/* Nodal shape functions on the reference cells. */
+#ifndef SUMAC_ELEMENT_BASIS_H
+#define SUMAC_ELEMENT_BASIS_H
+
+#include "element/cell.h"
+
+/* A value and a reference gradient for each node; components past the dimension are 0. The
+ * gradients of first-order simplices are exactly 0, 1 or -1 at every point. */
+void smc_basis_evaluate(sumac_cell_type type, const double point[3], double *values,
+                        double (*gradients)[3]);
+
+#endif

@@ -1,0 +1,3 @@
+libinternal_la_SOURCES += \
+	src/linalg/matrix.h \
+	src/linalg/vector.h

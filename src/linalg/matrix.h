@@ -1,0 +1,43 @@
+/* Square sparse matrices on the device, made of dense blocks, one for each pair of nodes. */
+#ifndef SUMAC_LINALG_MATRIX_H
+#define SUMAC_LINALG_MATRIX_H
+
+#include "device/buffer.h"
+#include "space/numbering.h"
+
+/* Where value (i, j) of a row's k-th block lies, for blocks of c by c, after `start` blocks in
+ * earlier rows and with `length` blocks in this one:
+ *
+ *     SMC_BLOCK_CSR   (start + k) c c + i c + j
+ *     SMC_CSR         start c c + i length c + k c + j
+ */
+typedef enum smc_layout { SMC_BLOCK_CSR, SMC_CSR } smc_layout;
+
+/* The blocks that a matrix stores, in the device's numbering. Its matrices share it. */
+typedef struct smc_pattern {
+    sumac_context *context;
+    uint32_t references;
+    smc_numbering *numbering;
+    smc_layout layout;
+    uint64_t *row_starts; /* by node, and one more */
+    uint32_t *columns;    /* ascending in each row */
+    /* The same on the device; by unknown, not by node, under SMC_CSR. */
+    smc_buffer device_row_starts, device_columns;
+} smc_pattern;
+
+/* Takes over the two arrays, even if it fails. */
+sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering, smc_layout layout,
+                                uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern);
+void smc_pattern_release(smc_pattern *pattern);
+
+struct sumac_matrix {
+    smc_pattern *pattern;
+    smc_precision precision;
+    smc_buffer values;
+};
+
+/* All zero. */
+sumac_status smc_matrix_create(smc_pattern *pattern, smc_precision precision,
+                               sumac_matrix **matrix);
+
+#endif

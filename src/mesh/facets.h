@@ -1,0 +1,28 @@
+/* Facets, each named by a cell and its place in that cell. */
+#ifndef SUMAC_MESH_FACETS_H
+#define SUMAC_MESH_FACETS_H
+
+#include "mesh/mesh.h"
+
+#include <stddef.h>
+
+typedef struct smc_facet {
+    uint32_t cell, local;
+} smc_facet;
+
+/* Sorted by cell, then by local facet. Release `facets` with free(). */
+typedef struct smc_facet_list {
+    size_t count;
+    smc_facet *facets;
+} smc_facet_list;
+
+/* The facets that only one cell has. */
+sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior);
+
+/* Sets `marks[f]` to 1 for each exterior facet f that is an element of the group, whose dimension
+ * is one below the mesh's. Counts the group's other elements: those inside the mesh, or off it. */
+sumac_status smc_group_mark_facets(const sumac_mesh *mesh, const smc_group *group,
+                                   const smc_facet_list *exterior, uint8_t *marks,
+                                   size_t *not_exterior);
+
+#endif

@@ -1,0 +1,18 @@
+/* Finding a group by what a user calls it, and the nodes in it. */
+#ifndef SUMAC_MESH_GROUPS_H
+#define SUMAC_MESH_GROUPS_H
+
+#include "base/text.h"
+#include "mesh/mesh.h"
+
+/* Looks for a name, then a number, then "DIM:TAG". No match is no failure, and gives NULL. Several
+ * matches are one, whose message says how to tell them apart. */
+sumac_status smc_mesh_find_group(const sumac_mesh *mesh, const char *text, const smc_group **group);
+
+/* Appends the groups' names, for a message about one that is not there. */
+void smc_mesh_list_groups(const sumac_mesh *mesh, smc_text *text);
+
+/* Sets `marks[node]` to 1 for each node of the group's elements. */
+void smc_group_mark_nodes(const sumac_mesh *mesh, const smc_group *group, uint8_t *marks);
+
+#endif

@@ -1,0 +1,2 @@
+libinternal_la_SOURCES += \
+	src/space/numbering.h

@@ -1,0 +1,21 @@
+/* The link between the device's numbering of unknowns and the files'. Both keep the components of
+ * a node together, so they differ by a permutation of nodes. */
+#ifndef SUMAC_SPACE_NUMBERING_H
+#define SUMAC_SPACE_NUMBERING_H
+
+#include "base/error.h"
+
+typedef struct smc_numbering {
+    uint32_t references;
+    uint32_t node_count, components;
+    uint32_t *to_file;   /* by device node */
+    uint32_t *to_device; /* by file node */
+} smc_numbering;
+
+/* `to_file` is a permutation, which is copied. */
+sumac_status smc_numbering_create(uint32_t node_count, uint32_t components, const uint32_t *to_file,
+                                  smc_numbering **numbering, smc_error *error);
+smc_numbering *smc_numbering_retain(smc_numbering *numbering);
+void smc_numbering_release(smc_numbering *numbering);
+
+#endif

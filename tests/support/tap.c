@@ -1,0 +1,102 @@
+#include "support/tap.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int test_count;
+
+static void report(bool passed, const char *skip_reason, const char *format, va_list arguments)
+    SMC_PRINTF(3, 0);
+
+static void report(bool passed, const char *skip_reason, const char *format, va_list arguments)
+{
+    printf("%s %d - ", passed ? "ok" : "not ok", ++test_count);
+    vprintf(format, arguments);
+    if (skip_reason)
+        printf(" # SKIP %s", skip_reason);
+    printf("\n");
+    (void)fflush(stdout);
+}
+
+#define REPORT(passed, skip_reason)                                                                \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        report(passed, skip_reason, format, arguments);                                            \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+bool tap_ok(bool passed, const char *format, ...)
+{
+    REPORT(passed, NULL);
+    return passed;
+}
+
+bool tap_near(double value, double expected, double tolerance, const char *format, ...)
+{
+    const bool passed = fabs(value - expected) <= tolerance;
+    REPORT(passed, NULL);
+    if (!passed)
+        tap_note("got %.17g, expected %.17g within %g", value, expected, tolerance);
+    return passed;
+}
+
+bool tap_fails(sumac_status status, sumac_status expected, const char *message, const char *part,
+               const char *format, ...)
+{
+    const bool passed = status == expected && strstr(message, part);
+    REPORT(passed, NULL);
+    if (!passed)
+        tap_note("got status %d, '%s'; expected %d, '%s'", status, message, expected, part);
+    return passed;
+}
+
+void tap_skip(const char *reason, const char *format, ...)
+{
+    REPORT(true, reason);
+}
+
+void tap_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("# ");
+    vprintf(format, arguments);
+    printf("\n");
+    va_end(arguments);
+}
+
+void tap_require(sumac_status status, const sumac_context *context)
+{
+    if (status == SUMAC_OK)
+        return;
+    printf("Bail out! status %d: %s\n", status, sumac_context_message(context));
+    exit(EXIT_FAILURE);
+}
+
+bool tap_is_full(void)
+{
+    const char *const setting = getenv("SUMAC_TEST_FULL");
+    return setting && *setting;
+}
+
+const char *tap_source_path(const char *format, ...)
+{
+    static char path[4096];
+    const char *const top = getenv("top_srcdir");
+    const int length = snprintf(path, sizeof path / 2, "%s/", top ? top : ".");
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(path + (length > 0 ? strlen(path) : 0), sizeof path / 2, format, arguments);
+    va_end(arguments);
+    return path;
+}
+
+int tap_done(void)
+{
+    printf("1..%d\n", test_count);
+    return EXIT_SUCCESS;
+}

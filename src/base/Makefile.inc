@@ -11,3 +11,7 @@ libinternal_la_SOURCES += \
 	src/base/parallel.h \
 	src/base/text.c \
 	src/base/text.h
+
+libinternal_la_SOURCES += \
+	src/base/file.c \
+	src/base/file.h

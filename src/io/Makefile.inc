@@ -1,0 +1,3 @@
+libinternal_la_SOURCES += \
+	src/io/pending_file.c \
+	src/io/pending_file.h

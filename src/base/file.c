@@ -1,0 +1,72 @@
+#include "base/file.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PIPE_ROOM = 1 << 16 };
+
+void smc_file_report(smc_error *error, const char *path, const char *action, int cause)
+{
+    smc_locale_scope scope;
+    if (!smc_locale_enter(&scope)) {
+        smc_error_set(error, "%s: cannot %s", path, action);
+        return;
+    }
+    smc_error_set(error, "%s: cannot %s: %s", path, action, strerror_l(cause, scope.neutral));
+    smc_locale_leave(&scope);
+}
+
+static sumac_status read_to_end(int descriptor, const char *path, char **bytes, size_t *size,
+                                smc_error *error)
+{
+    struct stat facts;
+    if (fstat(descriptor, &facts) != 0)
+        return SMC_FILE_FAIL(error, path, "read", errno);
+    if (S_ISDIR(facts.st_mode))
+        return SMC_FAIL(error, SUMAC_ERROR_FILE, "%s: is a folder, not a file", path);
+
+    /* The two spare bytes are for the read that finds the end, and for the NUL. */
+    const size_t expected = S_ISREG(facts.st_mode) ? (size_t)facts.st_size : PIPE_ROOM;
+    size_t capacity = 0;
+    for (;;) {
+        const size_t needed = SMC_MAX(*size, expected) + 2;
+        if (SMC_RESERVE(error, *bytes, capacity, needed) != SUMAC_OK) {
+            smc_error_prefix(error, "%s: ", path);
+            return SUMAC_ERROR_MEMORY;
+        }
+        const ssize_t count = read(descriptor, *bytes + *size, capacity - *size - 1);
+        if (count == 0)
+            break;
+        if (count > 0)
+            *size += (size_t)count;
+        else if (errno != EINTR)
+            return SMC_FILE_FAIL(error, path, "read", errno);
+    }
+    (*bytes)[*size] = '\0';
+    return SUMAC_OK;
+}
+
+sumac_status smc_file_read(const char *path, char **bytes, size_t *size, smc_error *error)
+{
+    *bytes = NULL;
+    *size = 0;
+    if (!*path)
+        return SMC_FAIL(error, SUMAC_ERROR_FILE, "the name of the file to read is empty");
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return SMC_FILE_FAIL(error, path, "read", errno);
+    const sumac_status status = read_to_end(descriptor, path, bytes, size, error);
+    (void)close(descriptor);
+    if (status != SUMAC_OK) {
+        free(*bytes);
+        *bytes = NULL;
+        *size = 0;
+    }
+    return status;
+}

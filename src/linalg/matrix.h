@@ -21,14 +21,27 @@ typedef struct smc_pattern {
     smc_layout layout;
     uint64_t *row_starts; /* by node, and one more */
     uint32_t *columns;    /* ascending in each row */
-    /* The same on the device; by unknown, not by node, under SMC_CSR. */
+    /* The same on the device, and as wide; by unknown, not by node, under SMC_CSR. */
     smc_buffer device_row_starts, device_columns;
 } smc_pattern;
 
 /* Takes over the two arrays, even if it fails. */
 sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering, smc_layout layout,
                                 uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern);
+smc_pattern *smc_pattern_retain(smc_pattern *pattern);
 void smc_pattern_release(smc_pattern *pattern);
+
+/* The values in the rows of the first `nodes` nodes, which is where the next node's start. */
+static inline uint64_t smc_pattern_values_before(const smc_pattern *pattern, size_t nodes)
+{
+    const uint64_t components = pattern->numbering->components;
+    return pattern->row_starts[nodes] * components * components;
+}
+
+static inline uint64_t smc_pattern_value_count(const smc_pattern *pattern)
+{
+    return smc_pattern_values_before(pattern, pattern->numbering->node_count);
+}
 
 struct sumac_matrix {
     smc_pattern *pattern;

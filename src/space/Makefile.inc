@@ -1,2 +1,4 @@
 libinternal_la_SOURCES += \
 	src/space/numbering.h
+
+libinternal_la_SOURCES += src/space/numbering.c

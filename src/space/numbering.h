@@ -18,4 +18,17 @@ sumac_status smc_numbering_create(uint32_t node_count, uint32_t components, cons
 smc_numbering *smc_numbering_retain(smc_numbering *numbering);
 void smc_numbering_release(smc_numbering *numbering);
 
+static inline uint64_t smc_numbering_unknown_count(const smc_numbering *numbering)
+{
+    return (uint64_t)numbering->node_count * numbering->components;
+}
+
+static inline uint64_t smc_numbering_file_unknown(const smc_numbering *numbering,
+                                                  uint64_t device_unknown)
+{
+    const uint64_t components = numbering->components;
+    return numbering->to_file[device_unknown / components] * components +
+           device_unknown % components;
+}
+
 #endif

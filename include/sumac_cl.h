@@ -1,0 +1,64 @@
+/* Sumac's results where they lie, for callers with OpenCL kernels of their own.
+ *
+ * The conventions of sumac.h hold, and every output may be NULL. Handles are lent: they stay valid
+ * as long as the object, and must be retained to outlive it. Sumac's queue is in order, so a
+ * command enqueued there after sumac_plan_assemble() sees its result; before using another queue,
+ * call sumac_plan_wait().
+ *
+ * Define CL_TARGET_OPENCL_VERSION, as 120 or later, before including this header.
+ */
+#ifndef SUMAC_CL_H
+#define SUMAC_CL_H
+
+#include <sumac.h>
+
+#include <CL/cl.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Opens the default device if none is open. */
+SUMAC_API sumac_status sumac_context_opencl(sumac_context *context, cl_context *opencl_context,
+                                            cl_device_id *device, cl_command_queue *queue);
+
+typedef enum sumac_precision {
+    SUMAC_PRECISION_DOUBLE = 0, /* values are cl_double */
+    SUMAC_PRECISION_SINGLE = 1, /* values are cl_float */
+} sumac_precision;
+
+typedef enum sumac_layout {
+    SUMAC_LAYOUT_BLOCK_CSR = 0, /* a block joins the unknowns of two nodes */
+    SUMAC_LAYOUT_CSR = 1,       /* the block size is 1 */
+} sumac_layout;
+
+SUMAC_API sumac_status sumac_matrix_format(const sumac_matrix *matrix, sumac_layout *layout,
+                                           int32_t *block_size, sumac_precision *precision);
+
+/* With blocks of b by b, and n = sumac_matrix_row_count() / b rows of blocks:
+ *
+ *   row_starts  n + 1 cl_ulong: row r has the blocks k from row_starts[r] to row_starts[r + 1] - 1
+ *   columns     a cl_uint for each block, ascending in each row
+ *   values      entry (r b + i, columns[k] b + j) is at (k b + i) b + j
+ *
+ * Indices count from 0 in the device numbering. The caller may change the values, but not the
+ * other two, which the matrices of a plan share. */
+SUMAC_API sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts,
+                                            cl_mem *columns, cl_mem *values);
+
+/* sumac_vector_size() values in the device numbering, which the caller may change. */
+SUMAC_API sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *values,
+                                           sumac_precision *precision);
+
+/* The permutation: unknown d of the device numbering is file_unknowns[d] of the file numbering.
+ * The array has an element for each row. All matrices and vectors of a plan have the same one. */
+SUMAC_API sumac_status sumac_matrix_copy_numbering(const sumac_matrix *matrix,
+                                                   int64_t *file_unknowns);
+SUMAC_API sumac_status sumac_vector_copy_numbering(const sumac_vector *vector,
+                                                   int64_t *file_unknowns);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,27 @@
+/* A device array of reals, or a run of one, as the host reads it. */
+#ifndef SUMAC_LINALG_HOST_VALUES_H
+#define SUMAC_LINALG_HOST_VALUES_H
+
+#include "device/buffer.h"
+
+typedef struct smc_host_values {
+    smc_precision precision;
+    uint64_t first; /* the place in the array of the value at `memory` */
+    void *memory;
+    const smc_buffer *mapped; /* NULL unless the memory is a mapping */
+} smc_host_values;
+
+/* Waits for the queue and shows the whole buffer, without a copy where the device shares the
+ * host's memory. Zeroed values may be unmapped. */
+sumac_status smc_host_values_map(const smc_buffer *buffer, smc_precision precision,
+                                 smc_host_values *values);
+void smc_host_values_unmap(smc_host_values *values);
+
+static inline double smc_host_value(const smc_host_values *values, uint64_t place)
+{
+    const uint64_t offset = place - values->first;
+    return values->precision == SMC_SINGLE ? (double)((const float *)values->memory)[offset]
+                                           : ((const double *)values->memory)[offset];
+}
+
+#endif

@@ -1,0 +1,200 @@
+/* Trace, Frobenius norm and checksum. The values pass through the host a slab at a time. Each row
+ * is summed in the order of the files' columns, and the rows in the order of the files' rows, so
+ * that layout, numbering and threads change no bit. */
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "linalg/checksum.h"
+#include "linalg/host_values.h"
+#include "linalg/node_rows.h"
+
+#include <math.h>
+
+enum {
+    SLAB_VALUES = 1 << 23,
+    NODES_A_RANGE = 256,
+    /* Scaling by a power of two is exact. Within this range, the factor is a normal number. */
+    MAX_EXPONENT = 1000,
+};
+
+/* The squares of a node's rows add up to sum * 4^exponent. */
+typedef struct scaled_squares {
+    double sum;
+    int exponent;
+} scaled_squares;
+
+typedef struct matrix_survey {
+    const smc_pattern *pattern;
+    smc_host_values slab;
+    size_t first_node;       /* of the slab */
+    double *diagonal;        /* by file row */
+    scaled_squares *squares; /* by file node */
+    uint64_t checksums[SMC_MAX_WORKERS];
+} matrix_survey;
+
+typedef struct compensated_sum {
+    double sum, correction;
+} compensated_sum;
+
+/* Neumaier's variant of Kahan's summation. */
+static void add(compensated_sum *total, double term)
+{
+    const double sum = total->sum + term;
+    total->correction +=
+        fabs(total->sum) >= fabs(term) ? (total->sum - sum) + term : (term - sum) + total->sum;
+    total->sum = sum;
+}
+
+static double result(const compensated_sum *total)
+{
+    return isfinite(total->sum) ? total->sum + total->correction : total->sum;
+}
+
+static int largest_exponent(const matrix_survey *survey, size_t node)
+{
+    const uint64_t end = smc_pattern_values_before(survey->pattern, node + 1);
+    double largest = 0;
+    for (uint64_t place = smc_pattern_values_before(survey->pattern, node); place < end; place++) {
+        const double magnitude = fabs(smc_host_value(&survey->slab, place));
+        largest = SMC_MAX(magnitude, largest);
+    }
+    const int exponent = largest > 0 ? ilogb(largest) : -MAX_EXPONENT;
+    return SMC_MAX(-MAX_EXPONENT, SMC_MIN(exponent, MAX_EXPONENT));
+}
+
+/* Records the node's diagonal and squares, and returns its share of the checksum. */
+static uint64_t survey_node(const matrix_survey *survey, size_t node, const smc_node_rows *rows)
+{
+    const uint32_t components = survey->pattern->numbering->components;
+    const uint64_t file_node = survey->pattern->numbering->to_file[node];
+    scaled_squares squares = {.exponent = largest_exponent(survey, node)};
+    const double scale = ldexp(1, -squares.exponent);
+    uint64_t checksum = 0;
+    for (uint32_t i = 0; i < components; i++) {
+        const uint64_t row = file_node * components + i;
+        double row_sum = 0;
+        for (size_t k = 0; k < rows->length; k++) {
+            const uint64_t place = smc_node_rows_place(rows, k, i);
+            const uint64_t column = (uint64_t)rows->blocks[k].file_node * components;
+            for (uint32_t j = 0; j < components; j++) {
+                const double value = smc_host_value(&survey->slab, place + j);
+                row_sum += (value * scale) * (value * scale);
+                checksum += smc_checksum_entry(row, column + j, value);
+            }
+            if (rows->blocks[k].file_node == file_node)
+                survey->diagonal[row] = smc_host_value(&survey->slab, place + i);
+        }
+        squares.sum += row_sum;
+    }
+    survey->squares[file_node] = squares;
+    return checksum;
+}
+
+static sumac_status survey_nodes(void *data, const smc_range *range)
+{
+    sumac_status status = SUMAC_OK;
+    matrix_survey *const survey = data;
+    smc_node_rows rows = {0};
+    uint64_t checksum = 0;
+    for (size_t n = range->begin; n < range->end; n++) {
+        const size_t node = survey->first_node + n;
+        SMC_TRY(smc_node_rows_select(&rows, survey->pattern, (uint32_t)node, range->error));
+        checksum += survey_node(survey, node, &rows);
+    }
+    survey->checksums[range->worker] += checksum;
+done:
+    smc_node_rows_release(&rows);
+    return status;
+}
+
+/* A slab holds whole nodes, and at least one. */
+static size_t slab_end(const smc_pattern *pattern, size_t first_node)
+{
+    const uint64_t limit = smc_pattern_values_before(pattern, first_node) + SLAB_VALUES;
+    size_t end = first_node + 1;
+    while (end < pattern->numbering->node_count &&
+           smc_pattern_values_before(pattern, end + 1) <= limit)
+        end++;
+    return end;
+}
+
+static sumac_status survey_slabs(matrix_survey *survey, const sumac_matrix *matrix)
+{
+    sumac_status status = SUMAC_OK;
+    const smc_pattern *const pattern = matrix->pattern;
+    smc_error *const error = &pattern->context->error;
+    const size_t real_size = smc_real_size(matrix->precision);
+    unsigned char *memory = NULL;
+    size_t capacity = 0;
+    while (survey->first_node < pattern->numbering->node_count) {
+        const size_t end = slab_end(pattern, survey->first_node);
+        const uint64_t first = smc_pattern_values_before(pattern, survey->first_node);
+        const size_t bytes = (smc_pattern_values_before(pattern, end) - first) * real_size;
+        SMC_TRY(SMC_RESERVE(error, memory, capacity, bytes));
+        if (bytes > 0)
+            SMC_TRY(smc_buffer_read(&matrix->values, first * real_size, bytes, memory));
+        survey->slab =
+            (smc_host_values){.precision = matrix->precision, .first = first, .memory = memory};
+        SMC_TRY(
+            smc_parallel_for(end - survey->first_node, NODES_A_RANGE, survey_nodes, survey, error));
+        survey->first_node = end;
+    }
+done:
+    free(memory);
+    return status;
+}
+
+static double scaled_trace(const matrix_survey *survey, double scale)
+{
+    const uint64_t rows = smc_numbering_unknown_count(survey->pattern->numbering);
+    compensated_sum total = {0};
+    for (uint64_t row = 0; row < rows; row++)
+        add(&total, survey->diagonal[row] * scale);
+    return result(&total) / scale;
+}
+
+static double trace_of(const matrix_survey *survey)
+{
+    /* A partial sum may overflow where the whole does not. */
+    const double trace = scaled_trace(survey, 1);
+    return isfinite(trace) ? trace : scaled_trace(survey, 0x1p-64);
+}
+
+static double frobenius_of(const matrix_survey *survey)
+{
+    const uint32_t nodes = survey->pattern->numbering->node_count;
+    const scaled_squares *const squares = survey->squares;
+    int exponent = -MAX_EXPONENT;
+    for (uint32_t node = 0; node < nodes; node++)
+        exponent = SMC_MAX(exponent, squares[node].exponent);
+    compensated_sum total = {0};
+    for (uint32_t node = 0; node < nodes; node++)
+        add(&total, ldexp(squares[node].sum, 2 * (squares[node].exponent - exponent)));
+    return ldexp(sqrt(result(&total)), exponent);
+}
+
+sumac_status sumac_matrix_invariants(const sumac_matrix *matrix, double *trace, double *frobenius,
+                                     uint64_t *checksum)
+{
+    if (!matrix)
+        return SUMAC_ERROR_ARGUMENT;
+    sumac_status status = SUMAC_OK;
+    const smc_numbering *const numbering = matrix->pattern->numbering;
+    smc_error *const error = &matrix->pattern->context->error;
+    matrix_survey survey = {.pattern = matrix->pattern};
+    SMC_TRY(SMC_NEW(error, survey.diagonal, smc_numbering_unknown_count(numbering)));
+    SMC_TRY(SMC_NEW(error, survey.squares, numbering->node_count));
+    SMC_TRY(survey_slabs(&survey, matrix));
+    if (trace)
+        *trace = trace_of(&survey);
+    if (frobenius)
+        *frobenius = frobenius_of(&survey);
+    if (checksum) {
+        *checksum = 0;
+        for (size_t worker = 0; worker < SMC_MAX_WORKERS; worker++)
+            *checksum += survey.checksums[worker];
+    }
+done:
+    free(survey.diagonal);
+    free(survey.squares);
+    return status;
+}

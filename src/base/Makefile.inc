@@ -1,8 +1,12 @@
 libinternal_la_SOURCES += \
 	src/base/embedded.c \
 	src/base/embedded.h \
+	src/base/environment.h \
 	src/base/error.c \
 	src/base/error.h \
+	src/base/folder.c \
+	src/base/folder.h \
+	src/base/hash.h \
 	src/base/memory.c \
 	src/base/memory.h \
 	src/base/number.c \
@@ -10,7 +14,10 @@ libinternal_la_SOURCES += \
 	src/base/parallel.c \
 	src/base/parallel.h \
 	src/base/text.c \
-	src/base/text.h
+	src/base/text.h \
+	src/base/timer.c \
+	src/base/timer.h \
+	src/base/version.c
 
 libinternal_la_SOURCES += \
 	src/base/file.c \

@@ -3,13 +3,18 @@
 #define SUMAC_DEVICE_CONTEXT_H
 
 #include "base/error.h"
+#include "base/timer.h"
 
 typedef struct smc_device smc_device;
 
 struct sumac_context {
     uint32_t references; /* the caller's, and one for each object */
     smc_error error;
-    smc_device *device; /* NULL until opened */
+    smc_device *device;              /* NULL until opened */
+    uint64_t held_bytes, peak_bytes; /* of device memory */
+    uint64_t limit_bytes;            /* 0 for none */
+    smc_timers timers;
+    smc_text timer_report;
 };
 
 /* Returns its argument; sumac_context_destroy() drops the reference. */

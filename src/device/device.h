@@ -26,15 +26,24 @@ typedef struct smc_device_traits {
     uint64_t local_bytes, buffer_bytes, memory_bytes;
 } smc_device_traits;
 
+typedef struct smc_program smc_program;
+
 struct smc_device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
     smc_device_traits traits;
+    char *name;
+    char *identity;        /* the device, platform and driver, as a key for what they compile */
+    bool caches_binaries;  /* on disk, through binary_cache.h */
+    smc_program *programs; /* those built so far */
 };
 
 /* Opens the default device unless one is open. Fails if it cannot compute in `precision`. */
 sumac_status smc_device_require(sumac_context *context, smc_precision precision);
+
+/* Waits for the queue, then releases everything. Accepts NULL. */
+void smc_device_close(smc_device *device);
 
 /* Waits for everything in the queue. */
 sumac_status smc_device_finish(sumac_context *context);

@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "device/buffer.h"
 
-/* Appends an embedded file such as "kernels/real.cl", behind a #line that names it in build logs. */
+/* Appends an embedded file such as "kernels/real.cl", behind a #line that names it in build logs.
+ */
 void smc_source_include(smc_text *source, const char *path);
 
 /* A zeroed kernel may be released. Each has its own arguments; equal sources share a program. */
@@ -17,13 +18,17 @@ typedef struct smc_kernel {
 } smc_kernel;
 
 /* Builds `source`, or finds it in the context's or the disk's cache, under the timer "build".
- * `name` is a literal. A build error's message holds the whole log. */
+ * `name` is a literal. A build error's message holds the whole log. Contraction is off, and a
+ * kernel that needs more local memory than the device has is refused. $SUMAC_DUMP_KERNELS names a
+ * folder that receives each source as built. */
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel);
 void smc_kernel_release(smc_kernel *kernel);
 
 sumac_status smc_kernel_set_buffer(const smc_kernel *kernel, uint32_t index,
                                    const smc_buffer *buffer);
+
+/* For an argument of type ulong. */
 sumac_status smc_kernel_set_count(const smc_kernel *kernel, uint32_t index, uint64_t count);
 
 /* Enqueues `groups` work-groups, which may be none. Does not block. */

@@ -1,0 +1,6 @@
+#include <sumac.h>
+
+const char *sumac_version(void)
+{
+    return PACKAGE_VERSION;
+}

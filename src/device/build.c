@@ -1,0 +1,179 @@
+#include "device/build.h"
+
+#include "base/environment.h"
+#include "base/folder.h"
+#include "base/hash.h"
+#include "base/memory.h"
+#include "device/binary_cache.h"
+#include "device/cl_status.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct smc_program {
+    smc_program *next;
+    cl_program handle;
+    smc_text source; /* as built */
+};
+
+/* Compilers contract a * b + c as they please, so no two devices would give the same bits. */
+static const char preamble[] = "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n";
+
+/* Never a fast-math option, for the same reason. Without -w, PoCL counts warnings on stderr. */
+static const char *build_options(void)
+{
+    return smc_environment("SUMAC_KERNEL_WARNINGS") ? "-cl-std=CL1.2 -Werror" : "-cl-std=CL1.2 -w";
+}
+
+static sumac_status dump_source(const smc_text *source, const char *name, smc_error *error)
+{
+    const char *const folder = smc_environment("SUMAC_DUMP_KERNELS");
+    if (!folder)
+        return SUMAC_OK;
+    sumac_status status = SUMAC_OK;
+    smc_text path = {0};
+    smc_text_add(&path, "%s/%s-%016" PRIx64 ".cl", folder, name,
+                 smc_hash_bytes(source->characters, source->length));
+    SMC_TRY(smc_text_status(&path, error));
+    smc_make_parent_folders(path.characters, S_IRWXU | S_IRWXG | S_IRWXO);
+    FILE *const file = fopen(path.characters, "w");
+    const bool is_written = file && fputs(source->characters, file) != EOF;
+    if (!file || fclose(file) != 0 || !is_written)
+        status = SMC_FAIL(error, SUMAC_ERROR_FILE, "%s: cannot write for SUMAC_DUMP_KERNELS: %s",
+                          path.characters, strerror(errno));
+done:
+    smc_text_release(&path);
+    return status;
+}
+
+/* NULL if the driver gives none. */
+static char *build_log(const smc_device *device, cl_program program)
+{
+    size_t size = 0;
+    if (clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) !=
+        CL_SUCCESS)
+        return NULL;
+    char *const log = calloc(size + 1, 1);
+    if (!log)
+        return NULL;
+    (void)clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    for (size_t length = strlen(log); length > 0 && log[length - 1] == '\n'; length--)
+        log[length - 1] = '\0';
+    return log;
+}
+
+static sumac_status compile(const smc_device *device, smc_program *program, smc_error *error)
+{
+    const char *source = program->source.characters;
+    cl_int code = CL_SUCCESS;
+    program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
+    SMC_CHECK(smc_cl_status(error, code, "clCreateProgramWithSource"));
+    const sumac_status status =
+        SMC_CL(error, clBuildProgram, program->handle, 1, &device->id, build_options(), NULL, NULL);
+    if (status != SUMAC_OK) {
+        char *const log = build_log(device, program->handle);
+        if (log && *log)
+            smc_error_set(error, "%s\n%s", smc_error_message(error), log);
+        free(log);
+    }
+    return status;
+}
+
+/* NULL if there is no entry, or if the driver no longer takes it. */
+static cl_program load_binary(const smc_device *device, const char *key)
+{
+    size_t size = 0;
+    unsigned char *const binary = smc_binary_cache_load(key, &size);
+    if (!binary)
+        return NULL;
+    const unsigned char *binaries[] = {binary};
+    cl_program program =
+        clCreateProgramWithBinary(device->context, 1, &device->id, &size, binaries, NULL, NULL);
+    free(binary);
+    if (program &&
+        clBuildProgram(program, 1, &device->id, build_options(), NULL, NULL) != CL_SUCCESS) {
+        (void)clReleaseProgram(program);
+        return NULL;
+    }
+    return program;
+}
+
+static void store_binary(cl_program program, const char *key)
+{
+    size_t size = 0;
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
+            CL_SUCCESS ||
+        size == 0)
+        return;
+    unsigned char *binary = malloc(size);
+    if (binary &&
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+        smc_binary_cache_store(key, binary, size);
+    free(binary);
+}
+
+static sumac_status load_or_compile(const smc_device *device, smc_program *program,
+                                    smc_error *error)
+{
+    if (!device->caches_binaries || !smc_binary_cache_is_on())
+        return compile(device, program, error);
+    sumac_status status = SUMAC_OK;
+    smc_text key = {0};
+    smc_text_add(&key, "%s%s\n%s", device->identity, build_options(), program->source.characters);
+    SMC_TRY(smc_text_status(&key, error));
+    program->handle = load_binary(device, key.characters);
+    if (!program->handle) {
+        SMC_TRY(compile(device, program, error));
+        store_binary(program->handle, key.characters);
+    }
+done:
+    smc_text_release(&key);
+    return status;
+}
+
+static sumac_status build(const smc_device *device, const char *source, const char *name,
+                          smc_program *program, smc_error *error)
+{
+    smc_text_add(&program->source, "%s%s", preamble, source);
+    SMC_CHECK(smc_text_status(&program->source, error));
+    SMC_CHECK(dump_source(&program->source, name, error));
+    const sumac_status status = load_or_compile(device, program, error);
+    if (status != SUMAC_OK)
+        smc_error_prefix(error, "cannot build the kernel %s for '%s': ", name, device->name);
+    return status;
+}
+
+sumac_status smc_program_get(smc_device *device, const char *source, const char *name,
+                             cl_program *program, smc_error *error)
+{
+    smc_program *found = device->programs;
+    while (found && strcmp(found->source.characters + strlen(preamble), source) != 0)
+        found = found->next;
+    if (!found) {
+        SMC_CHECK(SMC_NEW(error, found, 1));
+        const sumac_status status = build(device, source, name, found, error);
+        if (status != SUMAC_OK) {
+            smc_programs_release(found);
+            return status;
+        }
+        found->next = device->programs;
+        device->programs = found;
+    }
+    *program = found->handle;
+    return SUMAC_OK;
+}
+
+void smc_programs_release(smc_program *programs)
+{
+    while (programs) {
+        smc_program *const next = programs->next;
+        if (programs->handle)
+            (void)clReleaseProgram(programs->handle);
+        smc_text_release(&programs->source);
+        free(programs);
+        programs = next;
+    }
+}

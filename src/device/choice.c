@@ -1,0 +1,101 @@
+#include "device/choice.h"
+
+#include "base/environment.h"
+
+#include <string.h>
+
+/* Longer numbers are parts of names, such as "4090". */
+enum { MAX_INDEX_DIGITS = 2 };
+
+/* Not tolower(), under which a Turkish locale would tell "nvidia" from "NVIDIA". */
+static int fold(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    while (*start && fold(*text) == fold(*start)) {
+        text++;
+        start++;
+    }
+    return !*start;
+}
+
+static bool equals(const char *text, const char *other)
+{
+    return strlen(text) == strlen(other) && starts_with(text, other);
+}
+
+static bool contains(const char *text, const char *part)
+{
+    for (; *text; text++)
+        if (starts_with(text, part))
+            return true;
+    return false;
+}
+
+static bool matches(const smc_device_description *device, size_t index, const char *choice)
+{
+    const size_t digits = strspn(choice, "0123456789");
+    if (digits == strlen(choice) && digits <= MAX_INDEX_DIGITS)
+        return strtoul(choice, NULL, 10) == index;
+    if (equals(choice, "cpu") || equals(choice, "gpu") || equals(choice, "accelerator"))
+        return equals(choice, device->type);
+    return contains(device->name, choice);
+}
+
+static int preference(const smc_device_description *device)
+{
+    if (device->defect)
+        return 0;
+    if (!device->traits.has_doubles)
+        return 1;
+    return device->traits.is_gpu ? 3 : 2;
+}
+
+static const smc_device_description *best_match(const sumac_device_list *list, const char *choice)
+{
+    const smc_device_description *best = NULL;
+    for (size_t d = 0; d < list->count; d++) {
+        const smc_device_description *const device = &list->devices[d];
+        if ((!choice || matches(device, d, choice)) &&
+            (!best || preference(device) > preference(best)))
+            best = device;
+    }
+    return best;
+}
+
+static void add_devices(smc_text *message, const sumac_device_list *list)
+{
+    smc_text_add(message, "; the devices are:");
+    for (size_t d = 0; d < list->count; d++) {
+        const smc_device_description *const device = &list->devices[d];
+        smc_text_add(message, "\n  %zu: %s (%s, %s)", d, device->name, device->type,
+                     device->platform_name);
+    }
+    smc_text_add(message, "%s", smc_text_string(&list->failures));
+}
+
+sumac_status smc_device_choose(const sumac_device_list *list, const char *choice,
+                               const smc_device_description **chosen, smc_error *error)
+{
+    const bool is_given = choice && *choice;
+    if (!is_given)
+        choice = smc_environment("SUMAC_DEVICE");
+    const smc_device_description *const best = best_match(list, choice);
+    *chosen = best && !best->defect ? best : NULL;
+    if (*chosen)
+        return SUMAC_OK;
+
+    smc_text message = {0};
+    if (best)
+        smc_text_add(&message, "the device '%s' %s", best->name, best->defect);
+    else
+        smc_text_add(&message, "no OpenCL device matches %s'%s'",
+                     is_given ? "" : "SUMAC_DEVICE=", choice);
+    add_devices(&message, list);
+    smc_error_set(error, "%s", smc_text_string(&message));
+    smc_text_release(&message);
+    return best ? SUMAC_ERROR_UNSUPPORTED : SUMAC_ERROR_DEVICE;
+}

@@ -1,0 +1,12 @@
+/* Which device a user's words mean. */
+#ifndef SUMAC_DEVICE_CHOICE_H
+#define SUMAC_DEVICE_CHOICE_H
+
+#include "device/list.h"
+
+/* `choice` is as for sumac_context_open_device(). Among several matches, the first GPU with doubles
+ * wins, then the first device with doubles. A failure stores NULL and lists the devices. */
+sumac_status smc_device_choose(const sumac_device_list *list, const char *choice,
+                               const smc_device_description **chosen, smc_error *error);
+
+#endif

@@ -54,14 +54,17 @@ static int preference(const smc_device_description *device)
     return device->traits.is_gpu ? 3 : 2;
 }
 
-static const smc_device_description *best_match(const sumac_device_list *list, const char *choice)
+/* The count of devices if none matches. */
+static size_t best_match(const sumac_device_list *list, const char *choice)
 {
-    const smc_device_description *best = NULL;
+    size_t best = list->count;
+    int best_preference = -1;
     for (size_t d = 0; d < list->count; d++) {
         const smc_device_description *const device = &list->devices[d];
-        if ((!choice || matches(device, d, choice)) &&
-            (!best || preference(device) > preference(best)))
-            best = device;
+        if ((!choice || matches(device, d, choice)) && preference(device) > best_preference) {
+            best = d;
+            best_preference = preference(device);
+        }
     }
     return best;
 }
@@ -83,19 +86,23 @@ sumac_status smc_device_choose(const sumac_device_list *list, const char *choice
     const bool is_given = choice && *choice;
     if (!is_given)
         choice = smc_environment("SUMAC_DEVICE");
-    const smc_device_description *const best = best_match(list, choice);
-    *chosen = best && !best->defect ? best : NULL;
-    if (*chosen)
+    const size_t best = best_match(list, choice);
+    const bool is_found = best < list->count;
+    if (is_found && !list->devices[best].defect) {
+        *chosen = &list->devices[best];
         return SUMAC_OK;
+    }
 
+    *chosen = NULL;
     smc_text message = {0};
-    if (best)
-        smc_text_add(&message, "the device '%s' %s", best->name, best->defect);
+    if (is_found)
+        smc_text_add(&message, "the device '%s' %s", list->devices[best].name,
+                     list->devices[best].defect);
     else
         smc_text_add(&message, "no OpenCL device matches %s'%s'",
                      is_given ? "" : "SUMAC_DEVICE=", choice);
     add_devices(&message, list);
     smc_error_set(error, "%s", smc_text_string(&message));
     smc_text_release(&message);
-    return best ? SUMAC_ERROR_UNSUPPORTED : SUMAC_ERROR_DEVICE;
+    return is_found ? SUMAC_ERROR_UNSUPPORTED : SUMAC_ERROR_DEVICE;
 }

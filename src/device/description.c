@@ -34,6 +34,11 @@ sumac_status smc_platform_text(cl_platform_id platform, cl_platform_info propert
     return SUMAC_OK;
 }
 
+bool smc_platform_is_pocl(const char *platform_name)
+{
+    return strcmp(platform_name, "Portable Computing Language") == 0;
+}
+
 static sumac_status device_text(cl_device_id id, cl_device_info property, char **text,
                                 smc_error *error)
 {

@@ -22,4 +22,6 @@ void smc_device_description_release(smc_device_description *description);
 sumac_status smc_platform_text(cl_platform_id platform, cl_platform_info property, char **text,
                                smc_error *error);
 
+bool smc_platform_is_pocl(const char *platform_name);
+
 #endif

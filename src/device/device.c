@@ -5,8 +5,6 @@
 #include "device/choice.h"
 #include "device/cl_status.h"
 
-#include <string.h>
-
 static sumac_status identify(smc_device *device, const smc_device_description *description,
                              smc_error *error)
 {
@@ -24,8 +22,10 @@ static sumac_status create_queue(smc_device *device, const smc_device_descriptio
 {
     device->id = description->id;
     device->traits = description->traits;
-    device->caches_binaries =
-        strcmp(description->platform_name, "Portable Computing Language") != 0;
+    /* PoCL keeps a cache of its own, and compiles each kernel once more, for any group size, when
+     * asked for a binary. That adds a second to a large kernel's first build, to save 40 ms later.
+     */
+    device->caches_binaries = !smc_platform_is_pocl(description->platform_name);
     SMC_CHECK(identify(device, description, error));
 
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,

@@ -19,6 +19,10 @@ static void note_failure(sumac_device_list *list, cl_platform_id platform, const
         smc_platform_text(platform, CL_PLATFORM_NAME, &name, &ignored) == SUMAC_OK;
     smc_text_add(&list->failures, "\n  %s: %s", is_named ? name : "a platform",
                  smc_error_message(cause));
+    if (is_named && smc_platform_is_pocl(name))
+        smc_text_add(
+            &list->failures,
+            "; PoCL needs a cache folder that it can write to, which POCL_CACHE_DIR can name");
     free(name);
     smc_error_release(&ignored);
 }

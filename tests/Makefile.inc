@@ -1,15 +1,27 @@
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/tap.c tests/support/tap.h
 LDADD = tests/libsupport.la libinternal.la
-EXTRA_DIST += tests/support/tap.sh tests/oracle
+EXTRA_DIST += tests/support/environment.sh tests/support/tap.sh tests/oracle
 
 TESTS = $(check_PROGRAMS) $(shell_tests)
 TEST_EXTENSIONS = .sh
 LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
 SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = $(SHELL)
-AM_TESTS_ENVIRONMENT = top_srcdir='$(abs_top_srcdir)' SUMAC='$(abs_top_builddir)/sumac'; \
-	export top_srcdir SUMAC;
+AM_TESTS_ENVIRONMENT = top_srcdir='$(abs_top_srcdir)'; top_builddir='$(abs_top_builddir)'; \
+	. "$$top_srcdir/tests/support/environment.sh";
+
+# A private copy of a comma locale needs no root. Without glibc's locale sources there is none.
+check_DATA = tests/locale/stamp
+tests/locale/stamp:
+	$(AM_V_GEN)$(MKDIR_P) tests/locale && \
+	{ localedef -i de_DE -f UTF-8 tests/locale/de_DE.UTF-8 || rm -rf tests/locale/de_DE.UTF-8; } >$@ 2>&1
+
+clean-local:
+	rm -rf tests/locale
+
+distclean-local:
+	rm -rf tests/cache
 
 check-full:
 	SUMAC_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check

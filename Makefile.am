@@ -1,11 +1,11 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
-AM_CPPFLAGS = -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests -I$(srcdir) -D_GNU_SOURCE \
-	-DCL_TARGET_OPENCL_VERSION=120
-# Contraction would make the host's tables differ between machines.
-AM_CFLAGS = -std=c11 -ffp-contract=off -fvisibility=hidden -Wall -Wextra -Wpedantic -Wconversion \
-	-Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wformat=2 -Wvla
+# config.h asks for the C library's extensions, so it must precede every other header.
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests
+AM_CFLAGS = $(SUMAC_CFLAGS)
 
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = sumac.pc
 include_HEADERS = include/sumac.h
 
 # Tests link the objects directly, to reach what the installed library hides.
@@ -15,17 +15,24 @@ nodist_libinternal_la_SOURCES = embedded_files.c
 lib_LTLIBRARIES = libsumac.la
 libsumac_la_SOURCES =
 libsumac_la_LIBADD = libinternal.la
+libsumac_la_LDFLAGS = -version-info $(SUMAC_VERSION_INFO) -no-undefined \
+	-export-symbols-regex '^sumac_'
 
 bin_PROGRAMS =
 dist_man_MANS =
 embedded =
 check_PROGRAMS =
 shell_tests =
-EXTRA_DIST = build-aux/embed.sh $(embedded) $(shell_tests)
-CLEANFILES = embedded_files.c
+EXTRA_DIST = LICENSE bootstrap .ci .clang-format .clang-tidy build-aux/embed.sh \
+	$(embedded) $(shell_tests)
+CLEANFILES = embedded_files.c compile_flags.txt
 
 embedded_files.c: build-aux/embed.sh $(embedded) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/embed.sh $(srcdir) $(embedded) >$@.tmp && mv $@.tmp $@
+
+# For clang-tidy and clangd.
+compile_flags.txt: Makefile config.h
+	$(AM_V_GEN)printf '%s\n' -xc -std=c11 $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) >$@
 
 include src/base/Makefile.inc
 include src/device/Makefile.inc

@@ -1,20 +1,68 @@
 AC_PREREQ([2.69])
 AC_INIT([Sumac], [0.1.0], [], [sumac])
+
+dnl Libtool's CURRENT:REVISION:AGE. At a release, raise REVISION; if functions were added, raise
+dnl CURRENT and AGE and zero REVISION; if any were changed or removed, zero AGE too.
+AC_SUBST([SUMAC_VERSION_INFO], [0:0:0])
+
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([build-aux/m4])
 AC_CONFIG_SRCDIR([include/sumac.h])
+AC_CONFIG_HEADERS([config.h:build-aux/config.h.in])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
-AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Werror])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
+AC_ARG_ENABLE([werror],
+  [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])],
+  [], [enable_werror=no])
+
+dnl Programs.
 AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
 AC_PROG_AWK
+: "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
+AC_SUBST([ARFLAGS])
 AM_PROG_AR
 LT_INIT
 
-AC_SEARCH_LIBS([fma], [m])
-AC_SEARCH_LIBS([pthread_create], [pthread])
-AC_SEARCH_LIBS([clGetPlatformIDs], [OpenCL])
+dnl Compiler flags. Contraction would make the host's tables differ between machines.
+SUMAC_REQUIRE_CFLAG([-std=c11])
+SUMAC_REQUIRE_CFLAG([-ffp-contract=off])
+SUMAC_TRY_CFLAGS([-fvisibility=hidden -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+  -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wformat=2 -Wvla])
+AS_IF([test "$enable_werror" = yes], [SUMAC_REQUIRE_CFLAG([-Werror])])
+AC_SUBST([SUMAC_CFLAGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_MSG_CHECKING([whether floating-point arithmetic is left as written])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
+#if defined __FAST_MATH__ || (defined __FINITE_MATH_ONLY__ && __FINITE_MATH_ONLY__)
+#error
+#endif]])],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([remove -ffast-math, -Ofast and the like from CFLAGS: Sumac must round as IEEE 754
+does, and see NaNs in its input])])
+
+dnl Libraries.
+AC_DEFINE([CL_TARGET_OPENCL_VERSION], [120], [The newest OpenCL whose functions Sumac calls.])
+SUMAC_REQUIRE_HEADER([pthread.h], [libc6-dev], [glibc-devel])
+SUMAC_REQUIRE_HEADER([stdatomic.h], [gcc], [gcc])
+SUMAC_REQUIRE_HEADER([CL/cl.h], [opencl-c-headers], [opencl-headers])
+SUMAC_REQUIRE_LIBRARY([m], [fma], [libc6-dev], [glibc-devel])
+SUMAC_REQUIRE_LIBRARY([pthread], [pthread_create], [libc6-dev], [glibc-devel])
+SUMAC_REQUIRE_LIBRARY([OpenCL], [clGetPlatformIDs], [ocl-icd-opencl-dev], [ocl-icd-devel])
+
+AC_CONFIG_FILES([Makefile sumac.pc:build-aux/sumac.pc.in])
 AC_OUTPUT
+
+AC_MSG_NOTICE([$PACKAGE_STRING is ready for make.
+
+  prefix              $prefix
+  compiler            $CC $CFLAGS
+  libraries           $LIBS
+  shared library      $enable_shared
+  static library      $enable_static
+  warnings as errors  $enable_werror
+])

@@ -1,4 +1,9 @@
 libinternal_la_SOURCES += \
+	src/element/basis.c \
 	src/element/basis.h \
+	src/element/cell.c \
 	src/element/cell.h \
+	src/element/gauss.c \
+	src/element/gauss.h \
+	src/element/quadrature.c \
 	src/element/quadrature.h

@@ -1,7 +1,19 @@
 libinternal_la_SOURCES += \
+	src/mesh/builder.c \
 	src/mesh/builder.h \
+	src/mesh/draft.c \
+	src/mesh/draft.h \
 	src/mesh/facets.h \
 	src/mesh/geometry.h \
+	src/mesh/groups.c \
 	src/mesh/groups.h \
+	src/mesh/mesh.c \
 	src/mesh/mesh.h \
-	src/mesh/ordering.h
+	src/mesh/number_map.c \
+	src/mesh/number_map.h \
+	src/mesh/ordering.c \
+	src/mesh/ordering.h \
+	src/mesh/repeats.c \
+	src/mesh/repeats.h \
+	src/mesh/sort.c \
+	src/mesh/sort.h

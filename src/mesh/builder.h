@@ -18,7 +18,8 @@ sumac_status smc_mesh_builder_add_node(smc_mesh_builder *builder, int64_t number
                                        const double position[3]);
 
 /* Its nodes must have been added. `tags` are the groups, of its own dimension, that it is in. An
- * element with the type and nodes of an earlier one is that element, and only adds to its groups. */
+ * element with the type and nodes of an earlier one, in any order, is that element, and only adds
+ * to its groups. */
 sumac_status smc_mesh_builder_add_element(smc_mesh_builder *builder, sumac_cell_type type,
                                           int64_t number, const int64_t *node_numbers,
                                           const int64_t *tags, size_t tag_count);
@@ -27,7 +28,8 @@ sumac_status smc_mesh_builder_add_element(smc_mesh_builder *builder, sumac_cell_
 sumac_status smc_mesh_builder_name_group(smc_mesh_builder *builder, uint32_t dimension, int64_t tag,
                                          const char *name);
 
-/* The builder can only be destroyed afterwards. */
+/* Leaves out the nodes of no cell, and the lower elements that use one or are in no group. The
+ * builder can only be destroyed afterwards. */
 sumac_status smc_mesh_builder_finish(smc_mesh_builder *builder, sumac_mesh **mesh);
 
 #endif

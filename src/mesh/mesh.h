@@ -6,6 +6,12 @@
 #include "device/context.h"
 #include "element/cell.h"
 
+/* No node or element has this index. */
+#define SMC_NO_INDEX UINT32_MAX
+
+/* The most nodes, and the most elements of all dimensions together, that a mesh can have. */
+#define SMC_MAX_COUNT (UINT32_MAX - 1)
+
 /* The elements of one type. */
 typedef struct smc_block {
     uint32_t first; /* the index of its first element among those of its dimension */
@@ -29,6 +35,7 @@ struct sumac_mesh {
     uint32_t dimension, space_dimension;
     uint32_t node_count, cell_count;
     int64_t unused_node_count;
+    int64_t last_node_number; /* the highest, unused nodes included; new nodes follow it */
     int64_t *node_numbers;
     double *coordinates; /* x, y, z; those past the space's dimension are alike at every node */
     /* Types of the mesh's dimension hold the cells; lower ones hold what groups refer to. */
@@ -42,5 +49,17 @@ sumac_mesh *smc_mesh_retain(sumac_mesh *mesh);
 
 /* The type of the element that has `index` among those of `dimension`. */
 sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension, uint32_t index);
+
+/* The smallest box that holds the nodes. */
+void smc_mesh_bounds(const sumac_mesh *mesh, double low[3], double high[3]);
+
+/* For those who build a mesh: an empty one, which can be destroyed at any stage of filling it. */
+sumac_status smc_mesh_create(sumac_context *context, const char *name, sumac_mesh **mesh);
+
+/* Sets each block's `first`, and `cell_count`, from the dimension and the blocks' counts. */
+void smc_mesh_index_blocks(sumac_mesh *mesh);
+
+/* Numbers the elements of a generated mesh from 1: the cells first, in the order of their index. */
+sumac_status smc_mesh_number_elements(sumac_mesh *mesh);
 
 #endif

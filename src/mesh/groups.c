@@ -1,0 +1,108 @@
+#include "mesh/groups.h"
+
+#include "base/memory.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_LISTED = 24 };
+
+typedef enum group_label { BY_NAME, BY_TAG, BY_DIMENSION_AND_TAG, LABEL_KINDS } group_label;
+
+static bool is_called(const smc_group *group, group_label label, const char *text)
+{
+    if (label == BY_NAME)
+        return *text && strcmp(group->name, text) == 0;
+    char both[32];
+    snprintf(both, sizeof both, "%" PRIu32 ":%" PRId64, group->dimension, group->tag);
+    return strcmp(label == BY_TAG ? both + strlen("3:") : both, text) == 0;
+}
+
+static sumac_status refuse_ambiguous(const sumac_mesh *mesh, group_label label, const char *text)
+{
+    smc_text choices = {0};
+    for (uint32_t g = 0, listed = 0; g < mesh->group_count && listed < MAX_LISTED; g++) {
+        const smc_group *const group = &mesh->groups[g];
+        if (is_called(group, label, text))
+            smc_text_add(&choices, "%s%" PRIu32 ":%" PRId64, listed++ ? " or " : "",
+                         group->dimension, group->tag);
+    }
+    smc_error_set(&mesh->context->error,
+                  "%s has several groups called '%s'; choose one as DIM:TAG, that is %s",
+                  mesh->name, text, smc_text_string(&choices));
+    smc_text_release(&choices);
+    return SUMAC_ERROR_INPUT;
+}
+
+sumac_status smc_mesh_find_group(const sumac_mesh *mesh, const char *text, const smc_group **group)
+{
+    *group = NULL;
+    for (group_label label = BY_NAME; label < LABEL_KINDS && !*group; label++) {
+        for (uint32_t g = 0; g < mesh->group_count; g++) {
+            if (!is_called(&mesh->groups[g], label, text))
+                continue;
+            if (*group) {
+                *group = NULL;
+                return refuse_ambiguous(mesh, label, text);
+            }
+            *group = &mesh->groups[g];
+        }
+    }
+    return SUMAC_OK;
+}
+
+void smc_mesh_list_groups(const sumac_mesh *mesh, smc_text *text)
+{
+    if (mesh->group_count == 0)
+        smc_text_add(text, "none");
+    for (uint32_t g = 0; g < SMC_MIN(mesh->group_count, MAX_LISTED); g++) {
+        const smc_group *const group = &mesh->groups[g];
+        const char *const separator = g > 0 ? ", " : "";
+        if (*group->name)
+            smc_text_add(text, "%s%s", separator, group->name);
+        else
+            smc_text_add(text, "%s%" PRIu32 ":%" PRId64, separator, group->dimension, group->tag);
+    }
+    if (mesh->group_count > MAX_LISTED)
+        smc_text_add(text, " and %" PRIu32 " more", mesh->group_count - MAX_LISTED);
+}
+
+void smc_group_mark_nodes(const sumac_mesh *mesh, const smc_group *group, uint8_t *marks)
+{
+    for (uint32_t m = 0; m < group->count; m++) {
+        const uint32_t member = group->members[m];
+        const sumac_cell_type type = smc_mesh_element_type(mesh, group->dimension, member);
+        const smc_block *const block = &mesh->blocks[type];
+        const size_t width = smc_cell_of(type)->node_count;
+        for (size_t a = 0; a < width; a++)
+            marks[block->nodes[(member - block->first) * width + a]] = 1;
+    }
+}
+
+int32_t sumac_mesh_group_count(const sumac_mesh *mesh)
+{
+    return mesh ? (int32_t)mesh->group_count : 0;
+}
+
+sumac_status sumac_mesh_group(const sumac_mesh *mesh, int32_t index, const char **name,
+                              int32_t *dimension, int64_t *tag, int64_t *count)
+{
+    if (!mesh)
+        return SUMAC_ERROR_ARGUMENT;
+    if (index < 0 || (uint32_t)index >= mesh->group_count)
+        return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_ARGUMENT,
+                        "sumac_mesh_group: index %" PRId32 " is out of range; %s has %" PRIu32
+                        " groups",
+                        index, mesh->name, mesh->group_count);
+    const smc_group *const group = &mesh->groups[index];
+    if (name)
+        *name = group->name;
+    if (dimension)
+        *dimension = (int32_t)group->dimension;
+    if (tag)
+        *tag = group->tag;
+    if (count)
+        *count = group->count;
+    return SUMAC_OK;
+}

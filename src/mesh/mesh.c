@@ -1,0 +1,136 @@
+#include "mesh/mesh.h"
+
+#include "base/memory.h"
+
+sumac_status smc_mesh_create(sumac_context *context, const char *name, sumac_mesh **mesh)
+{
+    SMC_CHECK(SMC_NEW(&context->error, *mesh, 1));
+    (*mesh)->context = smc_context_retain(context);
+    (*mesh)->references = 1;
+    const sumac_status status = smc_copy_string(&context->error, name, &(*mesh)->name);
+    if (status != SUMAC_OK) {
+        sumac_mesh_destroy(*mesh);
+        *mesh = NULL;
+    }
+    return status;
+}
+
+sumac_mesh *smc_mesh_retain(sumac_mesh *mesh)
+{
+    mesh->references++;
+    return mesh;
+}
+
+void sumac_mesh_destroy(sumac_mesh *mesh)
+{
+    if (!mesh || --mesh->references > 0)
+        return;
+    for (uint32_t g = 0; g < mesh->group_count; g++) {
+        free(mesh->groups[g].name);
+        free(mesh->groups[g].members);
+    }
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        free(mesh->blocks[type].nodes);
+        free(mesh->blocks[type].numbers);
+    }
+    free(mesh->groups);
+    free(mesh->coordinates);
+    free(mesh->node_numbers);
+    free(mesh->name);
+    sumac_context_destroy(mesh->context);
+    free(mesh);
+}
+
+void smc_mesh_index_blocks(sumac_mesh *mesh)
+{
+    uint32_t counts[4] = {0};
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        uint32_t *const count = &counts[smc_cell_of(type)->dimension];
+        mesh->blocks[type].first = *count;
+        *count += mesh->blocks[type].count;
+    }
+    mesh->cell_count = counts[mesh->dimension];
+}
+
+sumac_status smc_mesh_number_elements(sumac_mesh *mesh)
+{
+    int64_t number = 0;
+    for (uint32_t below = 0; below <= mesh->dimension; below++) {
+        for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+            smc_block *const block = &mesh->blocks[type];
+            if (block->count == 0 || smc_cell_of(type)->dimension != mesh->dimension - below)
+                continue;
+            SMC_CHECK(SMC_NEW(&mesh->context->error, block->numbers, block->count));
+            for (uint32_t e = 0; e < block->count; e++)
+                block->numbers[e] = ++number;
+        }
+    }
+    return SUMAC_OK;
+}
+
+sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension, uint32_t index)
+{
+    sumac_cell_type type = SMC_LAST_CELL_TYPE;
+    while (type > 0 && (index - mesh->blocks[type].first >= mesh->blocks[type].count ||
+                        smc_cell_of(type)->dimension != dimension))
+        type--;
+    return type;
+}
+
+void smc_mesh_bounds(const sumac_mesh *mesh, double low[3], double high[3])
+{
+    const double *x = mesh->coordinates;
+    double least[3] = {x[0], x[1], x[2]}, most[3] = {x[0], x[1], x[2]};
+    for (uint32_t node = 0; node < mesh->node_count; node++, x += 3) {
+        for (uint32_t d = 0; d < 3; d++) {
+            least[d] = SMC_MIN(least[d], x[d]);
+            most[d] = SMC_MAX(most[d], x[d]);
+        }
+    }
+    for (uint32_t d = 0; d < 3; d++) {
+        low[d] = least[d];
+        high[d] = most[d];
+    }
+}
+
+int32_t sumac_mesh_dimension(const sumac_mesh *mesh)
+{
+    return mesh ? (int32_t)mesh->dimension : 0;
+}
+
+int32_t sumac_mesh_space_dimension(const sumac_mesh *mesh)
+{
+    return mesh ? (int32_t)mesh->space_dimension : 0;
+}
+
+int64_t sumac_mesh_cell_count(const sumac_mesh *mesh)
+{
+    return mesh ? mesh->cell_count : 0;
+}
+
+int64_t sumac_mesh_type_count(const sumac_mesh *mesh, sumac_cell_type type)
+{
+    if (!mesh || !sumac_cell_type_name(type) || smc_cell_of(type)->dimension != mesh->dimension)
+        return 0;
+    return mesh->blocks[type].count;
+}
+
+int64_t sumac_mesh_node_count(const sumac_mesh *mesh)
+{
+    return mesh ? mesh->node_count : 0;
+}
+
+int64_t sumac_mesh_unused_node_count(const sumac_mesh *mesh)
+{
+    return mesh ? mesh->unused_node_count : 0;
+}
+
+const int64_t *sumac_mesh_node_numbers(const sumac_mesh *mesh)
+{
+    return mesh ? mesh->node_numbers : NULL;
+}
+
+const double *sumac_mesh_coordinates(const sumac_mesh *mesh)
+{
+    return mesh ? mesh->coordinates : NULL;
+}

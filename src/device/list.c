@@ -5,6 +5,7 @@
 #include "device/cl_status.h"
 
 #include <CL/cl_ext.h>
+#include <pthread.h>
 
 static const char driver_advice[] =
     "install your GPU's OpenCL driver or, to run on the CPU, PoCL (pocl-opencl-icd on Debian and "
@@ -79,7 +80,13 @@ static sumac_status add_platforms(sumac_device_list *list, smc_error *error)
 
 sumac_status smc_device_list_fill(sumac_device_list *list, smc_error *error)
 {
-    SMC_CHECK(add_platforms(list, error));
+    /* PoCL shows no devices, or half-made ones, to a thread that asks while another is starting it.
+     */
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    (void)pthread_mutex_lock(&one_at_a_time);
+    const sumac_status status = add_platforms(list, error);
+    (void)pthread_mutex_unlock(&one_at_a_time);
+    SMC_CHECK(status);
     if (list->count == 0)
         return SMC_FAIL(error, SUMAC_ERROR_DEVICE, "no OpenCL device found: %s%s", driver_advice,
                         smc_text_string(&list->failures));

@@ -1,5 +1,6 @@
 #include "support/tap.h"
 
+#include <ftw.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -92,6 +93,38 @@ const char *tap_source_path(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(path + (length > 0 ? strlen(path) : 0), sizeof path / 2, format, arguments);
     va_end(arguments);
+    return path;
+}
+
+static char scratch_folder[2048];
+
+static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
+{
+    (void)facts;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static void remove_scratch_folder(void)
+{
+    enum { OPEN_FOLDERS = 16 };
+    (void)nftw(scratch_folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *tap_scratch_path(const char *name)
+{
+    static char path[2 * sizeof scratch_folder];
+    if (!*scratch_folder) {
+        const char *const parent = getenv("TMPDIR");
+        (void)snprintf(scratch_folder, sizeof scratch_folder, "%s/sumac-test-XXXXXX",
+                       parent && *parent ? parent : "/tmp");
+        if (!mkdtemp(scratch_folder) || atexit(remove_scratch_folder) != 0) {
+            printf("Bail out! cannot make %s\n", scratch_folder);
+            exit(EXIT_FAILURE);
+        }
+    }
+    (void)snprintf(path, sizeof path, "%s/%s", scratch_folder, name);
     return path;
 }
 

@@ -26,6 +26,9 @@ bool tap_is_full(void);
 /* A path in the source tree, such as "tests/oracle/tet4.msh", valid until the next call. */
 const char *tap_source_path(const char *format, ...) SMC_PRINTF(1, 2);
 
+/* A path in a temporary folder that is removed at exit, valid until the next call. */
+const char *tap_scratch_path(const char *name);
+
 /* Prints the plan, and gives main() its result. */
 int tap_done(void);
 

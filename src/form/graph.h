@@ -3,7 +3,7 @@
  *
  * Building folds constants and drops structural zeros and ones (0 x, 0 + x, 1 x, fma(-1, x, y),
  * 2 (x / 2), a selection on a constant). It never reorders a sum or fuses a product, so the graph
- * fixes the bits. */
+ * fixes the bits. Small integer powers become products, and the constant -0 is 0. */
 #ifndef SUMAC_FORM_GRAPH_H
 #define SUMAC_FORM_GRAPH_H
 
@@ -76,13 +76,24 @@ typedef struct smc_node {
 typedef struct smc_graph {
     smc_node *nodes;
     uint32_t count;
+    size_t capacity;
+    smc_expr
+        *table; /* open addressing over 2 * capacity places; 0 is free, as SMC_ZERO is not in it */
+    uint64_t work; /* steps taken so far, for a builder that bounds its time */
+    sumac_status status;
 } smc_graph;
+
+enum { SMC_MAX_GRAPH_NODES = 1 << 24 };
 
 sumac_status smc_graph_create(smc_graph **graph, smc_error *error);
 void smc_graph_destroy(smc_graph *graph);
 sumac_status smc_graph_status(const smc_graph *graph, smc_error *error);
 
 uint32_t smc_operand_count(smc_operation operation);
+
+/* The node of exactly this operation, unsimplified. Builders call smc_apply(). */
+smc_expr smc_graph_intern(smc_graph *graph, smc_operation operation, smc_expr a, smc_expr b,
+                          smc_expr c);
 
 smc_expr smc_constant(smc_graph *graph, double value);
 smc_expr smc_leaf_of(smc_graph *graph, smc_leaf leaf, uint32_t index);
@@ -95,6 +106,11 @@ smc_expr smc_subtract(smc_graph *graph, smc_expr a, smc_expr b);
 smc_expr smc_multiply(smc_graph *graph, smc_expr a, smc_expr b);
 smc_expr smc_divide(smc_graph *graph, smc_expr a, smc_expr b);
 smc_expr smc_fma(smc_graph *graph, smc_expr a, smc_expr b, smc_expr c);
+
+static inline bool smc_is_constant(const smc_graph *graph, smc_expr expr)
+{
+    return graph->nodes[expr].operation == SMC_OP_CONSTANT;
+}
 
 static inline bool smc_depends_on(const smc_graph *graph, smc_expr expr, smc_leaf leaf)
 {

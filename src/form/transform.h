@@ -19,4 +19,8 @@ void smc_graph_substitute(smc_graph *graph, const smc_expr *roots, size_t count,
 void smc_graph_differentiate(smc_graph *graph, const smc_expr *roots, size_t count, smc_expr leaf,
                              smc_expr *results);
 
+/* The derivatives of the roots by the chain rule, `map` giving that of each leaf. */
+void smc_graph_chain(smc_graph *graph, const smc_expr *roots, size_t count, smc_leaf_map *map,
+                     void *data, smc_expr *results);
+
 #endif

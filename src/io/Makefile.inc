@@ -1,3 +1,20 @@
 libinternal_la_SOURCES += \
+	src/io/gmsh_entities.c \
+	src/io/gmsh_layout.c \
+	src/io/gmsh_layout.h \
+	src/io/gmsh_names.c \
+	src/io/gmsh_read.c \
+	src/io/gmsh_reader.h \
+	src/io/gmsh_records.c \
+	src/io/gmsh_scanner.c \
+	src/io/gmsh_scanner.h \
+	src/io/gmsh_types.c \
+	src/io/gmsh_types.h \
+	src/io/gmsh_version2.c \
+	src/io/gmsh_version4.c \
+	src/io/gmsh_write.c \
 	src/io/pending_file.c \
 	src/io/pending_file.h
+
+meshesdir = $(pkgdatadir)/meshes
+dist_meshes_DATA = data/meshes/bracket.geo data/meshes/bracket.msh

@@ -1,0 +1,315 @@
+/* Writing MSH 4.1. */
+#include "io/gmsh_layout.h"
+#include "io/gmsh_types.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "io/pending_file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct writer {
+    const sumac_mesh *mesh;
+    FILE *stream;
+    bool is_binary;
+    const char *separator; /* goes before the next value in text */
+    smc_gmsh_layout layouts[4];
+    size_t element_count;
+    bool keeps_numbers; /* of the elements; otherwise they are counted from 1 */
+    int64_t least_number, greatest_number;
+} writer;
+
+/* ---- Values. The stream remembers a failed write until it is closed. ---- */
+
+static void put_text_integer(writer *out, int64_t value)
+{
+    (void)fprintf(out->stream, "%s%" PRId64, out->separator, value);
+    out->separator = " ";
+}
+
+static void put_int(writer *out, int32_t value)
+{
+    if (out->is_binary)
+        (void)fwrite(&value, sizeof value, 1, out->stream);
+    else
+        put_text_integer(out, value);
+}
+
+static void put_size(writer *out, int64_t value)
+{
+    if (out->is_binary)
+        (void)fwrite(&value, sizeof value, 1, out->stream);
+    else
+        put_text_integer(out, value);
+}
+
+static void put_position(writer *out, const double position[3])
+{
+    if (out->is_binary)
+        (void)fwrite(position, sizeof *position, 3, out->stream);
+    else
+        (void)fprintf(out->stream, "%s%.17g %.17g %.17g", out->separator, position[0], position[1],
+                      position[2]);
+    out->separator = " ";
+}
+
+static void end_record(writer *out)
+{
+    if (!out->is_binary)
+        (void)fputc('\n', out->stream);
+    out->separator = "";
+}
+
+static void begin_section(writer *out, const char *name)
+{
+    (void)fprintf(out->stream, "$%s\n", name);
+    out->separator = "";
+}
+
+static void end_data_section(writer *out, const char *name)
+{
+    (void)fprintf(out->stream, "%s$End%s\n", out->is_binary ? "\n" : "", name);
+}
+
+/* The first record of $Nodes and of $Elements. */
+static void put_totals(writer *out, size_t blocks, size_t count, int64_t least, int64_t greatest)
+{
+    put_size(out, (int64_t)blocks);
+    put_size(out, (int64_t)count);
+    put_size(out, least);
+    put_size(out, greatest);
+    end_record(out);
+}
+
+/* `kind` is the type of a block of elements, and 0 for nodes with no parametric values. */
+static void begin_block(writer *out, uint32_t dimension, uint32_t piece, int32_t kind, size_t count)
+{
+    put_int(out, (int32_t)dimension);
+    put_int(out, (int32_t)piece + 1);
+    put_int(out, kind);
+    put_size(out, (int64_t)count);
+    end_record(out);
+}
+
+/* ---- Sections ---- */
+
+static void write_format(writer *out)
+{
+    begin_section(out, "MeshFormat");
+    (void)fprintf(out->stream, "4.1 %d %zu\n", out->is_binary, sizeof(int64_t));
+    if (out->is_binary)
+        put_int(out, 1);
+    end_data_section(out, "MeshFormat");
+}
+
+static void write_names(writer *out)
+{
+    const sumac_mesh *const mesh = out->mesh;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < mesh->group_count; i++)
+        count += *mesh->groups[i].name != '\0';
+    if (count == 0)
+        return;
+    (void)fprintf(out->stream, "$PhysicalNames\n%" PRIu32 "\n", count);
+    for (uint32_t i = 0; i < mesh->group_count; i++) {
+        const smc_group *const group = &mesh->groups[i];
+        if (*group->name)
+            (void)fprintf(out->stream, "%" PRIu32 " %" PRId64 " \"%s\"\n", group->dimension,
+                          group->tag, group->name);
+    }
+    (void)fputs("$EndPhysicalNames\n", out->stream);
+}
+
+static void write_entity(writer *out, uint32_t dimension, size_t index)
+{
+    const smc_gmsh_layout *const layout = &out->layouts[dimension];
+    const smc_gmsh_piece *const piece = &layout->pieces[index];
+    put_int(out, (int32_t)index + 1);
+    put_position(out, piece->low);
+    if (dimension > 0)
+        put_position(out, piece->high);
+    put_size(out, layout->sets[piece->set].size);
+    for (uint32_t set = piece->set; set != 0; set = layout->sets[set].rest)
+        put_int(out, (int32_t)out->mesh->groups[layout->sets[set].group].tag);
+    if (dimension > 0)
+        put_size(out, 0); /* bounding entities */
+    end_record(out);
+}
+
+static void write_entities(writer *out)
+{
+    begin_section(out, "Entities");
+    for (uint32_t dimension = 0; dimension <= 3; dimension++)
+        put_size(out, (int64_t)out->layouts[dimension].piece_count);
+    end_record(out);
+    for (uint32_t dimension = 0; dimension <= 3; dimension++) {
+        for (size_t i = 0; i < out->layouts[dimension].piece_count; i++)
+            write_entity(out, dimension, i);
+    }
+    end_data_section(out, "Entities");
+}
+
+static void write_nodes(writer *out)
+{
+    const sumac_mesh *const mesh = out->mesh;
+    begin_section(out, "Nodes");
+    put_totals(out, 1, mesh->node_count, mesh->node_numbers[0],
+               mesh->node_numbers[mesh->node_count - 1]);
+    begin_block(out, mesh->dimension, 0, 0, mesh->node_count);
+    for (size_t i = 0; i < mesh->node_count; i++) {
+        put_size(out, mesh->node_numbers[i]);
+        end_record(out);
+    }
+    for (size_t i = 0; i < mesh->node_count; i++) {
+        put_position(out, &mesh->coordinates[3 * i]);
+        end_record(out);
+    }
+    end_data_section(out, "Nodes");
+}
+
+static uint32_t piece_of(const writer *out, sumac_cell_type type, size_t element)
+{
+    const smc_gmsh_layout *const layout = &out->layouts[smc_cell_of(type)->dimension];
+    return layout->element_pieces[out->mesh->blocks[type].first + element];
+}
+
+/* The order of the cells is the order of summation, and must survive. So an entity gets a block
+ * for each run of its elements, not one for them all. */
+static size_t end_of_run(const writer *out, sumac_cell_type type, size_t begin)
+{
+    const uint32_t piece = piece_of(out, type, begin);
+    size_t end = begin + 1;
+    while (end < out->mesh->blocks[type].count && piece_of(out, type, end) == piece)
+        end++;
+    return end;
+}
+
+static size_t count_runs(const writer *out)
+{
+    size_t count = 0;
+    for (sumac_cell_type type = 0; (int)type < SMC_CELL_TYPES; type++) {
+        for (size_t i = 0; i < out->mesh->blocks[type].count; i = end_of_run(out, type, i))
+            count++;
+    }
+    return count;
+}
+
+/* `earlier` counts the elements of the types before this one. */
+static void write_runs(writer *out, sumac_cell_type type, size_t earlier)
+{
+    const smc_block *const block = &out->mesh->blocks[type];
+    const smc_cell *const cell = smc_cell_of(type);
+    for (size_t i = 0; i < block->count;) {
+        const size_t end = end_of_run(out, type, i);
+        begin_block(out, cell->dimension, piece_of(out, type, i), smc_gmsh_type_number(type),
+                    end - i);
+        for (; i < end; i++) {
+            put_size(out, out->keeps_numbers ? block->numbers[i] : (int64_t)(earlier + i + 1));
+            for (size_t node = 0; node < cell->node_count; node++)
+                put_size(out, out->mesh->node_numbers[block->nodes[i * cell->node_count + node]]);
+            end_record(out);
+        }
+    }
+}
+
+static void write_elements(writer *out)
+{
+    begin_section(out, "Elements");
+    put_totals(out, count_runs(out), out->element_count, out->least_number, out->greatest_number);
+    size_t earlier = 0;
+    for (sumac_cell_type type = 0; (int)type < SMC_CELL_TYPES; type++) {
+        write_runs(out, type, earlier);
+        earlier += out->mesh->blocks[type].count;
+    }
+    end_data_section(out, "Elements");
+}
+
+/* ---- The file ---- */
+
+static sumac_status check_groups(const sumac_mesh *mesh, const char *path)
+{
+    for (uint32_t i = 0; i < mesh->group_count; i++) {
+        const smc_group *const group = &mesh->groups[i];
+        const bool tag_fits = group->tag >= 0 && group->tag <= INT32_MAX;
+        if (!tag_fits || strpbrk(group->name, "\r\n"))
+            return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_UNSUPPORTED,
+                            "%s: an MSH file cannot hold the %s of group %" PRIu32 ":%" PRId64,
+                            path, tag_fits ? "line break in the name" : "tag", group->dimension,
+                            group->tag);
+    }
+    return SUMAC_OK;
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    const int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Gmsh needs the elements' numbers positive and distinct, which other inputs need not be. */
+static sumac_status choose_numbers(writer *out)
+{
+    const smc_block *const blocks = out->mesh->blocks;
+    int64_t *numbers;
+    SMC_CHECK(SMC_NEW(&out->mesh->context->error, numbers, out->element_count));
+    size_t count = 0;
+    for (int type = 0; type < SMC_CELL_TYPES; type++) {
+        for (size_t i = 0; i < blocks[type].count; i++)
+            numbers[count++] = blocks[type].numbers[i];
+    }
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+    out->keeps_numbers = numbers[0] > 0;
+    for (size_t i = 1; i < count && out->keeps_numbers; i++)
+        out->keeps_numbers = numbers[i] != numbers[i - 1];
+    out->least_number = out->keeps_numbers ? numbers[0] : 1;
+    out->greatest_number = out->keeps_numbers ? numbers[count - 1] : (int64_t)count;
+    free(numbers);
+    return SUMAC_OK;
+}
+
+static sumac_status write_sections(writer *out, smc_pending_file *file, smc_error *error)
+{
+    smc_locale_scope scope;
+    if (!smc_locale_enter(&scope))
+        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory");
+    out->stream = file->stream;
+    write_format(out);
+    write_names(out);
+    write_entities(out);
+    write_nodes(out);
+    write_elements(out);
+    const sumac_status status = smc_pending_file_finish(file, error);
+    smc_locale_leave(&scope);
+    return status;
+}
+
+sumac_status sumac_mesh_write(const sumac_mesh *mesh, const char *path, sumac_encoding encoding)
+{
+    if (!mesh)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = &mesh->context->error;
+    if (!path)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_write: `path` is NULL");
+    if (encoding != SUMAC_ENCODING_TEXT && encoding != SUMAC_ENCODING_BINARY)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_write: there is no encoding %d",
+                        (int)encoding);
+
+    sumac_status status = SUMAC_OK;
+    writer out = {.mesh = mesh, .is_binary = encoding == SUMAC_ENCODING_BINARY};
+    smc_pending_file file = {0};
+    SMC_TRY(check_groups(mesh, path));
+    for (uint32_t dimension = 0; dimension <= 3; dimension++) {
+        SMC_TRY(smc_gmsh_lay_out(mesh, dimension, &out.layouts[dimension]));
+        out.element_count += out.layouts[dimension].element_count;
+    }
+    SMC_TRY(choose_numbers(&out));
+    SMC_TRY(smc_pending_file_open(&file, path, error));
+    SMC_TRY(write_sections(&out, &file, error));
+    SMC_TRY(smc_pending_file_commit(&file, error));
+done:
+    smc_pending_file_discard(&file);
+    for (size_t i = 0; i < SMC_LENGTH(out.layouts); i++)
+        smc_gmsh_layout_release(&out.layouts[i]);
+    return status;
+}

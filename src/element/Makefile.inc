@@ -1,6 +1,8 @@
 libinternal_la_SOURCES += \
 	src/element/basis.c \
 	src/element/basis.h \
+	src/element/bernstein.c \
+	src/element/bernstein.h \
 	src/element/cell.c \
 	src/element/cell.h \
 	src/element/gauss.c \

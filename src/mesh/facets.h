@@ -16,7 +16,7 @@ typedef struct smc_facet_list {
     smc_facet *facets;
 } smc_facet_list;
 
-/* The facets that only one cell has. */
+/* The facets that only one cell has. One that has collapsed to no measure is no facet. */
 sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior);
 
 /* Sets `marks[f]` to 1 for each exterior facet f that is an element of the group, whose dimension
@@ -24,5 +24,9 @@ sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *ex
 sumac_status smc_group_mark_facets(const sumac_mesh *mesh, const smc_group *group,
                                    const smc_facet_list *exterior, uint8_t *marks,
                                    size_t *not_exterior);
+
+/* Fails if a face collapsed to a triangle meets a triangle, or a face collapsed at another corner:
+ * refinement would split the two differently. */
+sumac_status smc_mesh_check_collapsed_faces(const sumac_mesh *mesh);
 
 #endif

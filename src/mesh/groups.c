@@ -71,12 +71,11 @@ void smc_mesh_list_groups(const sumac_mesh *mesh, smc_text *text)
 void smc_group_mark_nodes(const sumac_mesh *mesh, const smc_group *group, uint8_t *marks)
 {
     for (uint32_t m = 0; m < group->count; m++) {
-        const uint32_t member = group->members[m];
-        const sumac_cell_type type = smc_mesh_element_type(mesh, group->dimension, member);
-        const smc_block *const block = &mesh->blocks[type];
-        const size_t width = smc_cell_of(type)->node_count;
-        for (size_t a = 0; a < width; a++)
-            marks[block->nodes[(member - block->first) * width + a]] = 1;
+        sumac_cell_type type;
+        const uint32_t *const nodes =
+            smc_mesh_element_nodes(mesh, group->dimension, group->members[m], &type);
+        for (uint32_t a = 0; a < smc_cell_of(type)->node_count; a++)
+            marks[nodes[a]] = 1;
     }
 }
 

@@ -77,6 +77,14 @@ sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension
     return type;
 }
 
+const uint32_t *smc_mesh_element_nodes(const sumac_mesh *mesh, uint32_t dimension, uint32_t index,
+                                       sumac_cell_type *type)
+{
+    *type = smc_mesh_element_type(mesh, dimension, index);
+    const smc_block *const block = &mesh->blocks[*type];
+    return block->nodes + (size_t)(index - block->first) * smc_cell_of(*type)->node_count;
+}
+
 void smc_mesh_bounds(const sumac_mesh *mesh, double low[3], double high[3])
 {
     const double *x = mesh->coordinates;

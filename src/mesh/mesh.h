@@ -50,6 +50,10 @@ sumac_mesh *smc_mesh_retain(sumac_mesh *mesh);
 /* The type of the element that has `index` among those of `dimension`. */
 sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension, uint32_t index);
 
+/* That element's nodes, and its type. */
+const uint32_t *smc_mesh_element_nodes(const sumac_mesh *mesh, uint32_t dimension, uint32_t index,
+                                       sumac_cell_type *type);
+
 /* The smallest box that holds the nodes. */
 void smc_mesh_bounds(const sumac_mesh *mesh, double low[3], double high[3]);
 

@@ -120,7 +120,6 @@ static sumac_status compute_keys(void *data, const smc_range *range)
 }
 
 /* Each level shrinks the cube by 2^21 or more, which bounds the depth. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static sumac_status order_cloud(node_cloud cloud, smc_error *error)
 {
     enclose(&cloud);

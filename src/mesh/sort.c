@@ -45,7 +45,6 @@ static void insert_all(const smc_keyed *items, smc_keyed *sorted, size_t count)
 }
 
 /* Leaves the result in `sorted`, which is one of the two arrays. Each level settles eight bits. */
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static void sort_run(smc_keyed *items, smc_keyed *spare, smc_keyed *sorted, size_t count)
 {
     uint32_t shift = 0;

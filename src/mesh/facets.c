@@ -1,0 +1,211 @@
+#include "mesh/facets.h"
+
+#include "base/memory.h"
+#include "mesh/entities.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+
+static smc_corners corners_of_facet(sumac_cell_type type, uint32_t facet)
+{
+    uint32_t places[SMC_MAX_FACET_NODES];
+    const sumac_cell_type facet_type = smc_cell_facet(type, facet, places);
+    return smc_corners_of(places, smc_cell_of(facet_type)->vertex_count);
+}
+
+static sumac_status index_facets(const sumac_mesh *mesh, smc_star_index *index)
+{
+    *index = (smc_star_index){.node_count = mesh->node_count};
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        if (sumac_mesh_type_count(mesh, type) == 0)
+            continue;
+        smc_entity_source *const source = &index->sources[index->source_count++];
+        *source = (smc_entity_source){.type = type,
+                                      .count = mesh->blocks[type].count,
+                                      .width = smc_cell_of(type)->node_count,
+                                      .nodes = mesh->blocks[type].nodes,
+                                      .local_count = smc_cell_of(type)->facet_count};
+        for (uint32_t facet = 0; facet < source->local_count; facet++)
+            source->locals[facet] = corners_of_facet(type, facet);
+    }
+    return smc_star_index_build(index, &mesh->context->error);
+}
+
+typedef struct facet_search {
+    const sumac_mesh *mesh;
+    smc_star_index index;
+    atomic_uchar *exterior; /* for each cell, a bit for each facet */
+} facet_search;
+
+static sumac_status mark_exterior(void *data, const smc_star *star, const smc_range *range)
+{
+    (void)range;
+    const facet_search *const search = data;
+    for (uint32_t e = 0; e < star->entity_count; e++) {
+        const smc_entity *const facet = &star->entities[e];
+        if (facet->use_count > 1 ||
+            facet->key.vertices[search->mesh->dimension - 1] == SMC_NO_INDEX)
+            continue;
+        const smc_entity_use use = star->uses[facet->first_use];
+        atomic_fetch_or(&search->exterior[search->index.firsts[use.source] + use.element],
+                        (unsigned char)(1U << use.local));
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status list_marked(const facet_search *search, smc_facet_list *list)
+{
+    size_t capacity = 0;
+    for (uint32_t cell = 0; cell < search->mesh->cell_count; cell++) {
+        const uint32_t bits = atomic_load_explicit(&search->exterior[cell], memory_order_relaxed);
+        if (bits == 0)
+            continue;
+        SMC_CHECK(SMC_RESERVE(&search->mesh->context->error, list->facets, capacity,
+                              list->count + SMC_MAX_CELL_FACETS));
+        for (uint32_t local = 0; local < SMC_MAX_CELL_FACETS; local++)
+            if (bits >> local & 1)
+                list->facets[list->count++] = (smc_facet){cell, local};
+    }
+    return SUMAC_OK;
+}
+
+sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior)
+{
+    sumac_status status = SUMAC_OK;
+    smc_error *const error = &mesh->context->error;
+    facet_search search = {.mesh = mesh};
+    *exterior = (smc_facet_list){0};
+    SMC_TRY(index_facets(mesh, &search.index));
+    SMC_TRY(SMC_NEW(error, search.exterior, mesh->cell_count));
+    SMC_TRY(smc_star_index_visit(&search.index, mark_exterior, &search, error));
+    SMC_TRY(list_marked(&search, exterior));
+done:
+    if (status != SUMAC_OK) {
+        free(exterior->facets);
+        *exterior = (smc_facet_list){0};
+    }
+    free(search.exterior);
+    smc_star_index_release(&search.index);
+    return status;
+}
+
+typedef struct keyed_member {
+    smc_entity_key key;
+    bool is_exterior;
+} keyed_member;
+
+static void key_members(const sumac_mesh *mesh, const smc_group *group, keyed_member *members)
+{
+    static const uint32_t in_order[SMC_MAX_ENTITY_VERTICES] = {0, 1, 2, 3};
+    for (uint32_t m = 0; m < group->count; m++) {
+        sumac_cell_type type;
+        const uint32_t *const nodes =
+            smc_mesh_element_nodes(mesh, group->dimension, group->members[m], &type);
+        members[m].key =
+            smc_entity_key_of(nodes, smc_corners_of(in_order, smc_cell_of(type)->vertex_count));
+    }
+    qsort(members, group->count, sizeof *members, smc_compare_entity_keys);
+}
+
+/* A facet may be in a group twice, as a tri3 and as a tri6, so matches are counted by runs. */
+static size_t count_not_exterior(const keyed_member *members, size_t count)
+{
+    size_t total = 0;
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        bool is_exterior = false;
+        for (; end < count && smc_compare_entity_keys(&members[begin], &members[end]) == 0; end++)
+            is_exterior |= members[end].is_exterior;
+        total += is_exterior ? 0 : end - begin;
+    }
+    return total;
+}
+
+sumac_status smc_group_mark_facets(const sumac_mesh *mesh, const smc_group *group,
+                                   const smc_facet_list *exterior, uint8_t *marks,
+                                   size_t *not_exterior)
+{
+    keyed_member *members = NULL;
+    SMC_CHECK(SMC_NEW(&mesh->context->error, members, group->count));
+    key_members(mesh, group, members);
+    for (size_t f = 0; f < exterior->count; f++) {
+        const smc_facet facet = exterior->facets[f];
+        sumac_cell_type type;
+        const uint32_t *const nodes =
+            smc_mesh_element_nodes(mesh, mesh->dimension, facet.cell, &type);
+        const smc_entity_key key = smc_entity_key_of(nodes, corners_of_facet(type, facet.local));
+        keyed_member *const match =
+            bsearch(&key, members, group->count, sizeof *members, smc_compare_entity_keys);
+        if (match) {
+            match->is_exterior = true;
+            marks[f] = 1;
+        }
+    }
+    *not_exterior = count_not_exterior(members, group->count);
+    free(members);
+    return SUMAC_OK;
+}
+
+/* The node that a quadrilateral face has twice; SMC_NO_INDEX for a true triangle. */
+static uint32_t doubled_node(const smc_star_index *index, smc_entity_use use)
+{
+    const smc_entity_source *const source = &index->sources[use.source];
+    const uint32_t *const nodes = source->nodes + (size_t)use.element * source->width;
+    const uint8_t *const places = source->locals[use.local].places;
+    for (uint32_t i = 0; i < 4; i++)
+        if (places[i] != places[(i + 1) % 4] && nodes[places[i]] == nodes[places[(i + 1) % 4]])
+            return nodes[places[i]];
+    return SMC_NO_INDEX;
+}
+
+static sumac_status compare_collapses(void *data, const smc_star *star, const smc_range *range)
+{
+    const facet_search *const search = data;
+    const smc_star_index *const index = &search->index;
+    for (uint32_t u = 0; u < star->use_count; u++) {
+        const smc_entity *const face = &star->entities[star->uses[u].entity];
+        const smc_entity_use a = star->uses[face->first_use], b = star->uses[u];
+        if (face->key.vertices[2] == SMC_NO_INDEX ||
+            doubled_node(index, a) == doubled_node(index, b))
+            continue;
+        const sumac_cell_type first = index->sources[a.source].type;
+        const sumac_cell_type second = index->sources[b.source].type;
+        return SMC_FAIL(range->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: cannot refine %s cell %" PRId64 " and %s cell %" PRId64
+                        ": they share a collapsed face, which each would split differently",
+                        search->mesh->name, smc_cell_of(first)->name,
+                        search->mesh->blocks[first].numbers[a.element], smc_cell_of(second)->name,
+                        search->mesh->blocks[second].numbers[b.element]);
+    }
+    return SUMAC_OK;
+}
+
+static bool has_collapsed_cell(const smc_block *block, const smc_cell *cell)
+{
+    bool repeats = false;
+    for (size_t c = 0; c < block->count; c++) {
+        const uint32_t *const nodes = block->nodes + c * cell->node_count;
+        for (uint32_t a = 1; a < cell->vertex_count; a++)
+            for (uint32_t b = 0; b < a; b++)
+                repeats |= nodes[a] == nodes[b];
+    }
+    return repeats;
+}
+
+sumac_status smc_mesh_check_collapsed_faces(const sumac_mesh *mesh)
+{
+    bool has_any = false;
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        const smc_cell *const cell = smc_cell_of(type);
+        if (cell->dimension == 3 && !cell->is_simplex)
+            has_any |= has_collapsed_cell(&mesh->blocks[type], cell);
+    }
+    if (!has_any)
+        return SUMAC_OK;
+    sumac_status status = SUMAC_OK;
+    facet_search search = {.mesh = mesh};
+    SMC_TRY(index_facets(mesh, &search.index));
+    SMC_TRY(smc_star_index_visit(&search.index, compare_collapses, &search, &mesh->context->error));
+done:
+    smc_star_index_release(&search.index);
+    return status;
+}

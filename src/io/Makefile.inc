@@ -18,3 +18,11 @@ libinternal_la_SOURCES += \
 
 meshesdir = $(pkgdatadir)/meshes
 dist_meshes_DATA = data/meshes/bracket.geo data/meshes/bracket.msh
+
+libinternal_la_SOURCES += \
+	src/io/chunked.c \
+	src/io/chunked.h \
+	src/io/matrix_market.c \
+	src/io/output.c \
+	src/io/results.h \
+	src/io/values.c

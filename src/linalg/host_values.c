@@ -1,5 +1,7 @@
 #include "linalg/host_values.h"
 
+#include "device/cl_status.h"
+
 sumac_status smc_host_values_map(const smc_buffer *buffer, smc_precision precision,
                                  smc_host_values *values)
 {
@@ -9,11 +11,12 @@ sumac_status smc_host_values_map(const smc_buffer *buffer, smc_precision precisi
     cl_int code = CL_SUCCESS;
     values->memory = clEnqueueMapBuffer(buffer->context->device->queue, buffer->memory, CL_TRUE,
                                         CL_MAP_READ, 0, buffer->bytes, 0, NULL, NULL, &code);
-    if (code != CL_SUCCESS)
-        return SMC_FAIL(&buffer->context->error, SUMAC_ERROR_DEVICE,
-                        "cannot read %s from the device: OpenCL error %d", buffer->label, code);
-    values->mapped = buffer;
-    return SUMAC_OK;
+    const sumac_status status = smc_cl_status(&buffer->context->error, code, "clEnqueueMapBuffer");
+    if (status == SUMAC_OK)
+        values->mapped = buffer;
+    else
+        smc_error_prefix(&buffer->context->error, "cannot read %s: ", buffer->label);
+    return status;
 }
 
 void smc_host_values_unmap(smc_host_values *values)

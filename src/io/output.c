@@ -1,0 +1,104 @@
+/* Files of results that appear together, once all of them are complete. */
+#include "io/results.h"
+
+#include "base/memory.h"
+#include "linalg/matrix.h"
+#include "linalg/vector.h"
+
+struct sumac_output {
+    sumac_context *context;
+    smc_pending_file *files; /* finished, and yet to be committed */
+    size_t count, capacity;
+};
+
+sumac_status sumac_output_create(sumac_context *context, sumac_output **output)
+{
+    if (output)
+        *output = NULL;
+    if (!context)
+        return SUMAC_ERROR_ARGUMENT;
+    if (!output)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "sumac_output_create: output is null");
+    SMC_CHECK(SMC_NEW(&context->error, *output, 1));
+    (*output)->context = smc_context_retain(context);
+    return SUMAC_OK;
+}
+
+typedef sumac_status file_writer(smc_pending_file *file, const void *object, smc_error *error);
+
+/* `owner` is the context of `object`, or NULL with it. A failure leaves the output as it was. */
+static sumac_status add_file(sumac_output *output, const char *path, file_writer *write,
+                             const void *object, const sumac_context *owner)
+{
+    if (!output)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = &output->context->error;
+    if (!path || !object)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "the path or the object to write is null");
+    if (owner != output->context)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "%s: the object to write belongs to another context", path);
+    SMC_CHECK(SMC_RESERVE(error, output->files, output->capacity, output->count + 1));
+    smc_pending_file *const file = &output->files[output->count];
+    SMC_CHECK(smc_pending_file_open(file, path, error));
+    smc_context_start_timer(output->context, "write");
+    const sumac_status status = write(file, object, error);
+    smc_context_stop_timer(output->context);
+    if (status == SUMAC_OK)
+        output->count++;
+    else
+        smc_pending_file_discard(file);
+    return status;
+}
+
+static sumac_status write_matrix(smc_pending_file *file, const void *matrix, smc_error *error)
+{
+    return smc_write_market_matrix(file, matrix, error);
+}
+
+sumac_status sumac_output_add_matrix(sumac_output *output, const char *path,
+                                     const sumac_matrix *matrix)
+{
+    return add_file(output, path, write_matrix, matrix, matrix ? matrix->pattern->context : NULL);
+}
+
+static sumac_status write_vector(smc_pending_file *file, const void *vector, smc_error *error)
+{
+    return smc_write_market_vector(file, vector, error);
+}
+
+sumac_status sumac_output_add_vector(sumac_output *output, const char *path,
+                                     const sumac_vector *vector)
+{
+    return add_file(output, path, write_vector, vector, vector ? vector->context : NULL);
+}
+
+static void discard_files(sumac_output *output)
+{
+    while (output->count > 0)
+        smc_pending_file_discard(&output->files[--output->count]);
+}
+
+/* Only renames are left by now, and those need no room on the disk. */
+sumac_status sumac_output_commit(sumac_output *output)
+{
+    if (!output)
+        return SUMAC_ERROR_ARGUMENT;
+    sumac_status status = SUMAC_OK;
+    for (size_t f = 0; f < output->count; f++)
+        SMC_TRY(smc_pending_file_commit(&output->files[f], &output->context->error));
+done:
+    discard_files(output);
+    return status;
+}
+
+void sumac_output_destroy(sumac_output *output)
+{
+    if (!output)
+        return;
+    discard_files(output);
+    free(output->files);
+    sumac_context_destroy(output->context);
+    free(output);
+}

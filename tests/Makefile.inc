@@ -23,6 +23,16 @@ clean-local:
 distclean-local:
 	rm -rf tests/cache
 
+# pkg-config alone must be enough to build against what was installed.
+EXTRA_DIST += tests/support/installed.c
+CLEANFILES += tests/installed$(EXEEXT)
+installcheck-local:
+	$(MKDIR_P) tests
+	$(CC) $(CFLAGS) $(LDFLAGS) -o tests/installed$(EXEEXT) $(srcdir)/tests/support/installed.c \
+		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' pkg-config --cflags --libs sumac \
+		$$(test -f '$(libdir)/libsumac.so' || echo --static))
+	test "$$(LD_LIBRARY_PATH='$(libdir)' tests/installed$(EXEEXT))" = '$(PACKAGE_VERSION)'
+
 check-full:
 	SUMAC_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check
 .PHONY: check-full

@@ -1,7 +1,7 @@
 ACLOCAL_AMFLAGS = -I build-aux/m4
 
 # config.h asks for the C library's extensions, so it must precede every other header.
-AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests
+AM_CPPFLAGS = -include config.h -I$(srcdir)/include -I$(srcdir)/src -I$(srcdir)/tests -I$(srcdir)
 AM_CFLAGS = $(SUMAC_CFLAGS)
 
 pkgconfigdir = $(libdir)/pkgconfig

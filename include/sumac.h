@@ -181,13 +181,15 @@ SUMAC_API const char *sumac_stock_form_name(int32_t index);
 SUMAC_API sumac_status sumac_form_load(sumac_context *context, const char *name_or_path,
                                        sumac_form **form);
 
-/* A form from its text. `name` stands for the file in messages. */
+/* A form from its text. `name` stands for the file in messages. Syntax and names are checked now;
+ * shapes, which depend on the dimension, when the form is described or planned. */
 SUMAC_API sumac_status sumac_form_parse(sumac_context *context, const char *text, const char *name,
                                         sumac_form **form);
 SUMAC_API void sumac_form_destroy(sumac_form *form);
 
 /* Checks the form in a space of `dimension` 1 to 3, and lists its field, parameters and integrals.
- * The text is valid until the next call on the form. */
+ * Dimension 0 means the one that the form states, or else 3. The text is valid until the next call
+ * on the form. */
 SUMAC_API sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char **text);
 
 /* ---- Problems: a form on a mesh, with its data ----

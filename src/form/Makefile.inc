@@ -1,13 +1,45 @@
 libinternal_la_SOURCES += \
 	src/form/arithmetic.c \
 	src/form/arithmetic.h \
+	src/form/builtin_scalars.c \
+	src/form/builtin_space.c \
+	src/form/builtin_tensors.c \
+	src/form/builtins.c \
+	src/form/builtins.h \
+	src/form/describe.c \
 	src/form/evaluate.c \
 	src/form/evaluate.h \
+	src/form/form.c \
 	src/form/form.h \
 	src/form/graph.c \
 	src/form/graph.h \
+	src/form/interpreter.c \
+	src/form/interpreter.h \
+	src/form/lexer.c \
+	src/form/lexer.h \
+	src/form/lower_expression.c \
+	src/form/lower_form.c \
+	src/form/order.c \
+	src/form/parse_expression.c \
+	src/form/parse_form.c \
+	src/form/resolve.c \
+	src/form/script.c \
+	src/form/script.h \
 	src/form/simplify.c \
+	src/form/syntax.h \
+	src/form/tensor.c \
+	src/form/tensor.h \
 	src/form/transform.c \
 	src/form/transform.h
 
-embedded += kernels/math.cl
+stock_forms = \
+	data/forms/elasticity.form \
+	data/forms/mass.form \
+	data/forms/plane-stress.form \
+	data/forms/poisson.form
+
+embedded += kernels/math.cl $(stock_forms)
+
+# The library has its own copies; these are for users to start from.
+formsdir = $(pkgdatadir)/forms
+forms_DATA = $(stock_forms)

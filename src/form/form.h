@@ -2,8 +2,10 @@
 #ifndef SUMAC_FORM_FORM_H
 #define SUMAC_FORM_FORM_H
 
+#include "base/text.h"
 #include "device/context.h"
 #include "form/graph.h"
+#include "form/tensor.h"
 
 /* Fields and parameters are scalars, vectors or matrices (rank 0, 1 or 2) of the space's size. */
 enum { SMC_MAX_COMPONENTS = 9 };
@@ -22,7 +24,10 @@ typedef struct smc_declaration {
     const char *name;
     uint32_t rank;
     bool has_default;
+    uint32_t symbol; /* in the syntax */
 } smc_declaration;
+
+typedef struct smc_syntax smc_syntax;
 
 struct sumac_form {
     sumac_context *context;
@@ -31,6 +36,9 @@ struct sumac_form {
     smc_declaration field;
     uint32_t parameter_count;
     smc_declaration *parameters;
+    char *text;
+    smc_syntax *syntax;
+    smc_text description;
 };
 
 /* Returns its argument; sumac_form_destroy() drops the reference. */
@@ -68,11 +76,18 @@ typedef struct smc_named_value {
     smc_expr value;
 } smc_named_value;
 
+typedef struct smc_output {
+    const char *name;
+    smc_tensor value;
+} smc_output;
+
+/* Its names belong to the form. */
 typedef struct smc_lowered_form {
     uint32_t components; /* of the field */
-    size_t integrand_count, named_count;
+    size_t integrand_count, named_count, output_count;
     smc_integrand *integrands; /* in the order of the text */
-    smc_named_value *named;    /* each after those that it uses */
+    smc_named_value *named;    /* that the integrands use, each after those that it uses */
+    smc_output *outputs;
 } smc_lowered_form;
 
 /* Lowers the form, each parameter standing for its entry in `parameters`, which may be built of

@@ -1,0 +1,243 @@
+#include "form/lexer.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+
+/* No other word may ever be reserved, or a stored form could break: a new statement is known by the
+ * lack of "=" after its first word. "interior" and "on" are kept for qualifying integrals. */
+static const char *const keywords[] = {"and", "or", "not", "boundary", "degree", "interior", "on"};
+
+/* Longer ones first. */
+static const char *const punctuation[] = {"**", "<=", ">=", "==", "!=", "+", "-", "*", "/", "^",
+                                          "<",  ">",  "=",  "(",  ")",  "[", "]", ",", ":", "."};
+
+/* What arrives by pasting from a document, or by habit from another language. */
+static const struct {
+    const char *bytes, *description;
+} strangers[] = {
+    {"\xe2\x88\x92", "a typographic minus (U+2212); write '-'"},
+    {"\xe2\x80\x90", "a typographic hyphen (U+2010); write '-'"},
+    {"\xe2\x80\x91", "a no-break hyphen (U+2011); write '-'"},
+    {"\xe2\x80\x93", "an en dash (U+2013); write '-'"},
+    {"\xe2\x80\x94", "an em dash (U+2014); write '-'"},
+    {"\xc2\xa0", "a no-break space (U+00A0); write a plain space"},
+    {"\xa0", "a no-break space (byte 0xA0); write a plain space"},
+    {"\xe2\x80\xaf", "a narrow no-break space (U+202F); write a plain space"},
+    {"\xe2\x80\x89", "a thin space (U+2009); write a plain space"},
+    {"\xe2\x80\x8b", "a zero-width space (U+200B); delete it"},
+    {"\xef\xbb\xbf", "a byte order mark (U+FEFF) inside the text; delete it"},
+    {"\xc3\x97", "a multiplication sign (U+00D7); write '*'"},
+    {"\xc2\xb7", "a middle dot (U+00B7); write '*' or dot(a, b)"},
+    {"\xff\xfe", "the mark of UTF-16; save the file as UTF-8"},
+    {"\xfe\xff", "the mark of UTF-16; save the file as UTF-8"},
+    {"&", "'&'; write 'and'"},
+    {"|", "'|'; write 'or', abs(a) or norm(a)"},
+    {"!", "'!'; write 'not'"},
+    {"\\", "'\\'; a statement continues by itself inside brackets or after an operator"},
+};
+
+bool smc_span_is(smc_span span, const char *text)
+{
+    return strncmp(span.text, text, (size_t)span.length) == 0 && text[span.length] == '\0';
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static const char *skip_digits(const char *text)
+{
+    while (is_digit(*text))
+        text++;
+    return text;
+}
+
+static bool is_exhausted(const smc_lexer *lexer)
+{
+    return lexer->next == lexer->script->text + lexer->script->size;
+}
+
+static void pass_line_end(smc_lexer *lexer)
+{
+    lexer->next += starts_with(lexer->next, "\r\n") ? 2 : 1;
+    if (lexer->script->file) {
+        lexer->line++;
+        lexer->line_start = lexer->next;
+    }
+}
+
+/* Whether the statement cannot end after the current token. */
+static bool must_continue(const smc_lexer *lexer)
+{
+    if (!lexer->script->file || lexer->open_brackets > 0)
+        return true;
+    if (lexer->token.kind == SMC_TOKEN_PUNCTUATION)
+        return !smc_lexer_is_at(lexer, ")") && !smc_lexer_is_at(lexer, "]");
+    return smc_lexer_is_at(lexer, "and") || smc_lexer_is_at(lexer, "or") ||
+           smc_lexer_is_at(lexer, "not");
+}
+
+static void skip_blanks(smc_lexer *lexer)
+{
+    bool is_in_comment = false;
+    while (!is_exhausted(lexer)) {
+        const char c = *lexer->next;
+        if (is_line_end(c)) {
+            if (!must_continue(lexer))
+                return;
+            pass_line_end(lexer);
+            is_in_comment = false;
+        } else if (is_in_comment || c == '#' || c == ' ' || c == '\t' || c == '\f') {
+            is_in_comment |= c == '#';
+            lexer->next++;
+        } else {
+            return;
+        }
+    }
+}
+
+static void take(smc_lexer *lexer, smc_token_kind kind, const char *end)
+{
+    lexer->token.kind = kind;
+    lexer->token.span.length = (int)(end - lexer->next);
+    lexer->next = end;
+}
+
+static sumac_status read_number(smc_lexer *lexer)
+{
+    smc_token *const token = &lexer->token;
+    const char *end = skip_digits(lexer->next);
+    if (*end == '.')
+        end = skip_digits(end + 1);
+    if (*end == 'e' || *end == 'E') {
+        const char *const exponent = end + (end[1] == '+' || end[1] == '-' ? 2 : 1);
+        if (is_digit(*exponent))
+            end = skip_digits(exponent);
+    }
+    if (is_letter(*end) || *end == '.')
+        return SMC_REFUSE(lexer->script, token->place,
+                          "this number runs into '%c'; write numbers as 2.5e-3 and products as 2*x",
+                          *end);
+    smc_locale_scope scope;
+    if (!smc_locale_enter(&scope))
+        return SMC_FAIL(lexer->script->error, SUMAC_ERROR_MEMORY, "out of memory");
+    token->number = strtod(lexer->next, NULL);
+    smc_locale_leave(&scope);
+    if (isinf(token->number))
+        return SMC_REFUSE(lexer->script, token->place, "this number is too large");
+    take(lexer, SMC_TOKEN_NUMBER, end);
+    return SUMAC_OK;
+}
+
+static sumac_status read_word(smc_lexer *lexer)
+{
+    const char *end = lexer->next;
+    while (is_letter(*end) || is_digit(*end))
+        end++;
+    take(lexer, SMC_TOKEN_NAME, end);
+    if (lexer->token.span.length > SMC_MAX_NAME_LENGTH)
+        return SMC_REFUSE(lexer->script, lexer->token.place,
+                          "this name is longer than %d characters", SMC_MAX_NAME_LENGTH);
+    for (size_t i = 0; i < SMC_LENGTH(keywords); i++)
+        if (smc_lexer_is_at(lexer, keywords[i]))
+            lexer->token.kind = SMC_TOKEN_KEYWORD;
+    return SUMAC_OK;
+}
+
+static sumac_status refuse_character(const smc_lexer *lexer)
+{
+    const smc_place place = lexer->token.place;
+    for (size_t i = 0; i < SMC_LENGTH(strangers); i++)
+        if (starts_with(lexer->next, strangers[i].bytes))
+            return SMC_REFUSE(lexer->script, place, "found %s", strangers[i].description);
+    const unsigned char byte = (unsigned char)*lexer->next;
+    if (byte > ' ' && byte <= '~')
+        return SMC_REFUSE(lexer->script, place, "'%c' has no meaning here", byte);
+    return SMC_REFUSE(lexer->script, place,
+                      "found the byte 0x%02X; outside comments, use printable ASCII only", byte);
+}
+
+static sumac_status read_punctuation(smc_lexer *lexer)
+{
+    const char c = *lexer->next;
+    if (c == '(' || c == '[')
+        lexer->open_brackets++;
+    if ((c == ')' || c == ']') && lexer->open_brackets > 0)
+        lexer->open_brackets--;
+    for (size_t i = 0; i < SMC_LENGTH(punctuation); i++) {
+        if (starts_with(lexer->next, punctuation[i])) {
+            take(lexer, SMC_TOKEN_PUNCTUATION, lexer->next + strlen(punctuation[i]));
+            return SUMAC_OK;
+        }
+    }
+    return refuse_character(lexer);
+}
+
+sumac_status smc_lexer_advance(smc_lexer *lexer)
+{
+    lexer->previous_end = lexer->next;
+    skip_blanks(lexer);
+    const char *const next = lexer->next;
+    lexer->token = (smc_token){
+        .kind = SMC_TOKEN_END,
+        .span = {next, 0},
+        .place = {lexer->line, (uint32_t)(next - lexer->line_start) + 1},
+    };
+    if (is_exhausted(lexer))
+        return SUMAC_OK;
+    if (is_line_end(*next)) {
+        lexer->token.kind = SMC_TOKEN_LINE_END;
+        pass_line_end(lexer);
+        return SUMAC_OK;
+    }
+    if (is_digit(*next) || (*next == '.' && is_digit(next[1])))
+        return read_number(lexer);
+    return is_letter(*next) ? read_word(lexer) : read_punctuation(lexer);
+}
+
+sumac_status smc_lexer_start(smc_lexer *lexer, const smc_script *script)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const char *start = script->text;
+    if (starts_with(start, byte_order_mark))
+        start += strlen(byte_order_mark);
+    *lexer = (smc_lexer){
+        .script = script, .token.span = {start, 0}, .next = start, .line_start = start, .line = 1};
+    const smc_place top = {1, 1};
+    if (script->size > SMC_MAX_SCRIPT_BYTES)
+        return SMC_REFUSE(script, top, "the text is longer than the limit of %d bytes",
+                          SMC_MAX_SCRIPT_BYTES);
+    return smc_lexer_advance(lexer);
+}
+
+void smc_lexer_report_expected(const smc_lexer *lexer, const char *what)
+{
+    const smc_token *const token = &lexer->token;
+    if (token->kind == SMC_TOKEN_END || token->kind == SMC_TOKEN_LINE_END)
+        smc_error_set(lexer->script->error, "expected %s, but the %s ends", what,
+                      token->kind == SMC_TOKEN_END ? "text" : "line");
+    else
+        smc_error_set(lexer->script->error, "expected %s, but found %s'%.*s'", what,
+                      token->kind == SMC_TOKEN_KEYWORD ? "the keyword " : "",
+                      SMC_MIN(token->span.length, SMC_MAX_NAME_LENGTH), token->span.text);
+    smc_script_locate(lexer->script, token->place);
+}

@@ -1,0 +1,97 @@
+/* Expressions of position alone: defaults, and the values and conditions that users give. */
+#include "form/form.h"
+#include "form/interpreter.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static sumac_status lower_formula(const smc_syntax *syntax, const smc_formula *formula,
+                                  uint32_t dimension, smc_graph *graph, smc_operand *result)
+{
+    sumac_status status = SUMAC_OK;
+    smc_interpreter interpreter;
+    SMC_TRY(smc_interpreter_start(&interpreter, syntax, dimension, graph));
+    SMC_TRY(smc_interpret(&interpreter, formula, result));
+    if (result->traits & SMC_USES_NORMAL)
+        status = SMC_REFUSE(&syntax->script, result->start,
+                            "this may depend on position alone; 'normal' belongs in a form's "
+                            "boundary integrals");
+done:
+    smc_interpreter_release(&interpreter);
+    return status;
+}
+
+static sumac_status lower_text(const smc_script *script, uint32_t dimension, smc_graph *graph,
+                               smc_operand *result)
+{
+    sumac_status status = SUMAC_OK;
+    smc_syntax syntax = {.script = *script};
+    smc_formula formula;
+    SMC_TRY(smc_parse_lone_expression(&syntax, &formula));
+    SMC_TRY(lower_formula(&syntax, &formula, dimension, graph, result));
+done:
+    smc_syntax_release(&syntax);
+    return status;
+}
+
+static sumac_status fit_to_rank(const smc_script *script, const smc_operand *operand, uint32_t rank,
+                                uint32_t dimension, smc_value *value)
+{
+    const smc_tensor_shape given = operand->tensor.shape, wanted = smc_space_shape(rank, dimension);
+    *value = (smc_value){{SMC_ZERO}};
+    if (given.rank == 0 && operand->tensor.entries[0] == SMC_ZERO)
+        return SUMAC_OK;
+    if (!smc_same_shape(given, wanted) && !smc_same_shape(given, smc_space_shape(rank, 3)))
+        return SMC_REFUSE(script, operand->start, "expected %s, not %s%s",
+                          smc_name_shape(wanted).text, smc_name_shape(given).text,
+                          given.rank > 0 ? ""
+                          : rank == 1    ? "; list its components in square brackets"
+                                         : "; multiply by I, or list its rows in square brackets");
+    for (uint32_t i = 0; i < given.rows; i++) {
+        for (uint32_t j = 0; j < given.columns; j++) {
+            const smc_expr entry = operand->tensor.entries[i * given.columns + j];
+            if (i < wanted.rows && j < wanted.columns)
+                value->components[i * wanted.columns + j] = entry;
+            else if (entry != SMC_ZERO)
+                return SMC_REFUSE(script, operand->start,
+                                  "the space is %" PRIu32 "D, so the %c components must be 0",
+                                  dimension, i == 2 || j == 2 ? 'z' : 'y');
+        }
+    }
+    return SUMAC_OK;
+}
+
+sumac_status smc_form_lower_default(const sumac_form *form, uint32_t parameter, uint32_t dimension,
+                                    smc_graph *graph, smc_value *value)
+{
+    const smc_syntax *const syntax = form->syntax;
+    const smc_symbol *const symbol = &syntax->symbols[form->parameters[parameter].symbol];
+    if (!form->parameters[parameter].has_default)
+        return SMC_REFUSE(&syntax->script, symbol->place,
+                          "the parameter '%s' has no default, and needs a value", symbol->name);
+    smc_operand operand;
+    SMC_CHECK(lower_formula(syntax, &symbol->formula, dimension, graph, &operand));
+    return fit_to_rank(&syntax->script, &operand, symbol->rank, dimension, value);
+}
+
+sumac_status smc_lower_expression(const char *text, uint32_t rank, uint32_t dimension,
+                                  smc_graph *graph, smc_value *value, smc_error *error)
+{
+    const smc_script script = {.text = text, .size = strlen(text), .error = error};
+    smc_operand operand;
+    SMC_CHECK(lower_text(&script, dimension, graph, &operand));
+    return fit_to_rank(&script, &operand, rank, dimension, value);
+}
+
+sumac_status smc_lower_condition(const char *text, uint32_t dimension, smc_graph *graph,
+                                 smc_expr *condition, smc_error *error)
+{
+    const smc_script script = {.text = text, .size = strlen(text), .error = error};
+    smc_operand operand;
+    SMC_CHECK(lower_text(&script, dimension, graph, &operand));
+    if (!(operand.traits & SMC_IS_CONDITION))
+        return SMC_REFUSE(&script, operand.start, "expected a condition such as x < 1, not %s",
+                          smc_name_shape(operand.tensor.shape).text);
+    *condition = operand.tensor.entries[0];
+    return SUMAC_OK;
+}

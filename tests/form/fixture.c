@@ -1,0 +1,90 @@
+#include "fixture.h"
+
+#include "form/evaluate.h"
+
+#include <string.h>
+
+void fixture_open(fixture *f)
+{
+    *f = (fixture){0};
+    tap_require(sumac_context_create(&f->context), NULL);
+    tap_require(smc_graph_create(&f->graph, &f->context->error), f->context);
+    uint32_t state = 1;
+    for (size_t kind = 0; kind < SMC_LEAF_KINDS; kind++) {
+        for (size_t i = 0; i < LEAVES_OF_A_KIND; i++) {
+            state = state * 1664525U + 1013904223U;
+            f->leaves[kind][i] = 0.1 + 0.3 * state * 0x1p-32;
+        }
+    }
+}
+
+void fixture_close(fixture *f)
+{
+    smc_lowered_form_release(&f->lowered);
+    sumac_form_destroy(f->form);
+    smc_graph_destroy(f->graph);
+    sumac_context_destroy(f->context);
+}
+
+void fixture_load(fixture *f, const char *name_or_text)
+{
+    sumac_form_destroy(f->form);
+    tap_require(strchr(name_or_text, '\n')
+                    ? sumac_form_parse(f->context, name_or_text, "test.form", &f->form)
+                    : sumac_form_load(f->context, name_or_text, &f->form),
+                f->context);
+    for (uint32_t i = 0; i < MAX_PARAMETERS; i++)
+        for (uint32_t j = 0; j < SMC_MAX_COMPONENTS; j++)
+            f->parameters[i].components[j] =
+                smc_leaf_of(f->graph, SMC_LEAF_SETTING, SMC_MAX_COMPONENTS * i + j);
+}
+
+void fixture_lower(fixture *f, uint32_t dimension)
+{
+    smc_lowered_form_release(&f->lowered);
+    tap_require(smc_form_lower(f->form, dimension, f->parameters, f->graph, &f->lowered),
+                f->context);
+}
+
+smc_expr *fixture_parameter(fixture *f, const char *name)
+{
+    for (uint32_t i = 0; i < f->form->parameter_count; i++)
+        if (strcmp(f->form->parameters[i].name, name) == 0)
+            return f->parameters[i].components;
+    tap_require(SMC_FAIL(&f->context->error, SUMAC_ERROR_INPUT, "no parameter %s", name),
+                f->context);
+    return f->parameters[0].components;
+}
+
+double fixture_value(const fixture *f, smc_expr expr)
+{
+    const double *leaves[SMC_LEAF_KINDS];
+    for (size_t kind = 0; kind < SMC_LEAF_KINDS; kind++)
+        leaves[kind] = f->leaves[kind];
+    smc_evaluator *evaluator = NULL;
+    tap_require(smc_evaluator_create(f->graph, &expr, 1, &evaluator, &f->context->error),
+                f->context);
+    double value = 0;
+    smc_evaluate(evaluator, leaves, &value);
+    smc_evaluator_destroy(evaluator);
+    return value;
+}
+
+double fixture_slope(fixture *f, smc_expr expr, smc_leaf leaf, uint32_t index)
+{
+    const double step = 1e-6, centre = f->leaves[leaf][index];
+    f->leaves[leaf][index] = centre + step;
+    const double above = fixture_value(f, expr);
+    f->leaves[leaf][index] = centre - step;
+    const double below = fixture_value(f, expr);
+    f->leaves[leaf][index] = centre;
+    return (above - below) / (2 * step);
+}
+
+smc_expr fixture_jacobian(fixture *f, size_t integrand, uint32_t factor, uint32_t slot)
+{
+    smc_expr entry = SMC_ZERO;
+    smc_graph_differentiate(f->graph, &f->lowered.integrands[integrand].factors[factor], 1,
+                            smc_leaf_of(f->graph, SMC_LEAF_FIELD, slot), &entry);
+    return entry;
+}

@@ -1,0 +1,38 @@
+/* What the tests of forms share: a graph, values for its leaves, and a form lowered into it. */
+#ifndef SUMAC_TESTS_FORM_FIXTURE_H
+#define SUMAC_TESTS_FORM_FIXTURE_H
+
+#include "base/memory.h"
+#include "form/form.h"
+#include "form/transform.h"
+#include "support/tap.h"
+
+enum { MAX_PARAMETERS = 8, LEAVES_OF_A_KIND = MAX_PARAMETERS * SMC_MAX_COMPONENTS };
+enum { FACTORS = 3 * SMC_SLOTS };
+
+typedef struct fixture {
+    sumac_context *context;
+    smc_graph *graph;
+    double leaves[SMC_LEAF_KINDS][LEAVES_OF_A_KIND]; /* all different, between 0.1 and 0.4 */
+    sumac_form *form;
+    smc_value parameters[MAX_PARAMETERS];
+    smc_lowered_form lowered;
+} fixture;
+
+void fixture_open(fixture *f);
+void fixture_close(fixture *f);
+
+/* Loads a stock form, or parses a text of several lines, and makes each parameter a setting. */
+void fixture_load(fixture *f, const char *name_or_text);
+void fixture_lower(fixture *f, uint32_t dimension);
+smc_expr *fixture_parameter(fixture *f, const char *name);
+
+double fixture_value(const fixture *f, smc_expr expr);
+
+/* The central difference of `expr` by one leaf. */
+double fixture_slope(fixture *f, smc_expr expr, smc_leaf leaf, uint32_t index);
+
+/* The derivative of an integrand's factor by a slot of the field. */
+smc_expr fixture_jacobian(fixture *f, size_t integrand, uint32_t factor, uint32_t slot);
+
+#endif

@@ -5,6 +5,8 @@ libinternal_la_SOURCES += \
 	src/element/bernstein.h \
 	src/element/cell.c \
 	src/element/cell.h \
+	src/element/children.c \
+	src/element/children.h \
 	src/element/gauss.c \
 	src/element/gauss.h \
 	src/element/quadrature.c \

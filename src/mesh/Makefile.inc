@@ -1,6 +1,9 @@
 libinternal_la_SOURCES += \
+	src/mesh/box.c \
 	src/mesh/builder.c \
 	src/mesh/builder.h \
+	src/mesh/capacity.c \
+	src/mesh/capacity.h \
 	src/mesh/draft.c \
 	src/mesh/draft.h \
 	src/mesh/entities.c \
@@ -16,10 +19,13 @@ libinternal_la_SOURCES += \
 	src/mesh/measure.c \
 	src/mesh/mesh.c \
 	src/mesh/mesh.h \
+	src/mesh/midpoints.c \
+	src/mesh/midpoints.h \
 	src/mesh/number_map.c \
 	src/mesh/number_map.h \
 	src/mesh/ordering.c \
 	src/mesh/ordering.h \
+	src/mesh/refine.c \
 	src/mesh/repeats.c \
 	src/mesh/repeats.h \
 	src/mesh/sort.c \

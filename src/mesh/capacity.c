@@ -1,0 +1,41 @@
+#include "mesh/capacity.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+/* In a large mesh of one type. */
+static const double nodes_a_cell[SMC_CELL_TYPES] = {
+    [SUMAC_CELL_LINE2] = 1,          [SUMAC_CELL_LINE3] = 2,      [SUMAC_CELL_TRI3] = 0.5,
+    [SUMAC_CELL_TRI6] = 2,           [SUMAC_CELL_QUAD4] = 1,      [SUMAC_CELL_QUAD8] = 3,
+    [SUMAC_CELL_QUAD9] = 4,          [SUMAC_CELL_TET4] = 1.0 / 6, [SUMAC_CELL_TET10] = 4.0 / 3,
+    [SUMAC_CELL_HEX8] = 1,           [SUMAC_CELL_HEX20] = 4,      [SUMAC_CELL_HEX27] = 8,
+    [SUMAC_CELL_PRISM6] = 0.5,       [SUMAC_CELL_PRISM15] = 2.5,  [SUMAC_CELL_PRISM18] = 4,
+    [SUMAC_CELL_PYRAMID5] = 1.0 / 3,
+};
+
+sumac_status smc_check_capacity(const double counts[SMC_CELL_TYPES], uint32_t dimension,
+                                smc_error *error)
+{
+    double elements = 0, nodes = 0, bytes = 0;
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        const smc_cell *const cell = smc_cell_of(type);
+        /* Its nodes, its place in a group, and its number. */
+        const size_t size = (cell->node_count + 1) * sizeof(uint32_t) + sizeof(int64_t);
+        elements += counts[type];
+        nodes += cell->dimension == dimension ? counts[type] * nodes_a_cell[type] : 0;
+        bytes += counts[type] * (double)size;
+    }
+    if (elements > SMC_MAX_COUNT || nodes > SMC_MAX_COUNT)
+        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
+                        "would have more than the %" PRIu32 " %s that a mesh can hold",
+                        SMC_MAX_COUNT, elements > SMC_MAX_COUNT ? "elements" : "nodes");
+
+    /* The system may grant more than it has, and end the process when that is used. */
+    bytes += nodes * (3 * sizeof(double) + sizeof(int64_t));
+    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    if (installed > 0 && bytes > installed)
+        return SMC_FAIL(error, SUMAC_ERROR_MEMORY,
+                        "would need %.1f GB of memory, and this machine has %.1f GB", bytes / 1e9,
+                        installed / 1e9);
+    return SUMAC_OK;
+}

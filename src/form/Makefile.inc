@@ -39,6 +39,7 @@ stock_forms = \
 	data/forms/poisson.form
 
 embedded += kernels/math.cl $(stock_forms)
+dist_man_MANS += man/sumac-form.5
 
 # The library has its own copies; these are for users to start from.
 formsdir = $(pkgdatadir)/forms

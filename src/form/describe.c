@@ -26,6 +26,8 @@ static void add_formula(smc_text *text, const smc_formula *formula)
     int length = 0;
     while (length < formula->span.length && !strchr("#\r\n", formula->span.text[length]))
         length++;
+    while (strchr(" \t", formula->span.text[length - 1]))
+        length--;
     smc_text_add(text, "%.*s%s\n", length, formula->span.text,
                  length < formula->span.length ? " ..." : "");
 }

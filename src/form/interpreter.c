@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 /* sumac-form(5) states these. */
-enum { MAX_NODES = 1000000, MAX_WORK = 20000000 };
+enum { MAX_NODES = 250000, MAX_WORK = 20000000 };
 
 sumac_status smc_interpreter_start(smc_interpreter *interpreter, const smc_syntax *syntax,
                                    uint32_t dimension, smc_graph *graph)

@@ -1,0 +1,21 @@
+bin_PROGRAMS += sumac
+sumac_LDADD = libsumac.la
+sumac_SOURCES = \
+	src/tools/command.c \
+	src/tools/command.h \
+	src/tools/devices.c \
+	src/tools/files.c \
+	src/tools/files.h \
+	src/tools/form.c \
+	src/tools/info.c \
+	src/tools/interrupt.c \
+	src/tools/interrupt.h \
+	src/tools/json.c \
+	src/tools/json.h \
+	src/tools/main.c \
+	src/tools/mesh_box.c \
+	src/tools/refine.h \
+	src/tools/report.c \
+	src/tools/report.h
+
+dist_man_MANS += man/sumac.1

@@ -1,0 +1,65 @@
+/* The commands of the program, and the arguments that one was given. */
+#ifndef SUMAC_TOOLS_COMMAND_H
+#define SUMAC_TOOLS_COMMAND_H
+
+#include "tools/report.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof *(array))
+
+/* One table serves the parser and --help. An option is known by its index there. */
+typedef struct option_spec {
+    const char *name;
+    const char *value; /* what --help calls it; NULL if it takes none */
+    const char *help;
+    char letter; /* 0 if it has none */
+} option_spec;
+
+typedef struct invocation invocation;
+
+typedef struct command {
+    const char *name;    /* one or two words */
+    const char *operand; /* what --help calls it; NULL if it takes none */
+    const char *summary;
+    const char *example; /* the arguments after the name */
+    const option_spec *options;
+    size_t option_count;
+    exit_status (*run)(sumac_context *context, const invocation *call);
+} command;
+
+typedef struct given_option {
+    size_t option;
+    const char *value; /* "" if it takes none */
+} given_option;
+
+struct invocation {
+    const command *command;
+    const char *operand;
+    given_option *given; /* in the order of the command line */
+    size_t given_count;
+    bool wants_help;
+};
+
+extern const command assemble_command, devices_command, form_command, info_command,
+    mesh_box_command;
+
+/* Parses the arguments after `arguments[0]`. Release `given` with free(), even after a failure. */
+exit_status parse_invocation(const command *chosen, int count, char **arguments, invocation *call);
+void print_command_help(const command *chosen);
+
+/* The last value given, or NULL. */
+const char *option_value(const invocation *call, size_t option);
+
+/* Leaves `value` as it is if the option was not given. */
+exit_status option_integer(const invocation *call, size_t option, int32_t least, int32_t most,
+                           int32_t *value);
+
+/* The same for a positive size, perhaps with a suffix for a power of 1024. */
+exit_status option_bytes(const invocation *call, size_t option, int64_t *bytes);
+
+/* Reports bad usage, and points to the command's --help. */
+exit_status misuse(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

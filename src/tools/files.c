@@ -1,0 +1,92 @@
+#include "tools/files.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_same_inode(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static const char *base_name(const char *path)
+{
+    const char *const slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void find_folder(const char *path, char folder[PATH_MAX])
+{
+    (void)snprintf(folder, PATH_MAX, "%.*s.", (int)(base_name(path) - path), path);
+}
+
+/* Devices and pipes take one output after another, so they never clash. */
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat of_a, of_b;
+    if (stat(a, &of_a) == 0 && stat(b, &of_b) == 0)
+        return S_ISREG(of_a.st_mode) && is_same_inode(&of_a, &of_b);
+    char folder_a[PATH_MAX], folder_b[PATH_MAX];
+    find_folder(a, folder_a);
+    find_folder(b, folder_b);
+    return strcmp(base_name(a), base_name(b)) == 0 && stat(folder_a, &of_a) == 0 &&
+           stat(folder_b, &of_b) == 0 && is_same_inode(&of_a, &of_b);
+}
+
+static exit_status check_writable(const char *path)
+{
+    struct stat facts;
+    char folder[PATH_MAX];
+    find_folder(path, folder);
+    const bool exists = stat(path, &facts) == 0;
+    if (exists && S_ISDIR(facts.st_mode))
+        return fail("%s: is a folder, not a file", path);
+    if (exists ? access(path, W_OK) == 0 : errno == ENOENT && access(folder, W_OK) == 0)
+        return SUCCEEDED;
+    return fail("%s: cannot write: %s", path, strerror(errno));
+}
+
+static const named_file *find_clash(const char *path, const named_file *files, size_t count)
+{
+    for (size_t f = 0; f < count; f++)
+        if (files[f].path && is_same_file(path, files[f].path))
+            return &files[f];
+    return NULL;
+}
+
+exit_status check_outputs(const invocation *call, const named_file *outputs, size_t count)
+{
+    for (size_t o = 0; o < count; o++) {
+        if (!outputs[o].path)
+            continue;
+        if (!*outputs[o].path)
+            return misuse(call, "%s needs a file name, but it is empty", outputs[o].role);
+        const named_file *const clash = find_clash(outputs[o].path, outputs, o);
+        if (clash)
+            return misuse(call, "%s: both %s and %s would write this file", outputs[o].path,
+                          clash->role, outputs[o].role);
+        CHECK(check_writable(outputs[o].path));
+    }
+    return SUCCEEDED;
+}
+
+exit_status check_input_is_kept(const invocation *call, named_file input, const named_file *outputs,
+                                size_t count)
+{
+    const named_file *const clash =
+        access(input.path, F_OK) == 0 ? find_clash(input.path, outputs, count) : NULL;
+    if (clash)
+        return misuse(call, "%s: %s would overwrite %s", clash->path, clash->role, input.role);
+    return SUCCEEDED;
+}
+
+bool is_standard_output(const char *path)
+{
+    struct stat file, output, null;
+    return path && stat(path, &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+           is_same_inode(&file, &output) &&
+           !(stat("/dev/null", &null) == 0 && is_same_inode(&file, &null));
+}

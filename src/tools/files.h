@@ -1,0 +1,22 @@
+/* Checks on the files of a command line, made before the long work. */
+#ifndef SUMAC_TOOLS_FILES_H
+#define SUMAC_TOOLS_FILES_H
+
+#include "tools/command.h"
+
+typedef struct named_file {
+    const char *role; /* for messages: "--rhs", "the mesh" */
+    const char *path; /* NULL if the user named none */
+} named_file;
+
+/* Fails unless each output can be created, and is a different file from the others. */
+exit_status check_outputs(const invocation *call, const named_file *outputs, size_t count);
+
+/* Fails if writing one of the outputs would replace `input`. */
+exit_status check_input_is_kept(const invocation *call, named_file input, const named_file *outputs,
+                                size_t count);
+
+/* Whether printing would mix text into the file. `path` may be NULL. */
+bool is_standard_output(const char *path);
+
+#endif

@@ -1,0 +1,115 @@
+#include "tools/json.h"
+
+#include <iconv.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <wchar.h>
+
+enum { LONGEST_CHARACTER = 4, LAST_CHARACTER = 0x10FFFF };
+
+/* The bytes of the UTF-8 character that `text` starts with, or 0 if it is malformed. */
+static size_t character_length(const char *text)
+{
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        return 0;
+    char bytes[LONGEST_CHARACTER];
+    wchar_t character = 0;
+    char *input = bytes, *output = (char *)&character;
+    size_t input_left = strnlen(text, sizeof bytes), output_left = sizeof character;
+    memcpy(bytes, text, input_left);
+    (void)iconv(decoder, &input, &input_left, &output, &output_left);
+    (void)iconv_close(decoder);
+    return character <= LAST_CHARACTER ? (size_t)(input - bytes) : 0;
+}
+
+static void print_quoted(const char *text)
+{
+    printf("\"");
+    while (*text) {
+        const unsigned char byte = (unsigned char)*text;
+        const size_t length = byte < 0x80 ? 1 : character_length(text);
+        if (length == 0)
+            printf("\\ufffd");
+        else if (byte < ' ')
+            printf("\\u%04x", byte);
+        else
+            printf("%s%.*s", byte == '"' || byte == '\\' ? "\\" : "", (int)length, text);
+        text += length > 0 ? length : 1;
+    }
+    printf("\"");
+}
+
+static void begin_value(json_writer *json, const char *key)
+{
+    if (json->needs_comma)
+        printf(", ");
+    json->needs_comma = true;
+    if (key) {
+        print_quoted(key);
+        printf(": ");
+    }
+}
+
+static void begin_container(json_writer *json, const char *key, char bracket)
+{
+    begin_value(json, key);
+    printf("%c", bracket);
+    json->depth++;
+    json->needs_comma = false;
+}
+
+static void end_container(json_writer *json, char bracket)
+{
+    printf("%c%s", bracket, --json->depth == 0 ? "\n" : "");
+    json->needs_comma = true;
+}
+
+void json_begin_object(json_writer *json, const char *key)
+{
+    begin_container(json, key, '{');
+}
+
+void json_end_object(json_writer *json)
+{
+    end_container(json, '}');
+}
+
+void json_begin_array(json_writer *json, const char *key)
+{
+    begin_container(json, key, '[');
+}
+
+void json_end_array(json_writer *json)
+{
+    end_container(json, ']');
+}
+
+void json_string(json_writer *json, const char *key, const char *value)
+{
+    begin_value(json, key);
+    print_quoted(value);
+}
+
+void json_integer(json_writer *json, const char *key, int64_t value)
+{
+    begin_value(json, key);
+    printf("%" PRId64, value);
+}
+
+void json_boolean(json_writer *json, const char *key, bool value)
+{
+    begin_value(json, key);
+    printf("%s", value ? "true" : "false");
+}
+
+void json_real(json_writer *json, const char *key, double value)
+{
+    begin_value(json, key);
+    if (isfinite(value))
+        printf("%.17g", value);
+    else
+        printf("null");
+}

@@ -1,0 +1,119 @@
+/* sumac mesh box */
+#include "tools/files.h"
+#include "tools/interrupt.h"
+#include "tools/refine.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { OPTION_CELLS, OPTION_TYPE, OPTION_REFINE, OPTION_BINARY, OPTION_OUTPUT };
+
+static const option_spec options[] = {
+    [OPTION_CELLS] = {.name = "cells",
+                      .value = "N[,N[,N]]",
+                      .help = "divisions along all axes, or along each (required)"},
+    [OPTION_TYPE] = {.name = "type",
+                     .value = "TYPE",
+                     .help = "the cell type, such as tri6 or tet4 (default: hex8)"},
+    [OPTION_REFINE] = REFINE_OPTION,
+    [OPTION_BINARY] = {.name = "binary", .help = "write binary MSH instead of text"},
+    [OPTION_OUTPUT] = {.name = "output",
+                       .value = "FILE",
+                       .help = "the Gmsh MSH 4.1 file to write (required)",
+                       .letter = 'o'},
+};
+
+static exit_status parse_type(const invocation *call, sumac_cell_type *type)
+{
+    const char *const name = option_value(call, OPTION_TYPE);
+    char names[256] = "";
+    *type = SUMAC_CELL_HEX8;
+    if (!name)
+        return SUCCEEDED;
+    for (*type = SUMAC_CELL_LINE2; sumac_cell_type_name(*type); (*type)++) {
+        if (strcmp(name, sumac_cell_type_name(*type)) == 0)
+            return SUCCEEDED;
+        const size_t length = strlen(names);
+        (void)snprintf(names + length, sizeof names - length, " %s", sumac_cell_type_name(*type));
+    }
+    return misuse(call, "unknown cell type '%s'; the types are%s", name, names);
+}
+
+static exit_status find_dimension(sumac_context *context, sumac_cell_type type, int32_t *dimension)
+{
+    static const int64_t ones[] = {1, 1, 1};
+    sumac_mesh *smallest = NULL;
+    CHECK(outcome(context, sumac_mesh_create_box(context, type, ones, &smallest)));
+    *dimension = sumac_mesh_dimension(smallest);
+    sumac_mesh_destroy(smallest);
+    return SUCCEEDED;
+}
+
+static exit_status parse_divisions(sumac_context *context, const invocation *call,
+                                   sumac_cell_type type, int64_t divisions[3])
+{
+    const char *const text = option_value(call, OPTION_CELLS);
+    if (!text)
+        return misuse(call, "mesh box needs --cells");
+    int32_t count = 0, dimension = 0;
+    char *end = NULL;
+    do {
+        errno = 0;
+        const long long number = strtoll(end ? end + 1 : text, &end, 10);
+        if (count == 3 || number < 1 || errno != 0 || (*end && *end != ','))
+            return misuse(call, "--cells takes one to three positive whole numbers, not '%s'",
+                          text);
+        divisions[count++] = number;
+    } while (*end);
+    if (count == 1) {
+        divisions[1] = divisions[2] = divisions[0];
+        return SUCCEEDED;
+    }
+    CHECK(find_dimension(context, type, &dimension));
+    if (count != dimension)
+        return misuse(call, "--cells has %d numbers, but the type %s has dimension %d", count,
+                      sumac_cell_type_name(type), dimension);
+    return SUCCEEDED;
+}
+
+static exit_status make_box(sumac_context *context, const invocation *call, sumac_mesh **mesh)
+{
+    const named_file output = {"-o", option_value(call, OPTION_OUTPUT)};
+    const sumac_encoding encoding =
+        option_value(call, OPTION_BINARY) ? SUMAC_ENCODING_BINARY : SUMAC_ENCODING_TEXT;
+    sumac_cell_type type = SUMAC_CELL_POINT;
+    int64_t divisions[3] = {1, 1, 1};
+    int32_t levels = 0;
+    CHECK(parse_type(call, &type));
+    CHECK(parse_divisions(context, call, type, divisions));
+    CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &levels));
+    if (!output.path)
+        return misuse(call, "mesh box needs -o FILE");
+    CHECK(check_outputs(call, &output, 1));
+    CHECK(outcome(context, sumac_mesh_create_box(context, type, divisions, mesh)));
+    CHECK(refine_mesh(context, levels, mesh));
+
+    defer_interrupts();
+    const sumac_status status = sumac_mesh_write(*mesh, output.path, encoding);
+    resume_interrupts();
+    return outcome(context, status);
+}
+
+static exit_status run(sumac_context *context, const invocation *call)
+{
+    sumac_mesh *mesh = NULL;
+    const exit_status status = make_box(context, call, &mesh);
+    sumac_mesh_destroy(mesh);
+    return status;
+}
+
+const command mesh_box_command = {
+    .name = "mesh box",
+    .summary = "Write a mesh of the unit interval, square or cube",
+    .example = "--cells 32,32,32 --type hex8 -o box.msh",
+    .options = options,
+    .option_count = LENGTH(options),
+    .run = run,
+};

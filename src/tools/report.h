@@ -1,0 +1,38 @@
+/* Exit statuses, and the messages that go with them. */
+#ifndef SUMAC_TOOLS_REPORT_H
+#define SUMAC_TOOLS_REPORT_H
+
+#include <sumac.h>
+
+#include <stdarg.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_at, arguments_at)                                                       \
+    __attribute__((format(printf, format_at, arguments_at)))
+#else
+#define PRINTF_LIKE(format_at, arguments_at)
+#endif
+
+/* A function that returns one of these has already told the user why. */
+typedef enum exit_status { SUCCEEDED = 0, FAILED = 1, BAD_USAGE = 2 } exit_status;
+
+#define CHECK(call)                                                                                \
+    do {                                                                                           \
+        const exit_status checked_status = (call);                                                 \
+        if (checked_status != SUCCEEDED)                                                           \
+            return checked_status;                                                                 \
+    } while (0)
+
+/* One line on standard error, after "sumac: ". */
+void print_message(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/* Prints the message and returns FAILED. */
+exit_status fail(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Passes on the library's message if `status` is a failure. */
+exit_status outcome(const sumac_context *context, sumac_status status);
+
+/* Fails if anything printed so far did not reach standard output. */
+exit_status flush_standard_output(void);
+
+#endif

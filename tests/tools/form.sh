@@ -1,0 +1,19 @@
+#!/bin/sh
+# sumac form
+# shellcheck source=tests/tools/common.sh
+. "${top_srcdir:?}/tests/tools/common.sh"
+
+ok "a stock form needs no device" without_devices prints 'pressure' form elasticity
+
+printf '%s\n' 'field u : scalar' 'param speed = 1' \
+  'residual speed * dot([1, 2], grad(u)) * test(u)' >plane.form
+ok "a file is checked in the dimension that suits it" prints 'speed' form plane.form
+ok "unless --dim names another" exits_with 1 "sumac: plane.form:3:" form plane.form --dim 3
+ok "there is no fourth dimension" exits_with 2 "from 1 to 3" form plane.form --dim 4
+
+sed 's/speed \*/sped */' plane.form >typo.form
+ok "a mistake has its line and column" exits_with 1 "sumac: typo.form:3:10:" form typo.form
+ok "and is told once" [ "$(grep -c '^sumac: ' "$scratch/stderr")" -eq 1 ]
+ok "a missing form" exits_with 1 "poison" form poison
+
+done_testing

@@ -215,7 +215,7 @@ sumac_status sumac_mesh_read(sumac_context *context, const char *path, sumac_mes
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
     if (!path || !mesh)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_read: `%s` is NULL",
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_read: %s is NULL",
                         path ? "mesh" : "path");
     smc_context_start_timer(context, "read");
     const sumac_status status = read_file(context, path, mesh);

@@ -1,0 +1,274 @@
+/* Bad files fail with a message that names the place and the cause. */
+#include "io/meshes.h"
+
+#include "base/memory.h"
+#include "support/tap.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define NODES22(lines) MSH22 "$Nodes\n" lines "$EndNodes\n"
+#define ELEMENTS22(lines) MSH22 SQUARE_NODES22 "$Elements\n" lines "$EndElements\n"
+#define ELEMENTS41(lines) MSH41 SQUARE_NODES41 "$Elements\n" lines "$EndElements\n"
+#define ENTITIES41 "$Entities\n0 0 1 0\n1 0 0 0 1 1 0 1 5 0\n$EndEntities\n"
+#define NOT_GMSH "test.msh: not a Gmsh mesh that Sumac reads (MSH 2.2, 4.0 and 4.1): "
+
+typedef struct bad_file {
+    const char *name, *text, *message;
+} bad_file;
+
+static const bad_file wrong_files[] = {
+    {"an empty file", "", "test.msh: the file is empty"},
+    {"a file of blanks", "\xef\xbb\xbf \r\n", "test.msh: the file is empty"},
+    {"an Abaqus deck", "*Heading\n*Node\n1, 0., 0.\n", NOT_GMSH "it looks like an Abaqus"},
+    {"gzip", "\x1f\x8b\x08", NOT_GMSH "it is compressed"},
+    {"UTF-16", "\xff\xfe$", NOT_GMSH "it is UTF-16"},
+    {"MSH 1", "$NOD\n1\n1 0 0 0\n$ENDNOD\n", NOT_GMSH "it is in the old MSH 1 format"},
+    {"other text", "see $MeshFormat\n", NOT_GMSH "it has no $MeshFormat"},
+    {"a late format", SQUARE_NODES22 MSH22, ":1: $MeshFormat must come before $Nodes"},
+    {"an unknown file type", "$MeshFormat\n4.1 2 8\n", ":2: expected 0 for text or 1 for binary"},
+    {"text declared binary", "$MeshFormat\n4.1 1 8\n$EndMeshFormat\n",
+     "byte 20: the file is declared binary"},
+    {"no nodes", MSH41, ":3: there is no $Nodes section"},
+    {"no elements", MSH22 SQUARE_NODES22, ":10: there is no $Elements section"},
+    {"no cells", ELEMENTS22("0\n"), "test.msh: "},
+    {"a cut line", MSH22 "$Nodes\n1\n1 0.5 0", ":6: the file is cut short: expected a coordinate"},
+    {"a cut marker", MSH22 "$Nodes\n0\n$EndNo", ":6: the file is cut short: expected $EndNodes"},
+    {"an endless section", MSH22 "$Periodic\n0\n", ":4: $Periodic has no end"},
+    {"a lost heading", MSH41 "0 0 0 0\n$EndEntities\n",
+     ":5: $EndEntities ends a section that never began"},
+    {"a huge count", NODES22("9000000000000000000\n1 0 0 0\n"),
+     ":5: the number of nodes is 9000000000000000000, more than"},
+    {"a count past 64 bits", NODES22("18446744073709551617\n1 0 0 0\n"),
+     ":5: expected the number of nodes, found '18446744073709551617', which is too large"},
+    {"a negative count", NODES22("-1\n"), ":5: expected the number of nodes, found -1"},
+    {"too large a count of nodes", NODES22("2\n1 0 0 0\n"),
+     ":7: expected a node number, found '$EndNodes'; the section holds less"},
+    {"too small a count of nodes", NODES22("1\n1 0 0 0\n2 1 0 0\n"),
+     ":7: expected $EndNodes; the section holds more"},
+    {"too large a count of elements", ELEMENTS22("2\n1 2 0 1 2 3\n"),
+     ":14: expected an element number, found '$EndElements'"},
+    {"too small a count of elements", ELEMENTS22("1\n1 2 0 1 2 3\n2 2 0 1 3 4\n"),
+     ":14: expected $EndElements"},
+    {"a false total", ELEMENTS41("1 2 1 2\n2 1 2 1\n1 1 2 3\n"),
+     ":17: the number of elements is given as 2, but the blocks hold 1"},
+    {"too few blocks", ELEMENTS41("1 1 1 2\n2 1 2 1\n1 1 2 3\n2 1 2 1\n2 1 3 4\n"),
+     ":20: expected $EndElements"},
+    {"a huge block", ELEMENTS41("1 1 1 1\n2 1 2 4000000000\n1 1 2 3\n"),
+     ":18: the number of elements in a block is 4000000000"},
+    {"a huge count of tags", ELEMENTS22("1\n1 2 2000000000 1 2 3\n"),
+     ":13: the number of tags is 2000000000"},
+    {"a false count of names", MSH22 "$PhysicalNames\n2\n2 1 \"a\"\n$EndPhysicalNames\n",
+     ":7: expected a dimension, found '$EndPhysicalNames'"},
+    {"an open quote", MSH22 "$PhysicalNames\n1\n2 1 \"a\n$EndPhysicalNames\n",
+     ":6: the group's name does not end with a quote"},
+    {"a fifth dimension", MSH22 "$PhysicalNames\n1\n5 1 \"a\"\n",
+     ":6: expected a dimension from 0 to 3, found 5"},
+    {"a NaN", NODES22("1\n77 0 nan 0\n"), ":6: node 77"},
+    {"an infinity", NODES22("1\n77 0 0 1e999\n"), ":6: node 77"},
+    {"a decimal comma", NODES22("1\n1 0,5 0 0\n"),
+     ":6: expected a coordinate, found '0,5'; write a decimal point"},
+    {"a word for a number", NODES22("1\n1 0 1.0D+00 0\n"),
+     ":6: expected a coordinate, found '1.0D+00'"},
+    {"a real for an integer", NODES22("1\n1.5 0 0 0\n"), ":6: expected a node number, found '1.5'"},
+    {"control characters", NODES22("1\n\x1b[2J 0 0 0\n"), "found '\\x1b[2J'"},
+    {"two coordinates a node", NODES22("2\n1 0 0\n2 1 0\n"),
+     ":6: node 1 has too many or too few values"},
+    {"a repeated node",
+     NODES22("3\n77 0 0 0\n2 1 0 0\n77 2 0 0\n") "$Elements\n1\n1 1 0 77 2\n$EndElements\n",
+     "node 77"},
+    {"an unknown node", ELEMENTS22("1\n8 2 0 1 2 99\n"),
+     ":13: tri3 element 8 refers to unknown node 99"},
+    {"too few nodes", ELEMENTS22("2\n8 2 0 1 2\n3 2 0 1 3 4\n"),
+     ":13: element 8 does not have the 3 nodes"},
+    {"too many nodes", ELEMENTS22("1\n8 2 0 1 2 3 4\n"),
+     ":13: element 8 does not have the 3 nodes"},
+    {"an unknown entity", MSH41 ENTITIES41 SQUARE_NODES41 "$Elements\n1 1 1 1\n2 9 2 1\n1 1 2 3\n",
+     ":22: $Entities has no entity 9 of dimension 2"},
+    {"lines in a surface", MSH41 ENTITIES41 SQUARE_NODES41 "$Elements\n1 1 1 1\n2 1 1 1\n1 1 2\n",
+     ":22: elements of dimension 1 cannot be in an entity of dimension 2"},
+    {"late entities", ELEMENTS41("1 1 1 1\n2 1 2 1\n1 1 2 3\n") ENTITIES41,
+     ":21: the entities must come before $Elements"},
+    {"a fault in a CRLF file", "$MeshFormat\r\n2.2 0 8\r\n$EndMeshFormat\r\n$Nodes\r\nx\r\n",
+     ":5: expected the number of nodes, found 'x'"},
+};
+
+#define TEN " 1 2 3 4 1 2 3 4 1 2"
+
+static const bad_file unsupported_files[] = {
+    {"MSH 3", "$MeshFormat\n3 0 8\n$EndMeshFormat\n", ":2: MSH 3 is not supported"},
+    {"MSH 4.2", "$MeshFormat\n4.2 0 8\n$EndMeshFormat\n", ":2: MSH 4.2 is not supported"},
+    {"a 2-byte size_t", "$MeshFormat\n4.1 1 2\n", ":2: binary data of size 2"},
+    {"tri10, after its line4 edges", ELEMENTS22("2\n1 26 0 1 2 3 4\n2 21 0" TEN "\n"),
+     ":14: tri10 cells are not supported"},
+    {"pyramid13", ELEMENTS41("1 1 1 1\n3 1 19 1\n1" TEN " 1 2 3\n"), ":18: pyramid13 cells"},
+    {"pyramid14", ELEMENTS22("1\n1 14 0" TEN " 1 2 3 4\n"), ":13: pyramid14 cells"},
+    {"hex64", ELEMENTS22("1\n1 92 0" TEN TEN TEN TEN TEN TEN " 1 2 3 4\n"), ":13: hex64 cells"},
+    {"a type with no name", ELEMENTS22("1\n1 999 0 1 2\n"), ":13: element type 999"},
+};
+
+static void check_bytes(const char *bytes, size_t size, sumac_status expected, const char *message,
+                        const char *test_name)
+{
+    sumac_mesh *mesh;
+    const sumac_status status = read_bytes(bytes, size, &mesh);
+    tap_fails(status, expected, last_message(), message, "%s", test_name);
+    sumac_mesh_destroy(mesh);
+}
+
+static void check_files(const bad_file *files, size_t count, sumac_status expected)
+{
+    for (const bad_file *file = files; file < files + count; file++)
+        check_bytes(file->text, strlen(file->text), expected, file->message, file->name);
+}
+
+/* Overwrites binary data, `skip` bytes after a heading, and expects the fault at that record. */
+static void check_patch(const char *heading, size_t record, size_t skip, uint64_t bits,
+                        const char *cause, const char *test_name)
+{
+    size_t size;
+    char *const bytes = load_file(tap_source_path("tests/io/meshes/cube-41-binary.msh"), &size);
+    const char *const found = memmem(bytes, size, heading, strlen(heading));
+    const size_t place = (size_t)(found - bytes) + strlen(heading) + record;
+    for (size_t i = 0; i < sizeof bits; i++)
+        bytes[place + skip + i] = (char)(bits >> 8 * i);
+    char message[128];
+    (void)snprintf(message, sizeof message, "test.msh: byte %zu: %s", place, cause);
+    check_bytes(bytes, size, SUMAC_ERROR_INPUT, message, test_name);
+    free(bytes);
+}
+
+static void test_binary_places(void)
+{
+    enum { TOTALS = 32, BLOCK = 20, NUMBER = 8 };
+    check_patch("$Nodes\n", NUMBER, 0, UINT64_C(1) << 40, "the number of nodes is 1099511627776",
+                "a huge count in binary data");
+    check_patch("$Nodes\n", NUMBER, 0, 13, "the number of nodes is given as 13",
+                "too small a count in binary data");
+    check_patch("$Nodes\n", TOTALS + BLOCK + NUMBER, 8, UINT64_MAX, "node 1",
+                "a NaN in binary data");
+    check_patch("$Elements\n", TOTALS + BLOCK, NUMBER, 99,
+                "point element 1 refers to unknown node 99", "an unknown node in binary data");
+}
+
+static void test_paths_and_arguments(void)
+{
+    sumac_context *const context = test_context();
+    sumac_mesh *mesh;
+    sumac_status status = sumac_mesh_read(context, tap_scratch_path("absent.msh"), &mesh);
+    tap_fails(status, SUMAC_ERROR_FILE, last_message(), "absent.msh: cannot read: No such file",
+              "a missing file");
+    status = sumac_mesh_read(context, tap_source_path("tests/io/meshes/cube.geo"), &mesh);
+    tap_fails(status, SUMAC_ERROR_INPUT, last_message(), "mesh it with Gmsh first",
+              "a .geo script");
+    tap_ok(sumac_mesh_read(NULL, "a.msh", &mesh) == SUMAC_ERROR_ARGUMENT && !mesh &&
+               sumac_mesh_read(context, NULL, &mesh) == SUMAC_ERROR_ARGUMENT &&
+               sumac_mesh_read(context, "a.msh", NULL) == SUMAC_ERROR_ARGUMENT,
+           "null arguments");
+}
+
+/* ---- Damage to whole files. The sanitizers' build of these finds faults of memory too. ---- */
+
+static bool is_clear_refusal(sumac_status status, const sumac_mesh *mesh)
+{
+    const char *const path = tap_scratch_path("test.msh");
+    return (status == SUMAC_ERROR_INPUT || status == SUMAC_ERROR_UNSUPPORTED) && !mesh &&
+           strncmp(last_message(), path, strlen(path)) == 0;
+}
+
+static void test_every_cut(const char *variant, const char *bytes, size_t size)
+{
+    /* Only the last newline may go unnoticed. */
+    bool passed = true;
+    for (size_t length = 0; length < size - 1 && passed; length++) {
+        sumac_mesh *mesh;
+        const sumac_status status = read_bytes(bytes, length, &mesh);
+        passed = is_clear_refusal(status, mesh);
+        if (!passed)
+            tap_note("at %zu bytes: status %d, '%s'", length, status, last_message());
+        sumac_mesh_destroy(mesh);
+    }
+    tap_ok(passed, "cube-%s.msh is refused when cut at any length", variant);
+}
+
+static uint32_t next_random(uint64_t *state)
+{
+    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (uint32_t)(*state >> 33);
+}
+
+/* Some damage leaves a valid file, which must then be a mesh that can be saved and read back. */
+static bool survives(const char *bytes, size_t size)
+{
+    sumac_mesh *mesh;
+    const sumac_status status = read_bytes(bytes, size, &mesh);
+    if (status != SUMAC_OK)
+        return is_clear_refusal(status, mesh);
+    const char *const path = tap_scratch_path("copy.msh");
+    (void)remove(path);
+    const sumac_status written = sumac_mesh_write(mesh, path, SUMAC_ENCODING_BINARY);
+    sumac_mesh *const copy = written == SUMAC_OK ? mesh_from_file(path) : NULL;
+    const bool passed =
+        copy && copy->cell_count == mesh->cell_count && copy->node_count == mesh->node_count;
+    sumac_mesh_destroy(copy);
+    sumac_mesh_destroy(mesh);
+    return passed;
+}
+
+static void test_corruption(const char *variant, const char *bytes, size_t size)
+{
+    static const char telling_bytes[] = "0123456789-.e \n$\"\x7f\x80\xff";
+    const int trial_count = tap_is_full() ? 20000 : 500;
+    char *damaged;
+    tap_require(SMC_NEW(&test_context()->error, damaged, size), test_context());
+    uint64_t state = size;
+    bool passed = true;
+    for (int trial = 0; trial < trial_count && passed; trial++) {
+        memcpy(damaged, bytes, size);
+        for (int hit = 0; hit <= trial % 3; hit++) {
+            const uint32_t choice = next_random(&state);
+            char *const target = &damaged[next_random(&state) % size];
+            if (trial % 2)
+                *target = telling_bytes[choice % sizeof telling_bytes];
+            else
+                *target = (char)choice;
+        }
+        passed = survives(damaged, size);
+        if (!passed)
+            tap_note("trial %d: '%s'", trial, last_message());
+    }
+    tap_ok(passed, "cube-%s.msh with corrupt bytes gives a mesh or a clear refusal", variant);
+    free(damaged);
+}
+
+static void test_damage(void)
+{
+    static const char *const variants[] = {"22", "22-parametric-binary", "40", "41", "41-binary"};
+    for (size_t i = 0; i < SMC_LENGTH(variants); i++) {
+        size_t size;
+        char *const bytes =
+            load_file(tap_source_path("tests/io/meshes/cube-%s.msh", variants[i]), &size);
+        test_every_cut(variants[i], bytes, size);
+        test_corruption(variants[i], bytes, size);
+        free(bytes);
+    }
+    /* These have sections after $Elements, so some of their cuts are whole meshes. */
+    static const char *const partitioned[] = {"41-split_1", "41-partitioned-binary"};
+    for (size_t i = 0; i < SMC_LENGTH(partitioned); i++) {
+        size_t size;
+        char *const bytes =
+            load_file(tap_source_path("tests/io/meshes/cube-%s.msh", partitioned[i]), &size);
+        test_corruption(partitioned[i], bytes, size);
+        free(bytes);
+    }
+}
+
+int main(void)
+{
+    check_files(wrong_files, SMC_LENGTH(wrong_files), SUMAC_ERROR_INPUT);
+    check_files(unsupported_files, SMC_LENGTH(unsupported_files), SUMAC_ERROR_UNSUPPORTED);
+    test_binary_places();
+    test_paths_and_arguments();
+    test_damage();
+    return tap_done();
+}

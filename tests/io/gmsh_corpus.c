@@ -1,0 +1,112 @@
+/* Files from other projects, held to the manifest that comes with them. */
+#include "io/meshes.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "support/tap.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#define CORPUS "../shared/corpus/"
+
+enum { FILE_NAME = 0, DIMENSION = 6, CELL_TYPES, NODES, CELLS, GROUPS = 11, MEASURE, COLUMN_COUNT };
+
+/* In the manifest's words and order. */
+static void summarise(const sumac_mesh *mesh, smc_text *text)
+{
+    const int32_t dimension = sumac_mesh_dimension(mesh);
+    smc_text_add(text, "%" PRId32, dimension);
+    if (sumac_mesh_space_dimension(mesh) != dimension)
+        smc_text_add(text, " in %" PRId32 "D", sumac_mesh_space_dimension(mesh));
+    smc_text_add(text, " | %" PRId64 " | %" PRId64 " | %s", sumac_mesh_node_count(mesh),
+                 sumac_mesh_cell_count(mesh), sumac_mesh_group_count(mesh) ? "" : "-");
+    for (int32_t i = 0; i < sumac_mesh_group_count(mesh); i++) {
+        const char *name;
+        int32_t group_dimension;
+        int64_t tag;
+        tap_require(sumac_mesh_group(mesh, i, &name, &group_dimension, &tag, NULL), test_context());
+        smc_text_add(text, "%s%" PRId32 ":%" PRId64 "%s%s", i ? "; " : "", group_dimension, tag,
+                     *name ? "=" : "", name);
+    }
+}
+
+/* `listed` is like "tri3:8 quad4:4". The total is checked apart, so no type can be missing. */
+static bool has_cell_types(const sumac_mesh *mesh, char *listed)
+{
+    while (listed) {
+        const char *const word = strsep(&listed, ":");
+        const char *const name = strcmp(word, "wedge6") == 0 ? "prism6" : word;
+        const char *const count = strsep(&listed, " ");
+        sumac_cell_type type = 0;
+        while (sumac_cell_type_name(type) && strcmp(sumac_cell_type_name(type), name) != 0)
+            type++;
+        if (!count || sumac_mesh_type_count(mesh, type) != strtoll(count, NULL, 10))
+            return false;
+    }
+    return true;
+}
+
+static void check_mesh(const sumac_mesh *mesh, char **row)
+{
+    smc_text actual = {0}, expected = {0};
+    summarise(mesh, &actual);
+    smc_text_add(&expected, "%s | %s | %s | %s", row[DIMENSION], row[NODES], row[CELLS],
+                 row[GROUPS]);
+    if (!tap_ok(strcmp(smc_text_string(&actual), smc_text_string(&expected)) == 0 &&
+                    has_cell_types(mesh, row[CELL_TYPES]),
+                "%s: dimension, counts and groups", row[FILE_NAME]))
+        tap_note("got '%s', expected '%s'", smc_text_string(&actual), smc_text_string(&expected));
+    smc_text_release(&actual);
+    smc_text_release(&expected);
+
+    const double measure = strtod(row[MEASURE], NULL);
+    tap_near(measure_of(mesh), measure, 1e-8 * measure, "%s: measure", row[FILE_NAME]);
+
+    const char *const path = tap_scratch_path("copy.msh");
+    tap_require(sumac_mesh_write(mesh, path, SUMAC_ENCODING_TEXT), test_context());
+    sumac_mesh *const copy = mesh_from_file(path);
+    tap_ok(same_mesh(copy, mesh), "%s: written and read back", row[FILE_NAME]);
+    sumac_mesh_destroy(copy);
+}
+
+static void check_row(char **row)
+{
+    sumac_mesh *mesh;
+    const sumac_status status =
+        sumac_mesh_read(test_context(), tap_source_path(CORPUS "%s", row[FILE_NAME]), &mesh);
+    if (strstr(row[CELL_TYPES], "tri10"))
+        tap_fails(status, SUMAC_ERROR_UNSUPPORTED, last_message(), "tri10 cells",
+                  "%s: refused by name", row[FILE_NAME]);
+    else if (status != SUMAC_OK)
+        tap_ok(false, "%s", last_message());
+    else
+        check_mesh(mesh, row);
+    sumac_mesh_destroy(mesh);
+}
+
+int main(void)
+{
+    const char *const manifest_path = tap_source_path(CORPUS "MANIFEST.tsv");
+    if (access(manifest_path, F_OK) != 0) {
+        tap_skip("there is no " CORPUS " beside the sources", "other projects' meshes");
+        return tap_done();
+    }
+    size_t size;
+    char *const manifest = load_file(manifest_path, &size);
+    int file_count = 0;
+    for (char *rest = manifest; rest;) {
+        char *line = strsep(&rest, "\n");
+        char *row[COLUMN_COUNT];
+        for (size_t i = 0; i < COLUMN_COUNT; i++)
+            row[i] = strsep(&line, "\t");
+        if (row[MEASURE] && strncmp(row[FILE_NAME], "gmsh/", strlen("gmsh/")) == 0) {
+            check_row(row);
+            file_count++;
+        }
+    }
+    tap_ok(file_count > 0, "the manifest lists Gmsh files");
+    free(manifest);
+    return tap_done();
+}

@@ -18,6 +18,9 @@ libsumac_la_LIBADD = libinternal.la
 libsumac_la_LDFLAGS = -version-info $(SUMAC_VERSION_INFO) -no-undefined \
 	-export-symbols-regex '^sumac_'
 
+# Takes in libsumac alone, so that the build folder has a real program and not Libtool's script.
+sumac_LDFLAGS = -static
+
 bin_PROGRAMS =
 dist_man_MANS =
 embedded =

@@ -73,6 +73,11 @@ void smc_gmsh_check(smc_gmsh_scanner *scanner, const char *place, sumac_status s
     if (status == SUMAC_OK || !smc_gmsh_ok(scanner))
         return;
     scanner->status = status;
+    if (scanner->in_binary && scanner->has_crlf && status == SUMAC_ERROR_INPUT)
+        smc_error_set(scanner->error,
+                      "%s; the file has CRLF line ends, so it may have been converted as text, "
+                      "which damages binary data",
+                      smc_error_message(scanner->error));
     if (scanner->in_binary)
         smc_error_prefix(scanner->error, "%s: byte %td: ", scanner->path, place - scanner->begin);
     else
@@ -288,6 +293,7 @@ void smc_gmsh_begin_data(smc_gmsh_scanner *scanner)
     while (is_blank(*scanner->next) && *scanner->next != '\n')
         scanner->next++;
     scanner->latest = scanner->next;
+    scanner->has_crlf = scanner->next[-1] == '\r';
     if (*scanner->next == '\n')
         scanner->next++;
     else

@@ -24,6 +24,7 @@ typedef struct smc_gmsh_scanner {
     bool is_binary;     /* the file is */
     bool in_binary;     /* the values at `next` are */
     bool is_swapped;    /* its byte order is not the host's */
+    bool has_crlf;      /* before its binary data */
     size_t size_width;  /* the bytes of the writer's size_t */
     sumac_status status;
     smc_error *error;

@@ -151,6 +151,23 @@ static void test_binary_places(void)
                 "point element 1 refers to unknown node 99", "an unknown node in binary data");
 }
 
+static void test_binary_converted_as_text(void)
+{
+    size_t size, length = 0;
+    char *const bytes = load_file(tap_source_path("tests/io/meshes/cube-41-binary.msh"), &size);
+    char *converted;
+    tap_require(SMC_NEW(&test_context()->error, converted, 2 * size), test_context());
+    for (size_t i = 0; i < size; i++) {
+        if (bytes[i] == '\n')
+            converted[length++] = '\r';
+        converted[length++] = bytes[i];
+    }
+    check_bytes(converted, length, SUMAC_ERROR_INPUT, "may have been converted as text",
+                "a binary file whose every line feed became CRLF");
+    free(converted);
+    free(bytes);
+}
+
 static void test_paths_and_arguments(void)
 {
     sumac_context *const context = test_context();
@@ -268,6 +285,7 @@ int main(void)
     check_files(wrong_files, SMC_LENGTH(wrong_files), SUMAC_ERROR_INPUT);
     check_files(unsupported_files, SMC_LENGTH(unsupported_files), SUMAC_ERROR_UNSUPPORTED);
     test_binary_places();
+    test_binary_converted_as_text();
     test_paths_and_arguments();
     test_damage();
     return tap_done();

@@ -1,0 +1,41 @@
+libinternal_la_SOURCES += \
+	src/sum/atomic.c \
+	src/sum/draft.c \
+	src/sum/draft.h \
+	src/sum/globalnz.c \
+	src/sum/incidence.c \
+	src/sum/incidence.h \
+	src/sum/lines.c \
+	src/sum/lines.h \
+	src/sum/pass.c \
+	src/sum/pass.h \
+	src/sum/prescribe.c \
+	src/sum/rank.c \
+	src/sum/ranks.c \
+	src/sum/ranks.h \
+	src/sum/sort.c \
+	src/sum/sort.h \
+	src/sum/sparsity.c \
+	src/sum/sparsity.h \
+	src/sum/strategies.h \
+	src/sum/sweep.c \
+	src/sum/target.h \
+	src/sum/tiled_cpu.c \
+	src/sum/tiled_gpu.c \
+	src/sum/tiles.c \
+	src/sum/tiles.h
+
+embedded += \
+	kernels/atomic.cl \
+	kernels/element.cl \
+	kernels/globalnz.cl \
+	kernels/pass.cl \
+	kernels/place.cl \
+	kernels/prescribe.cl \
+	kernels/rank.cl \
+	kernels/real.cl \
+	kernels/sweep_cpu.cl \
+	kernels/sweep_gpu.cl \
+	kernels/tile.cl \
+	kernels/tiled_cpu.cl \
+	kernels/tiled_gpu.cl

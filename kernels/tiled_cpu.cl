@@ -1,0 +1,213 @@
+/* The CPU shape of `tiled`: one work-item sums a whole tile into accumulators that stay in cache.
+ *
+ * A tile's codes are, for each pack of LANES cells in the order of summation, the cells' nodes
+ * [NODES][LANES] and then their accumulators [LANES][PAIRS]; after the packs, each entry's
+ * accumulator. Under SYMMETRIC two mirrored entries share one, which holds the block whose row is
+ * the lower node of the tile, and an entry's lowest bit says to transpose it. */
+
+#define TRANSPOSES (SYMMETRIC && BLOCK_SIZE > 1)
+
+/* A block is kept as aligned vectors of four, with the values left over in an array apart. */
+#define QUADS (BLOCK_SIZE / 4)
+#define SINGLES (BLOCK_SIZE % 4)
+
+typedef struct accumulators {
+    global real4 *quads;
+    global real *singles;
+} accumulators;
+
+INLINE global real *accumulated(accumulators sums, size_t slot, int k)
+{
+    return k < 4 * QUADS ? (global real *)(sums.quads + slot * QUADS) + k
+                         : sums.singles + slot * SINGLES + (k - 4 * QUADS);
+}
+
+INLINE uint mirrored(uint k)
+{
+    return k % BLOCK_COLUMNS * BLOCK_COLUMNS + k / BLOCK_COLUMNS;
+}
+
+INLINE void start_sums(accumulators sums, const tile *own, global const code *entries,
+                       global const PLACE *places, global const real *values)
+{
+    for (size_t k = 0; k < (size_t)own->extent * BLOCK_SIZE; k++)
+        ((global real *)sums.quads)[k] = 0;
+#if !OVERWRITES
+    for (uint entry = 0; entry < own->entry_count; entry++) {
+        const ulong place = places[own->first_entry + entry];
+        const uint slot = entries[entry] >> TRANSPOSES;
+        UNROLL
+        for (uint k = 0; k < BLOCK_SIZE; k++)
+            *accumulated(sums, slot, entries[entry] & TRANSPOSES ? mirrored(k) : k) =
+                values[place_index(place, k)];
+    }
+#endif
+}
+
+INLINE void read_pack(global const real *node_values, global const code *nodes, cell *cells)
+{
+    UNROLL_IF_SMALL
+    for (uint a = 0; a < NODES; a++) {
+        UNROLL
+        for (uint k = 0; k < NODE_INPUTS; k++) {
+            split_lanes input;
+            UNROLL
+            for (uint l = 0; l < LANES; l++)
+                input.lane[l] = node_values[(size_t)nodes[a * LANES + l] * NODE_INPUTS + k];
+            cells->nodes[a][k] = input.all;
+        }
+    }
+}
+
+/* The blocks of a pack, turned so that each cell's lie as they will be added. */
+typedef struct pack_blocks {
+    real4 quads[PAIRS][LANES][QUADS + !QUADS];
+    split_lanes singles[PAIRS][SINGLES + !SINGLES];
+} pack_blocks;
+
+INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
+{
+#if QUADS
+    UNROLL
+    for (uint q = 0; q < QUADS; q++) {
+        const split_lanes *const from = block + 4 * q;
+        UNROLL
+        for (uint l = 0; l < LANES; l++)
+            blocks->quads[pair][l][q] =
+                (real4)(from[0].lane[l], from[1].lane[l], from[2].lane[l], from[3].lane[l]);
+    }
+#endif
+#if SINGLES
+    UNROLL
+    for (uint k = 0; k < SINGLES; k++)
+        blocks->singles[pair][k].all = block[4 * QUADS + k].all;
+#endif
+}
+
+INLINE void compute_blocks(const element *self, STATE_SPACE const lanes *state,
+                           global const code *nodes, pack_blocks *blocks)
+{
+#if TRANSPOSES
+    split_lanes numbers[NODES];
+    UNROLL_IF_SMALL
+    for (uint a = 0; a < NODES; a++) {
+        UNROLL
+        for (uint l = 0; l < LANES; l++)
+            numbers[a].lane[l] = (int)nodes[a * LANES + l];
+    }
+#endif
+    uint pair = 0;
+    UNROLL_IF_SMALL
+    for (uint a = 0; a < NODES; a++) {
+        UNROLL_IF_SMALL
+        for (uint b = 0; b < COLUMN_NODES; b++) {
+            if (IS_MIRRORED(a, b))
+                continue;
+            lanes block[BLOCK_SIZE];
+            split_lanes turned[BLOCK_SIZE];
+            element_block(self, state, a, b, block);
+            UNROLL
+            for (uint k = 0; k < BLOCK_SIZE; k++) {
+#if TRANSPOSES
+                turned[k].all = numbers[a].all > numbers[b].all ? block[mirrored(k)] : block[k];
+#else
+                turned[k].all = block[k];
+#endif
+            }
+            keep_block(turned, pair++, blocks);
+        }
+    }
+}
+
+/* Cell by cell, since cells of one pack may share an accumulator. */
+INLINE void add_blocks(const pack_blocks *blocks, global const code *slots, accumulators sums)
+{
+    for (uint l = 0; l < LANES; l++) {
+        UNROLL_IF_SMALL
+        for (uint pair = 0; pair < PAIRS; pair++) {
+            const size_t slot = slots[l * PAIRS + pair];
+#if QUADS
+            UNROLL
+            for (uint q = 0; q < QUADS; q++)
+                sums.quads[slot * QUADS + q] += blocks->quads[pair][l][q];
+#endif
+#if SINGLES
+            UNROLL
+            for (uint k = 0; k < SINGLES; k++)
+                sums.singles[slot * SINGLES + k] += blocks->singles[pair][k].lane[l];
+#endif
+        }
+    }
+}
+
+INLINE void write_sums(accumulators sums, const tile *own, global const code *entries,
+                       global const PLACE *places, global real *values)
+{
+    for (uint entry = 0; entry < own->entry_count; entry++) {
+        const ulong number = own->first_entry + entry;
+        const ulong place = LINEAR ? number * BLOCK_SIZE : places[number];
+        const uint slot = entries[entry] >> TRANSPOSES;
+        if (entries[entry] & TRANSPOSES) {
+            UNROLL
+            for (uint k = 0; k < BLOCK_SIZE; k++)
+                values[place_index(place, k)] = *accumulated(sums, slot, mirrored(k));
+        } else {
+            UNROLL
+            for (uint k = 0; k < BLOCK_SIZE; k++)
+                values[place_index(place, k)] = *accumulated(sums, slot, k);
+        }
+    }
+}
+
+/* Work-items draw tiles as they become free. The last to draw resets the counter. */
+INLINE ulong draw_tile(global uint *counter, ulong count)
+{
+    const ulong ticket = atomic_inc(counter);
+    if (ticket == count + get_num_groups(0) - 1)
+        atomic_xchg(counter, 0);
+    return ticket;
+}
+
+GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *counter,
+                            ELEMENT_PARAMETERS)
+{
+    const element self = ELEMENT_CREATE;
+    scratch += get_group_id(0) * scratch_size;
+#if PRIVATE_STATE
+    lanes state[STATE_SIZE];
+#else
+    global lanes *const state = (global lanes *)scratch;
+    scratch += STATE_SCRATCH;
+#endif
+
+    for (ulong ticket; (ticket = draw_tile(counter, count)) < count;) {
+        const tile own = tiles[ticket];
+        const accumulators sums = {(global real4 *)scratch,
+                                   scratch + (size_t)own.extent * 4 * QUADS};
+        global real *const node_values = scratch + (size_t)own.extent * BLOCK_SIZE;
+        global const code *pack = tile_codes + own.first_code;
+        global const code *const entries = pack + (size_t)own.visit_count * (NODES + PAIRS);
+
+        for (size_t node = 0; node < own.node_count; node++) {
+            real inputs[NODE_INPUTS];
+            element_read_node(&self, tile_nodes[own.first_node + node], inputs);
+            UNROLL
+            for (uint k = 0; k < NODE_INPUTS; k++)
+                node_values[node * NODE_INPUTS + k] = inputs[k];
+        }
+        start_sums(sums, &own, entries, places, values);
+
+        for (ulong visit = own.first_visit; pack < entries; visit += LANES) {
+            cell cells;
+            pack_blocks blocks;
+            read_pack(node_values, pack, &cells);
+            read_tags(&self, tags, visit, ULONG_MAX, &cells);
+            check_health(element_state(&self, &cells, 0, PARTS, state), labels, visit, ULONG_MAX,
+                         failure);
+            compute_blocks(&self, state, pack, &blocks);
+            add_blocks(&blocks, pack + NODES * LANES, sums);
+            pack += (NODES + PAIRS) * LANES;
+        }
+        write_sums(sums, &own, entries, places, values);
+    }
+}

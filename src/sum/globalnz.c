@@ -1,0 +1,88 @@
+/* The strategy `globalnz`: for each entry, the list of its contributions among the stored element
+ * matrices. */
+#include "base/memory.h"
+#include "sum/ranks.h"
+#include "sum/strategies.h"
+
+typedef struct listing {
+    const smc_pass_request *request;
+    uint64_t *first_entry; /* by row, counting only the entries that the pass touches */
+    uint64_t *starts, *lists, *places;
+} listing;
+
+static void count_entries(void *data, const smc_row_ranks *ranks)
+{
+    const listing *const job = data;
+    job->first_entry[ranks->row + 1] = ranks->count;
+}
+
+static void list_row(void *data, const smc_row_ranks *ranks)
+{
+    const listing *const job = data;
+    const smc_target *const target = job->request->target;
+    const smc_incidence *const incidence = job->request->incidence;
+    uint64_t at = (uint64_t)incidence->starts[ranks->row] * smc_column_nodes(target, incidence);
+    for (uint32_t k = 0; k < ranks->count; k++) {
+        const smc_summation *const sum = &ranks->summations[k];
+        const uint64_t entry = job->first_entry[ranks->row] + k;
+        for (uint32_t rank = 0; rank < sum->length; rank++)
+            job->lists[at++] = smc_contribution_index(target, incidence, sum->contributions[rank]);
+        job->starts[entry + 1] = at;
+        if (job->places)
+            job->places[entry] = smc_target_place(target, ranks->row, sum->entry);
+    }
+}
+
+static sumac_status upload_lists(smc_draft *draft, uint64_t *entry_count)
+{
+    sumac_status status = SUMAC_OK;
+    static const char label[] = "the lists of contributions";
+    const smc_target *const target = draft->request->target;
+    const smc_incidence *const incidence = draft->request->incidence;
+    const size_t count = smc_contribution_count(target, incidence);
+    listing job = {.request = draft->request};
+    SMC_TRY(SMC_NEW(draft->error, job.first_entry, (size_t)target->row_count + 1));
+    SMC_TRY(smc_for_each_row(target, incidence, count_entries, &job, draft->error));
+    for (size_t row = 0; row < target->row_count; row++)
+        job.first_entry[row + 1] += job.first_entry[row];
+    *entry_count = job.first_entry[target->row_count];
+
+    SMC_TRY(SMC_NEW(draft->error, job.starts, *entry_count + 1));
+    SMC_TRY(SMC_NEW(draft->error, job.lists, count));
+    if (!draft->is_linear)
+        SMC_TRY(SMC_NEW(draft->error, job.places, *entry_count));
+    SMC_TRY(smc_for_each_row(target, incidence, list_row, &job, draft->error));
+    SMC_TRY(smc_draft_upload_indices(draft, SMC_PASS_DIRECTORY, label, "LIST_START", job.starts,
+                                     *entry_count + 1));
+    SMC_TRY(
+        smc_draft_upload_indices(draft, SMC_PASS_CODES, label, "CONTRIBUTION", job.lists, count));
+    SMC_TRY(smc_draft_upload_indices(draft, SMC_PASS_PLACES, label, "PLACE", job.places,
+                                     job.places ? *entry_count : 0));
+done:
+    free(job.first_entry);
+    free(job.starts);
+    free(job.lists);
+    free(job.places);
+    return status;
+}
+
+sumac_status smc_plan_globalnz(smc_draft *draft)
+{
+    const smc_pass_request *const request = draft->request;
+    const size_t block_size = smc_target_block_size(request->target);
+    const size_t item_values = draft->is_for_gpu ? 1 : block_size;
+    const size_t count = smc_contribution_count(request->target, request->incidence);
+    uint64_t entry_count = 0;
+    SMC_CHECK(smc_draft_upload(draft, SMC_PASS_SLOTS, "the element matrices",
+                               count * block_size * draft->real_size, NULL));
+    SMC_CHECK(upload_lists(draft, &entry_count));
+    smc_draft_define(draft, "ITEM_VALUES", item_values);
+    SMC_CHECK(smc_plan_sweep(draft, "kernels/globalnz.cl"));
+
+    const smc_buffer *const own = draft->pass->buffers;
+    const smc_buffer *const buffers[] = {&own[SMC_PASS_SLOTS], &own[SMC_PASS_DIRECTORY],
+                                         &own[SMC_PASS_CODES], &own[SMC_PASS_PLACES]};
+    return smc_draft_launch_plain(draft, "gather", entry_count,
+                                  entry_count * (block_size / item_values), buffers,
+                                  SMC_LENGTH(buffers));
+}

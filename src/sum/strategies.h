@@ -1,0 +1,17 @@
+/* Each strategy fills in a draft: its arrays, its source and its launches. */
+#ifndef SUMAC_SUM_STRATEGIES_H
+#define SUMAC_SUM_STRATEGIES_H
+
+#include "sum/draft.h"
+
+sumac_status smc_plan_tiled_cpu(smc_draft *draft);
+sumac_status smc_plan_tiled_gpu(smc_draft *draft);
+sumac_status smc_plan_rank(smc_draft *draft);
+sumac_status smc_plan_globalnz(smc_draft *draft);
+sumac_status smc_plan_atomic(smc_draft *draft);
+
+/* The first phase of the last three: composes the program around the deposit() in `strategy_file`,
+ * and adds a launch that computes each item once. Slots and places must have been uploaded. */
+sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file);
+
+#endif

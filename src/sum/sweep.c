@@ -1,0 +1,58 @@
+#include "base/memory.h"
+#include "sum/strategies.h"
+
+enum { RUNS_A_CORE = 4, RESIDENT_GROUPS_A_UNIT = 4 };
+
+static sumac_status shape_for_cpu(smc_draft *draft, smc_launch *launch)
+{
+    size_t scratch = 0;
+    smc_draft_choose_lanes(draft, &scratch);
+    launch->group_size = 1;
+    launch->groups = (size_t)draft->traits->compute_units * RUNS_A_CORE;
+    return smc_draft_reserve_scratch(draft, scratch, &launch->groups);
+}
+
+static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
+{
+    const smc_element *const element = draft->request->element;
+    const size_t block_size = smc_target_block_size(draft->request->target);
+    const size_t staged_size = block_size > 1 ? block_size : 0;
+    const size_t state_stride = element->state_size | 1;
+    const size_t room = smc_draft_local_reals(draft);
+    size_t group_size = smc_draft_group_size(draft);
+    while (group_size > 1 && group_size * staged_size > room / 2)
+        group_size /= 2;
+
+    const size_t fitting = (room - SMC_MIN(room, group_size * staged_size)) / state_stride;
+    const size_t busy = smc_divide_up(group_size, element->parts);
+    const size_t cells = fitting > 0 ? SMC_MIN(fitting, busy) : 1;
+    smc_draft_define(draft, "LANES", 1);
+    smc_draft_define(draft, "GROUP_SIZE", group_size);
+    smc_draft_define(draft, "GROUP_CELLS", cells);
+    smc_draft_define(draft, "LOCAL_STATE", fitting > 0);
+    smc_draft_define_text(draft, "STATE_SPACE", fitting > 0 ? "local" : "global");
+    launch->group_size = group_size;
+    launch->groups = smc_divide_up(launch->count, cells);
+    if (fitting > 0)
+        return SUMAC_OK;
+    launch->groups =
+        SMC_MIN(launch->groups, (size_t)draft->traits->compute_units * RESIDENT_GROUPS_A_UNIT);
+    return smc_draft_reserve_scratch(draft, state_stride, &launch->groups);
+}
+
+sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)
+{
+    static const smc_pass_buffer buffers[] = {SMC_PASS_NODES, SMC_PASS_SLOTS, SMC_PASS_PLACES};
+    const smc_incidence *const incidence = draft->request->incidence;
+    smc_launch launch = {.count = incidence->item_count};
+    SMC_CHECK(smc_draft_upload(draft, SMC_PASS_NODES, "the cells' nodes",
+                               launch.count * incidence->item_nodes * sizeof *incidence->nodes,
+                               incidence->nodes));
+    SMC_CHECK(smc_draft_upload_labels(draft, NULL, launch.count));
+    SMC_CHECK(draft->is_for_gpu ? shape_for_gpu(draft, &launch) : shape_for_cpu(draft, &launch));
+    smc_draft_include_common(draft);
+    smc_source_include(&draft->source, strategy_file);
+    smc_source_include(&draft->source,
+                       draft->is_for_gpu ? "kernels/sweep_gpu.cl" : "kernels/sweep_cpu.cl");
+    return smc_draft_launch_element(draft, "sweep", launch, buffers, SMC_LENGTH(buffers));
+}

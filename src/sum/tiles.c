@@ -1,0 +1,311 @@
+#include "sum/tiles.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+#include <string.h>
+
+/* What a run of rows adds to each of the pass's arrays. */
+typedef enum part_kind { TILES, NODES, VISITS, CODES, PLACES, PART_KINDS } part_kind;
+
+typedef struct part {
+    void *elements;
+    size_t count, element_size;
+} part;
+
+typedef struct tile_run {
+    part parts[PART_KINDS];
+} tile_run;
+
+typedef struct tile_worker {
+    smc_tile_work work;
+    smc_words listed_nodes;
+    smc_tile *tiles;
+    size_t tile_count, tile_capacity;
+} tile_worker;
+
+typedef struct tiling {
+    const smc_draft *draft;
+    const smc_tile_shape *shape;
+    tile_run *runs;
+    size_t run_count;
+    tile_worker *workers[SMC_MAX_WORKERS];
+} tiling;
+
+sumac_status smc_words_extend(smc_words *words, size_t count, uint32_t **added, smc_error *error)
+{
+    SMC_CHECK(SMC_RESERVE(error, words->words, words->capacity, words->count + count));
+    *added = memset(words->words + words->count, 0, count * sizeof **added);
+    words->count += count;
+    return SUMAC_OK;
+}
+
+sumac_status smc_tile_add_entry(smc_tile_work *work, uint64_t place)
+{
+    SMC_CHECK(SMC_RESERVE(work->error, work->places, work->place_capacity, work->place_count + 1));
+    work->places[work->place_count++] = place;
+    work->tile.entry_count++;
+    return SUMAC_OK;
+}
+
+static bool insert(smc_index_set *set, uint32_t index)
+{
+    if (set->slots[index] < set->count && set->members[set->slots[index]] == index)
+        return false;
+    set->slots[index] = set->count;
+    set->members[set->count++] = index;
+    return true;
+}
+
+static sumac_status add_row(smc_tile_work *work, const smc_incidence *incidence, uint32_t row)
+{
+    smc_index_set *const visits = &work->visits, *const nodes = &work->nodes;
+    const size_t touches = incidence->starts[row + 1] - incidence->starts[row];
+    SMC_CHECK(SMC_RESERVE(work->error, visits->members, visits->capacity, visits->count + touches));
+    SMC_CHECK(SMC_RESERVE(work->error, nodes->members, nodes->capacity,
+                          nodes->count + touches * incidence->item_nodes));
+    for (uint32_t touch = incidence->starts[row]; touch < incidence->starts[row + 1]; touch++) {
+        const uint32_t visit = smc_touch_visit(incidence, touch);
+        if (insert(visits, visit))
+            for (uint32_t a = 0; a < incidence->item_nodes; a++)
+                insert(nodes, smc_visit_rows(incidence, visit)[a]);
+    }
+    return SUMAC_OK;
+}
+
+static size_t tile_size(const smc_tile_shape *shape, size_t visits, size_t nodes)
+{
+    return visits * shape->visit_size + nodes * shape->node_size;
+}
+
+/* Starts a tile after the last one, and gives it as many of the rows before `end` as fit. */
+static sumac_status cut_tile(smc_tile_work *work, const smc_tile_shape *shape, uint32_t end)
+{
+    const smc_pass_request *const request = work->draft->request;
+    size_t entries = 0;
+    work->first_row = work->end_row;
+    work->visits.count = work->nodes.count = 0;
+    for (; work->end_row < end; work->end_row++) {
+        const uint32_t row = work->end_row, visits = work->visits.count, nodes = work->nodes.count;
+        if (request->incidence->starts[row] == request->incidence->starts[row + 1])
+            continue;
+        SMC_CHECK(add_row(work, request->incidence, row));
+        entries += smc_target_row_length(request->target, row);
+        if (visits > 0 &&
+            (entries > shape->max_entries || work->visits.count > shape->max_visits ||
+             tile_size(shape, work->visits.count, work->nodes.count) > shape->max_size)) {
+            work->visits.count = visits;
+            work->nodes.count = nodes;
+            break;
+        }
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status encode_tile(tile_worker *worker, const smc_tile_shape *shape)
+{
+    smc_tile_work *const work = &worker->work;
+    uint32_t *nodes = NULL;
+    work->tile = (smc_tile){.first_node = worker->listed_nodes.count,
+                            .first_visit = work->listed_visits.count,
+                            .first_code = work->codes.count,
+                            .first_entry = work->place_count,
+                            .node_count = work->nodes.count};
+    SMC_CHECK(smc_words_extend(&worker->listed_nodes, work->nodes.count, &nodes, work->error));
+    memcpy(nodes, work->nodes.members, work->nodes.count * sizeof *nodes);
+    SMC_CHECK(shape->encode(shape->settings, work));
+    work->tile.visit_count = (uint32_t)(work->listed_visits.count - work->tile.first_visit);
+    SMC_CHECK(
+        SMC_RESERVE(work->error, worker->tiles, worker->tile_capacity, worker->tile_count + 1));
+    worker->tiles[worker->tile_count++] = work->tile;
+    return SUMAC_OK;
+}
+
+static sumac_status keep(part *kept, const void *elements, size_t count, size_t element_size,
+                         smc_error *error)
+{
+    *kept = (part){smc_allocate(error, count, element_size), count, element_size};
+    if (!kept->elements)
+        return SUMAC_ERROR_MEMORY;
+    if (elements)
+        memcpy(kept->elements, elements, count * element_size);
+    return SUMAC_OK;
+}
+
+/* Codes are the bulk of a plan, and nearly always fit 16 bits. */
+static sumac_status keep_codes(part *kept, const smc_words *codes, smc_error *error)
+{
+    uint32_t all_bits = 0;
+    for (size_t k = 0; k < codes->count; k++)
+        all_bits |= codes->words[k];
+    if (all_bits > UINT16_MAX)
+        return keep(kept, codes->words, codes->count, sizeof(uint32_t), error);
+    SMC_CHECK(keep(kept, NULL, codes->count, sizeof(uint16_t), error));
+    uint16_t *const narrow = kept->elements;
+    for (size_t k = 0; k < codes->count; k++)
+        narrow[k] = (uint16_t)codes->words[k];
+    return SUMAC_OK;
+}
+
+static sumac_status keep_run(const tile_worker *worker, bool needs_places, part *parts)
+{
+    const smc_tile_work *const work = &worker->work;
+    const smc_words *const nodes = &worker->listed_nodes, *const visits = &work->listed_visits;
+    SMC_CHECK(
+        keep(&parts[TILES], worker->tiles, worker->tile_count, sizeof(smc_tile), work->error));
+    SMC_CHECK(keep(&parts[NODES], nodes->words, nodes->count, sizeof(uint32_t), work->error));
+    SMC_CHECK(keep(&parts[VISITS], visits->words, visits->count, sizeof(uint32_t), work->error));
+    SMC_CHECK(keep(&parts[PLACES], work->places, needs_places ? work->place_count : 0,
+                   sizeof(uint64_t), work->error));
+    return keep_codes(&parts[CODES], &work->codes, work->error);
+}
+
+static sumac_status start_worker(const smc_draft *draft, tile_worker **worker, smc_error *error)
+{
+    const smc_incidence *const incidence = draft->request->incidence;
+    SMC_CHECK(SMC_NEW(error, *worker, 1));
+    smc_tile_work *const work = &(*worker)->work;
+    work->draft = draft;
+    work->error = error;
+    SMC_CHECK(SMC_NEW(error, work->visits.slots, incidence->item_count));
+    return SMC_NEW(error, work->nodes.slots, incidence->row_count);
+}
+
+static void destroy_worker(tile_worker *worker)
+{
+    if (!worker)
+        return;
+    smc_tile_work *const work = &worker->work;
+    free(work->visits.members);
+    free(work->visits.slots);
+    free(work->nodes.members);
+    free(work->nodes.slots);
+    free(work->codes.words);
+    free(work->listed_visits.words);
+    smc_row_ranks_release(&work->ranks);
+    smc_sorter_release(&work->sorter);
+    for (size_t k = 0; k < SMC_LENGTH(work->scratch); k++)
+        free(work->scratch[k].words);
+    free(work->places);
+    free(worker->listed_nodes.words);
+    free(worker->tiles);
+    free(worker);
+}
+
+static sumac_status tile_rows(void *data, const smc_range *range)
+{
+    tiling *const job = data;
+    if (!job->workers[range->worker])
+        SMC_CHECK(start_worker(job->draft, &job->workers[range->worker], range->error));
+    tile_worker *const worker = job->workers[range->worker];
+    smc_tile_work *const work = &worker->work;
+    worker->tile_count = worker->listed_nodes.count = 0;
+    work->codes.count = work->listed_visits.count = work->place_count = 0;
+    for (work->end_row = (uint32_t)range->begin; work->end_row < range->end;) {
+        SMC_CHECK(cut_tile(work, job->shape, (uint32_t)range->end));
+        if (work->visits.count > 0)
+            SMC_CHECK(encode_tile(worker, job->shape));
+    }
+    return keep_run(worker, job->shape->needs_places,
+                    job->runs[range->begin / job->shape->run_rows].parts);
+}
+
+/* Makes the tiles' offsets, which count from the start of their run, count from that of all. */
+static void link_runs(const tiling *job, smc_tile_totals *totals)
+{
+    uint64_t before[PART_KINDS] = {0}, entries = 0;
+    *totals = (smc_tile_totals){0};
+    for (size_t r = 0; r < job->run_count; r++) {
+        const part *const parts = job->runs[r].parts;
+        smc_tile *const tiles = parts[TILES].elements;
+        for (smc_tile *tile = tiles; tile < tiles + parts[TILES].count; tile++) {
+            tile->first_node += before[NODES];
+            tile->first_visit += before[VISITS];
+            tile->first_code += before[CODES];
+            tile->first_entry = entries;
+            entries += tile->entry_count;
+            const size_t size = tile_size(job->shape, tile->visit_count, tile->node_count);
+            totals->max_size = SMC_MAX(totals->max_size, size);
+            totals->max_nodes = SMC_MAX(totals->max_nodes, tile->node_count);
+            totals->max_entries = SMC_MAX(totals->max_entries, tile->entry_count);
+            totals->max_extent = SMC_MAX(totals->max_extent, tile->extent);
+        }
+        for (size_t kind = 0; kind < PART_KINDS; kind++)
+            before[kind] += parts[kind].count;
+    }
+    totals->count = before[TILES];
+}
+
+/* Joins one part of every run, releasing each on the way. Narrow codes widen if any is wide. */
+static sumac_status join(const tiling *job, part_kind kind, part *whole, smc_error *error)
+{
+    size_t count = 0, size = 1;
+    for (size_t r = 0; r < job->run_count; r++) {
+        count += job->runs[r].parts[kind].count;
+        size = SMC_MAX(size, job->runs[r].parts[kind].element_size);
+    }
+    free(whole->elements);
+    SMC_CHECK(keep(whole, NULL, count, size, error));
+    size_t at = 0;
+    for (size_t r = 0; r < job->run_count; r++) {
+        part *const piece = &job->runs[r].parts[kind];
+        if (piece->element_size == size)
+            memcpy((char *)whole->elements + at * size, piece->elements, piece->count * size);
+        else
+            for (size_t k = 0; k < piece->count; k++)
+                ((uint32_t *)whole->elements)[at + k] = ((const uint16_t *)piece->elements)[k];
+        at += piece->count;
+        free(piece->elements);
+        piece->elements = NULL;
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status upload_runs(smc_draft *draft, const tiling *job)
+{
+    sumac_status status = SUMAC_OK;
+    static const char label[] = "the tiles";
+    static const struct {
+        part_kind kind;
+        smc_pass_buffer buffer;
+    } plain[] = {{TILES, SMC_PASS_DIRECTORY}, {NODES, SMC_PASS_NODES}, {CODES, SMC_PASS_CODES}};
+    part whole = {0};
+    for (size_t k = 0; k < SMC_LENGTH(plain); k++) {
+        SMC_TRY(join(job, plain[k].kind, &whole, draft->error));
+        SMC_TRY(smc_draft_upload(draft, plain[k].buffer, label, whole.count * whole.element_size,
+                                 whole.elements));
+    }
+    smc_draft_define(draft, "CODE_BYTES", whole.element_size);
+    smc_draft_define_text(draft, "CODE",
+                          whole.element_size == sizeof(uint16_t) ? "ushort" : "uint");
+    SMC_TRY(join(job, VISITS, &whole, draft->error));
+    SMC_TRY(smc_draft_upload_labels(draft, whole.elements, whole.count));
+    SMC_TRY(join(job, PLACES, &whole, draft->error));
+    SMC_TRY(smc_draft_upload_indices(draft, SMC_PASS_PLACES, label, "PLACE", whole.elements,
+                                     whole.count));
+done:
+    free(whole.elements);
+    return status;
+}
+
+sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
+                              smc_tile_totals *totals)
+{
+    const uint32_t row_count = draft->request->target->row_count;
+    tiling job = {
+        .draft = draft, .shape = shape, .run_count = smc_divide_up(row_count, shape->run_rows)};
+    SMC_CHECK(SMC_NEW(draft->error, job.runs, job.run_count));
+    sumac_status status =
+        smc_parallel_for(row_count, shape->run_rows, tile_rows, &job, draft->error);
+    for (size_t worker = 0; worker < SMC_MAX_WORKERS; worker++)
+        destroy_worker(job.workers[worker]);
+    if (status == SUMAC_OK) {
+        link_runs(&job, totals);
+        status = upload_runs(draft, &job);
+    }
+    for (size_t r = 0; r < job.run_count; r++)
+        for (size_t kind = 0; kind < PART_KINDS; kind++)
+            free(job.runs[r].parts[kind].elements);
+    free(job.runs);
+    return status;
+}

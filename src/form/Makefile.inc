@@ -44,3 +44,25 @@ dist_man_MANS += man/sumac-form.5
 # The library has its own copies; these are for users to start from.
 formsdir = $(pkgdatadir)/forms
 forms_DATA = $(stock_forms)
+
+# The kernel generator.
+libinternal_la_SOURCES += \
+	src/form/kernel_emit.c \
+	src/form/kernel_emit.h \
+	src/form/kernel_functions.h \
+	src/form/kernel_load.c \
+	src/form/kernel_matrix.c \
+	src/form/kernel_moments.c \
+	src/form/kernel_moments.h \
+	src/form/kernel_point.c \
+	src/form/kernel_point.h \
+	src/form/kernel_source.c \
+	src/form/kernel_source.h \
+	src/form/kernel_table.c \
+	src/form/kernel_table.h \
+	src/form/kernel_terms.c \
+	src/form/kernel_terms.h
+
+embedded += \
+	kernels/form_element.cl \
+	kernels/functions.cl

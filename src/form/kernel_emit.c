@@ -1,0 +1,268 @@
+#include "form/kernel_emit.h"
+
+#include "base/memory.h"
+#include "form/transform.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* Each # stands for the next operand. */
+static const char *const patterns[] = {
+    [SMC_OP_NEGATE] = "-#",
+    [SMC_OP_ADD] = "# + #",
+    [SMC_OP_SUBTRACT] = "# - #",
+    [SMC_OP_MULTIPLY] = "# * #",
+    [SMC_OP_DIVIDE] = "# / #",
+    [SMC_OP_FMA] = "fma(#, #, #)",
+    [SMC_OP_SQRT] = "sqrt(#)",
+    [SMC_OP_ABS] = "fabs(#)",
+    [SMC_OP_LESS] = "# < # ? (lanes)1 : (lanes)0",
+    [SMC_OP_LESS_EQUAL] = "# <= # ? (lanes)1 : (lanes)0",
+    [SMC_OP_EQUAL] = "# == # ? (lanes)1 : (lanes)0",
+    [SMC_OP_SELECT] = "# != 0 ? # : #",
+    [SMC_OP_EXP] = "form_exp(#)",
+    [SMC_OP_LOG] = "form_log(#)",
+    [SMC_OP_POW] = "form_pow(#, #)",
+    [SMC_OP_SIN] = "form_sin(#)",
+    [SMC_OP_COS] = "form_cos(#)",
+    [SMC_OP_TANH] = "form_tanh(#)",
+    [SMC_OP_ATAN2] = "form_atan2(#, #)",
+};
+
+static bool proceed(smc_emitter *emitter, sumac_status status)
+{
+    if (emitter->status == SUMAC_OK)
+        emitter->status = status;
+    return emitter->status == SUMAC_OK;
+}
+
+sumac_status smc_emitter_finish(smc_emitter *emitter)
+{
+    for (size_t k = 0; k < emitter->variable_count; k++) {
+        proceed(emitter, smc_text_status(&emitter->variables[k], emitter->error));
+        smc_text_release(&emitter->variables[k]);
+    }
+    free(emitter->variables);
+    free(emitter->defined_at);
+    free(emitter->pending);
+    proceed(emitter, smc_graph_status(emitter->graph, emitter->error));
+    proceed(emitter, smc_text_status(&emitter->text, emitter->error));
+    return emitter->status;
+}
+
+static void indent(smc_emitter *emitter)
+{
+    smc_text_add(&emitter->text, "%*s", 4 * emitter->depth, "");
+}
+
+/* An integer mantissa and an exponent are exact, and need no radix character. */
+static void write_constant(smc_text *text, double value)
+{
+    const char *const sign = value < 0 ? "-" : "";
+    if (!isfinite(value)) {
+        smc_text_add(text, "(lanes)(%s%s)", sign, isnan(value) ? "NAN" : "INFINITY");
+        return;
+    }
+    int exponent = 0;
+    uint64_t mantissa = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
+    for (exponent -= DBL_MANT_DIG; mantissa != 0 && mantissa % 2 == 0; mantissa /= 2)
+        exponent++;
+    smc_text_add(text, "(lanes)(%sREAL(0x%" PRIx64 "p%d))", sign, mantissa,
+                 mantissa ? exponent : 0);
+}
+
+static void write_setting(smc_emitter *emitter, smc_expr expr)
+{
+    smc_kernel_source *const source = emitter->source;
+    size_t k = 0;
+    while (k < source->setting_count && source->settings[k] != expr)
+        k++;
+    if (k == source->setting_count &&
+        proceed(emitter,
+                SMC_RESERVE(emitter->error, source->settings, emitter->setting_capacity, k + 1)))
+        source->settings[source->setting_count++] = expr;
+    smc_text_add(&emitter->text, "SETTING(%zu)", k);
+}
+
+static bool needs_definition(const smc_emitter *emitter, smc_expr expr)
+{
+    return !smc_is_known_to_host(emitter->graph, expr) &&
+           emitter->graph->nodes[expr].operation != SMC_OP_LEAF && !emitter->defined_at[expr];
+}
+
+static void write_operand(smc_emitter *emitter, smc_expr expr)
+{
+    const smc_node *const node = &emitter->graph->nodes[expr];
+    const uint32_t node_inputs = emitter->source->node_inputs;
+    smc_text *const text = &emitter->text;
+    if (node->operation == SMC_OP_CONSTANT)
+        write_constant(text, node->value);
+    else if (smc_is_known_to_host(emitter->graph, expr))
+        write_setting(emitter, expr);
+    else if (node->operation != SMC_OP_LEAF)
+        smc_text_add(text, "t%" PRIu32, expr);
+    else if (node->leaf == SMC_LEAF_INPUT)
+        smc_text_add(text, "inputs->nodes[%" PRIu32 "][%" PRIu32 "]", node->index / node_inputs,
+                     node->index % node_inputs);
+    else if (node->leaf == SMC_LEAF_TABLE)
+        smc_text_add(text, "(lanes)(point[%" PRIu32 "])", node->index);
+    else
+        smc_text_add(text, "%s", smc_text_string(&emitter->variables[node->index]));
+}
+
+static void write_definition(smc_emitter *emitter, smc_expr expr)
+{
+    const smc_node *const node = &emitter->graph->nodes[expr];
+    const char *pattern = patterns[node->operation];
+    indent(emitter);
+    smc_text_add(&emitter->text, "const lanes t%" PRIu32 " = ", expr);
+    for (uint32_t k = 0; k < smc_operand_count(node->operation); k++) {
+        const size_t length = strcspn(pattern, "#");
+        smc_text_add(&emitter->text, "%.*s", (int)length, pattern);
+        write_operand(emitter, node->operands[k]);
+        pattern += length + 1;
+    }
+    smc_text_add(&emitter->text, "%s;\n", pattern);
+    emitter->defined_at[expr] = emitter->depth;
+    emitter->calls_functions |= node->operation >= SMC_OP_EXP;
+}
+
+static bool cover_graph(smc_emitter *emitter)
+{
+    const size_t count = emitter->graph->count;
+    smc_error *const error = emitter->error;
+    if (!proceed(emitter,
+                 SMC_RESERVE(error, emitter->defined_at, emitter->defined_capacity, count)) ||
+        !proceed(emitter, SMC_RESERVE(error, emitter->pending, emitter->pending_capacity, count)))
+        return false;
+    memset(emitter->defined_at + emitter->defined_count, 0, count - emitter->defined_count);
+    emitter->defined_count = count;
+    return true;
+}
+
+/* Depth first, which keeps few values alive, and without recursion, since graphs can be deep. */
+static void define(smc_emitter *emitter, smc_expr root)
+{
+    size_t depth = 0;
+    if (needs_definition(emitter, root))
+        emitter->pending[depth++] = root;
+    while (depth > 0) {
+        const smc_node *const node = &emitter->graph->nodes[emitter->pending[depth - 1]];
+        const uint32_t count = smc_operand_count(node->operation);
+        uint32_t k = 0;
+        while (k < count && !needs_definition(emitter, node->operands[k]))
+            k++;
+        if (k < count)
+            emitter->pending[depth++] = node->operands[k];
+        else
+            write_definition(emitter, emitter->pending[--depth]);
+    }
+}
+
+void smc_emit_line(smc_emitter *emitter, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    indent(emitter);
+    smc_text_add_list(&emitter->text, format, arguments);
+    smc_text_add(&emitter->text, "\n");
+    va_end(arguments);
+}
+
+void smc_emit_open(smc_emitter *emitter, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    indent(emitter);
+    smc_text_add_list(&emitter->text, format, arguments);
+    smc_text_add(&emitter->text, " {\n");
+    va_end(arguments);
+    emitter->depth++;
+}
+
+void smc_emit_close(smc_emitter *emitter)
+{
+    for (size_t k = 0; k < emitter->defined_count; k++)
+        if (emitter->defined_at[k] == emitter->depth)
+            emitter->defined_at[k] = 0;
+    emitter->depth--;
+    smc_emit_line(emitter, "}");
+}
+
+void smc_emit_assign(smc_emitter *emitter, smc_expr value, const char *format, ...)
+{
+    if (!cover_graph(emitter))
+        return;
+    define(emitter, value);
+    va_list arguments;
+    va_start(arguments, format);
+    indent(emitter);
+    smc_text_add_list(&emitter->text, format, arguments);
+    va_end(arguments);
+    smc_text_add(&emitter->text, " = ");
+    write_operand(emitter, value);
+    smc_text_add(&emitter->text, ";\n");
+}
+
+void smc_emit_invariants(smc_emitter *emitter, const smc_expr *roots, size_t count)
+{
+    const smc_graph *const graph = emitter->graph;
+    const uint32_t varying = 1U << SMC_LEAF_TABLE | 1U << SMC_LEAF_VARIABLE;
+    uint8_t *marks = NULL;
+    if (!cover_graph(emitter) || !proceed(emitter, SMC_NEW(emitter->error, marks, graph->count)))
+        return;
+    smc_graph_mark(graph, roots, count, marks);
+    for (smc_expr expr = 0; expr < graph->count; expr++)
+        if (marks[expr] && !(graph->nodes[expr].leaves & varying))
+            define(emitter, expr);
+    free(marks);
+}
+
+smc_expr smc_emit_leaf(smc_emitter *emitter, const char *format, ...)
+{
+    const size_t index = emitter->variable_count;
+    if (!proceed(emitter, SMC_RESERVE(emitter->error, emitter->variables,
+                                      emitter->variable_capacity, index + 1)))
+        return SMC_ZERO;
+    va_list arguments;
+    va_start(arguments, format);
+    emitter->variables[emitter->variable_count++] = (smc_text){0};
+    smc_text_add_list(&emitter->variables[index], format, arguments);
+    va_end(arguments);
+    return smc_leaf_of(emitter->graph, SMC_LEAF_VARIABLE, (uint32_t)index);
+}
+
+smc_expr smc_emit_variable(smc_emitter *emitter, smc_expr value)
+{
+    smc_emit_assign(emitter, value, "lanes v%zu", emitter->variable_count);
+    return smc_emit_leaf(emitter, "v%zu", emitter->variable_count);
+}
+
+void smc_emit_update(smc_emitter *emitter, smc_expr variable, smc_expr value)
+{
+    if (value != variable)
+        smc_emit_assign(emitter, value, "v%" PRIu32, emitter->graph->nodes[variable].index);
+}
+
+size_t smc_emit_table(smc_emitter *emitter, const smc_table *table)
+{
+    smc_kernel_source *const source = emitter->source;
+    const size_t offset = source->table_size, size = (size_t)table->rows * table->columns;
+    if (proceed(emitter, SMC_RESERVE(emitter->error, source->tables, emitter->table_capacity,
+                                     offset + size))) {
+        memcpy(source->tables + offset, table->values, size * sizeof *table->values);
+        source->table_size += size;
+    }
+    return offset;
+}
+
+void smc_emit_point(smc_emitter *emitter, const smc_table *table, size_t offset)
+{
+    smc_emit_line(emitter,
+                  "global const real *const point = self->tables + %zu + (%s * %" PRIu32
+                  " + q) * %" PRIu32 ";",
+                  offset, table->rows > table->points ? "FACET" : "0", table->points,
+                  table->columns);
+}

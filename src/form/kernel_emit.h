@@ -1,0 +1,60 @@
+/* Writes expressions as OpenCL C statements, each once in a scope. A failure is remembered, and
+ * reported by smc_emitter_finish(). */
+#ifndef SUMAC_FORM_KERNEL_EMIT_H
+#define SUMAC_FORM_KERNEL_EMIT_H
+
+#include "form/kernel_source.h"
+#include "form/kernel_table.h"
+
+typedef struct smc_emitter {
+    const smc_kernel_request *request;
+    smc_kernel_source *source; /* receives the settings and the tables */
+    smc_graph *graph;
+    smc_error *error;
+    sumac_status status;
+    smc_text text;
+    bool calls_functions;
+    uint8_t depth;
+    uint8_t *defined_at; /* by node: the depth of the scope that holds it, or 0 */
+    smc_expr *pending;
+    smc_text *variables;
+    size_t defined_count, variable_count;
+    size_t defined_capacity, pending_capacity, variable_capacity, setting_capacity, table_capacity;
+} smc_emitter;
+
+/* Releases what the emitter holds, but for its text. */
+sumac_status smc_emitter_finish(smc_emitter *emitter);
+
+void smc_emit_line(smc_emitter *emitter, const char *format, ...) SMC_PRINTF(2, 3);
+
+/* A function's or a statement's head, whose block lasts until smc_emit_close(). */
+void smc_emit_open(smc_emitter *emitter, const char *format, ...) SMC_PRINTF(2, 3);
+void smc_emit_close(smc_emitter *emitter);
+
+/* Assigns a value to the formatted target, after defining whatever the value needs. */
+void smc_emit_assign(smc_emitter *emitter, smc_expr value, const char *format, ...)
+    SMC_PRINTF(3, 4);
+
+/* Defines the parts of some expressions that are alike at every point, before a loop over them. */
+void smc_emit_invariants(smc_emitter *emitter, const smc_expr *roots, size_t count);
+
+/* A leaf that is written as the formatted text. */
+smc_expr smc_emit_leaf(smc_emitter *emitter, const char *format, ...) SMC_PRINTF(2, 3);
+
+/* Declares a variable with a first value, and gives its leaf, for smc_emit_update(). */
+smc_expr smc_emit_variable(smc_emitter *emitter, smc_expr value);
+void smc_emit_update(smc_emitter *emitter, smc_expr variable, smc_expr value);
+
+/* Adds a table to those that the kernel is given, and gives its offset. */
+size_t smc_emit_table(smc_emitter *emitter, const smc_table *table);
+
+/* In a loop over q, declares the row `point` that the leaves of that table are read from. */
+void smc_emit_point(smc_emitter *emitter, const smc_table *table, size_t offset);
+
+/* Whether the host can evaluate an expression. */
+static inline bool smc_is_known_to_host(const smc_graph *graph, smc_expr expr)
+{
+    return (graph->nodes[expr].leaves & ~(1U << SMC_LEAF_SETTING)) == 0;
+}
+
+#endif

@@ -1,0 +1,251 @@
+/* A cell's matrix, as a state and the blocks made from it.
+ *
+ * For each term, the state has the coefficients that are constant over the cell, then a record for
+ * each point: the coefficients that vary, and the shape functions in space. Those are scaled by the
+ * square root of the point's volume, so that test and trial function are the same numbers. */
+#include "base/memory.h"
+#include "form/kernel_functions.h"
+#include "form/kernel_moments.h"
+#include "form/kernel_point.h"
+
+#include <inttypes.h>
+
+enum {
+    /* A mapping is the scale of a value, then the scaled inverse Jacobian row by row. */
+    MAPPING_SIZE = 10,
+    MAX_RECORD = SMC_JACOBIAN_SIZE + SMC_MAX_CELL_NODES * SMC_SLOTS,
+};
+
+typedef enum coefficient_home { IN_SETTINGS, IN_CELL, IN_RECORD } coefficient_home;
+
+typedef struct matrix_term {
+    smc_moments moments;
+    smc_table table;
+    size_t table_offset;
+    smc_expr values[SMC_JACOBIAN_SIZE]; /* of the coefficients, at the point */
+    uint32_t first_slot, slot_count;    /* those that a shape function keeps */
+    bool keeps_mapping;                 /* in place of the shape functions */
+    bool varies;
+    uint32_t cell_start, record_start, record_size;
+} matrix_term;
+
+static coefficient_home home_of(const smc_emitter *emitter, smc_expr value)
+{
+    if (smc_depends_on(emitter->graph, value, SMC_LEAF_TABLE))
+        return IN_RECORD;
+    const bool is_shared = smc_is_known_to_host(emitter->graph, value) &&
+                           (!emitter->request->by_region || smc_is_constant(emitter->graph, value));
+    return is_shared ? IN_SETTINGS : IN_CELL;
+}
+
+static bool mapping_needs(const smc_emitter *emitter, const matrix_term *term, uint32_t k)
+{
+    if (k == 0)
+        return term->moments.uses_value;
+    return term->moments.uses_gradient &&
+           (k - 1) / 3 < smc_cell_of(emitter->request->type)->dimension &&
+           (k - 1) % 3 < emitter->request->dimension;
+}
+
+static smc_expr map_slot(smc_graph *graph, const smc_expr *mapping, const smc_expr *reference,
+                         uint32_t slot)
+{
+    return slot == 0 ? smc_multiply(graph, reference[0], mapping[0])
+                     : smc_dot(graph, reference + 1, mapping + slot, 3, 3);
+}
+
+/* Lists a point's record, and gives a value that is finite only if all of it is. */
+static smc_expr list_record(const smc_point *point, matrix_term *term, smc_expr *record)
+{
+    const smc_emitter *const emitter = point->emitter;
+    smc_graph *const graph = emitter->graph;
+    smc_expr mapping[MAPPING_SIZE];
+    mapping[0] = smc_apply(graph, SMC_OP_SQRT, point->volume, SMC_ZERO, SMC_ZERO);
+    const smc_expr scale = smc_divide(graph, mapping[0], point->divisor);
+    for (uint32_t k = 1; k < MAPPING_SIZE; k++)
+        mapping[k] = smc_multiply(graph, point->adjugate[(k - 1) / 3][(k - 1) % 3], scale);
+
+    smc_expr health = term->moments.uses_gradient ? scale : mapping[0];
+    for (uint32_t c = 0; c < term->moments.coefficient_count; c++) {
+        if (home_of(emitter, term->values[c]) == IN_RECORD)
+            record[term->record_size++] = term->values[c];
+        if (!smc_is_known_to_host(graph, term->values[c]))
+            health = smc_add(graph, health, term->values[c]);
+    }
+    term->varies = term->record_size > 0;
+    for (uint32_t k = 0; term->keeps_mapping && k < MAPPING_SIZE; k++)
+        if (mapping_needs(emitter, term, k))
+            record[term->record_size++] = mapping[k];
+    for (uint32_t a = 0; !term->keeps_mapping && a < point->cell->node_count; a++)
+        for (uint32_t k = 0; k < term->slot_count; k++)
+            record[term->record_size++] =
+                map_slot(graph, mapping, point->basis[a], term->first_slot + k);
+    return health;
+}
+
+static void write_state(smc_emitter *emitter, matrix_term *term, smc_expr health)
+{
+    smc_kernel_source *const source = emitter->source;
+    smc_point point;
+    smc_expr record[MAX_RECORD];
+    smc_point_create(emitter, &term->table, &point);
+    smc_point_substitute(&point, term->moments.coefficients, term->moments.coefficient_count,
+                         term->values);
+    const smc_expr own_health = list_record(&point, term, record);
+    smc_emit_invariants(emitter, record, term->record_size);
+
+    term->cell_start = source->state_size;
+    smc_emit_open(emitter, "if (first_part == 0)");
+    for (uint32_t c = 0; c < term->moments.coefficient_count; c++)
+        if (home_of(emitter, term->values[c]) == IN_CELL)
+            smc_emit_assign(emitter, term->values[c], "state[%" PRIu32 "]", source->state_size++);
+    smc_emit_close(emitter);
+
+    term->record_start = source->state_size;
+    source->state_size += term->table.points * term->record_size;
+    source->parts = SMC_MAX(source->parts, term->table.points);
+    smc_emit_open(emitter, "for (uint q = first_part; q < min(end_part, %" PRIu32 "U); q++)",
+                  term->table.points);
+    if (term->table.rows > 1) {
+        term->table_offset = smc_emit_table(emitter, &term->table);
+        smc_emit_point(emitter, &term->table, term->table_offset);
+    }
+    for (uint32_t k = 0; k < term->record_size; k++)
+        smc_emit_assign(emitter, record[k], "state[q * %" PRIu32 " + %" PRIu32 "]",
+                        term->record_size, term->record_start + k);
+    smc_emit_update(emitter, health, smc_add(emitter->graph, health, own_health));
+    smc_emit_close(emitter);
+}
+
+/* Reads the coefficients as a block sees them, and gives the count of those in the record. */
+static uint32_t read_coefficients(smc_emitter *emitter, const matrix_term *term, smc_expr *values)
+{
+    uint32_t in_cell = term->cell_start, in_record = 0;
+    for (uint32_t c = 0; c < term->moments.coefficient_count; c++) {
+        const coefficient_home home = home_of(emitter, term->values[c]);
+        values[c] = home == IN_SETTINGS ? term->values[c]
+                    : home == IN_CELL   ? smc_emit_leaf(emitter, "state[%" PRIu32 "]", in_cell++)
+                                      : smc_emit_leaf(emitter, "record[%" PRIu32 "]", in_record++);
+    }
+    return in_record;
+}
+
+/* Reads the slots of the shape function whose node is called `node`. */
+static void read_function(smc_emitter *emitter, const matrix_term *term, uint32_t start, char node,
+                          smc_expr *slots)
+{
+    smc_expr mapping[MAPPING_SIZE] = {SMC_ZERO}, reference[SMC_SLOTS] = {SMC_ZERO};
+    for (uint32_t k = 0; term->keeps_mapping && k < MAPPING_SIZE; k++)
+        if (mapping_needs(emitter, term, k))
+            mapping[k] = smc_emit_leaf(emitter, "record[%" PRIu32 "]", start++);
+    for (uint32_t k = 0; term->keeps_mapping && k < SMC_SLOTS; k++)
+        reference[k] = smc_emit_leaf(emitter, "(lanes)(point[%c * %d + %" PRIu32 "])", node,
+                                     SMC_SLOTS, SMC_TABLE_BASIS + k);
+    for (uint32_t k = 0; k < term->slot_count; k++)
+        slots[term->first_slot + k] =
+            term->keeps_mapping ? map_slot(emitter->graph, mapping, reference, term->first_slot + k)
+                                : smc_emit_leaf(emitter, "record[%c * %" PRIu32 " + %" PRIu32 "]",
+                                                node, term->slot_count, start + k);
+}
+
+static void write_block(smc_emitter *emitter, const matrix_term *term, smc_expr *block)
+{
+    smc_graph *const graph = emitter->graph;
+    const smc_moments *const moments = &term->moments;
+    const uint32_t components = emitter->request->components, size = components * components;
+    smc_expr values[SMC_JACOBIAN_SIZE], test[SMC_SLOTS] = {0}, trial[SMC_SLOTS] = {0};
+    const uint32_t functions_start = read_coefficients(emitter, term, values);
+    read_function(emitter, term, functions_start, 'a', test);
+    read_function(emitter, term, functions_start, 'b', trial);
+
+    /* Constant coefficients wait until the moments have been integrated. */
+    const bool applies_in_loop = term->varies || term->table.points == 1;
+    smc_expr sums[SMC_SLOT_PAIRS] = {SMC_ZERO};
+    smc_expr *const running = applies_in_loop ? block : sums;
+    const uint32_t running_count = applies_in_loop ? size : SMC_SLOT_PAIRS;
+    smc_expr first[SMC_SLOT_PAIRS], variables[SMC_SLOT_PAIRS];
+    for (uint32_t k = 0; k < running_count; k++) {
+        first[k] = running[k];
+        const bool is_used = applies_in_loop || moments->moment_of[k] == k;
+        variables[k] = is_used ? smc_emit_variable(emitter, first[k]) : SMC_ZERO;
+        /* With one point, a sum that starts from zero is only its first product. */
+        running[k] = term->table.points > 1 ? variables[k] : first[k];
+    }
+    smc_moments_add(moments, graph, test, trial, sums);
+    if (applies_in_loop)
+        smc_moments_apply(moments, graph, values, sums, components, block);
+
+    smc_emit_open(emitter, "for (uint q = 0; q < %" PRIu32 "; q++)", term->table.points);
+    smc_emit_line(emitter,
+                  "STATE_SPACE const lanes *const record = state + q * %" PRIu32 " + %" PRIu32 ";",
+                  term->record_size, term->record_start);
+    if (term->keeps_mapping)
+        smc_emit_point(emitter, &term->table, term->table_offset);
+    for (uint32_t k = 0; k < running_count; k++) {
+        smc_emit_update(emitter, variables[k], running[k]);
+        running[k] = variables[k];
+    }
+    smc_emit_close(emitter);
+    if (!applies_in_loop)
+        smc_moments_apply(moments, graph, values, sums, components, block);
+}
+
+static sumac_status prepare_term(const smc_emitter *emitter, const smc_term *from,
+                                 matrix_term *term)
+{
+    const smc_kernel_request *const request = emitter->request;
+    smc_moments_find(from->jacobian, &term->moments);
+    SMC_CHECK(smc_table_create(request->type, request->domain, from->degree, &term->table,
+                               emitter->error));
+    term->first_slot = !term->moments.uses_value;
+    term->slot_count = term->moments.uses_value + term->moments.uses_gradient * request->dimension;
+    /* A block is not told its facet, so only a cell's own tables can serve it. */
+    term->keeps_mapping =
+        request->domain == SMC_CELLS && term->table.rows > 1 &&
+        term->table.points * smc_cell_of(request->type)->node_count * term->slot_count >
+            request->max_mapped_values;
+    return SUMAC_OK;
+}
+
+static void write_functions(smc_emitter *emitter, matrix_term *terms, size_t count)
+{
+    smc_emit_open(emitter, "INLINE lanes form_state(const element *self, const cell *inputs, "
+                           "uint first_part, uint end_part, STATE_SPACE lanes *state)");
+    const smc_expr health = smc_emit_variable(emitter, SMC_ZERO);
+    for (size_t k = 0; k < count; k++)
+        write_state(emitter, &terms[k], health);
+    smc_emit_assign(emitter, health, "const lanes health");
+    smc_emit_line(emitter, "return health;");
+    smc_emit_close(emitter);
+
+    smc_expr block[SMC_MAX_COMPONENTS] = {SMC_ZERO};
+    smc_emit_open(emitter, "INLINE void form_block(const element *self, "
+                           "STATE_SPACE const lanes *state, uint a, uint b, lanes *block)");
+    for (size_t k = 0; k < count; k++)
+        write_block(emitter, &terms[k], block);
+    for (uint32_t k = 0; k < emitter->request->components * emitter->request->components; k++)
+        smc_emit_assign(emitter, block[k], "block[%" PRIu32 "]", k);
+    smc_emit_close(emitter);
+}
+
+sumac_status smc_emit_matrix(smc_emitter *emitter)
+{
+    sumac_status status = SUMAC_OK;
+    const smc_terms *const all = emitter->request->terms;
+    matrix_term *terms = NULL;
+    size_t count = 0;
+    SMC_TRY(SMC_NEW(emitter->error, terms, all->count));
+    emitter->source->is_symmetric = true;
+    for (const smc_term *term = all->terms; term < all->terms + all->count; term++) {
+        if (smc_all_zero(term->jacobian, SMC_JACOBIAN_SIZE))
+            continue;
+        SMC_TRY(prepare_term(emitter, term, &terms[count++]));
+        emitter->source->is_symmetric &= smc_jacobian_is_symmetric(term->jacobian);
+    }
+    write_functions(emitter, terms, count);
+done:
+    for (size_t k = 0; k < count; k++)
+        free(terms[k].table.values);
+    free(terms);
+    return status;
+}

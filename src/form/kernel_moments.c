@@ -1,0 +1,116 @@
+#include "form/kernel_moments.h"
+
+static smc_expr coefficient(const smc_expr *jacobian, uint32_t i, uint32_t j, uint32_t pair)
+{
+    const uint32_t test = i * SMC_SLOTS + pair / SMC_SLOTS,
+                   trial = j * SMC_SLOTS + pair % SMC_SLOTS;
+    return jacobian[test * SMC_FIELD_SLOTS + trial];
+}
+
+static uint32_t mirror_of(uint32_t pair)
+{
+    return pair % SMC_SLOTS * SMC_SLOTS + pair / SMC_SLOTS;
+}
+
+/* Compares the coefficients that a pair meets with another's, or with zero. */
+static bool meet_the_same(const smc_expr *jacobian, uint32_t pair, uint32_t other)
+{
+    for (uint32_t i = 0; i < 3; i++)
+        for (uint32_t j = 0; j < 3; j++)
+            if (coefficient(jacobian, i, j, pair) !=
+                (other == SMC_NO_MOMENT ? SMC_ZERO : coefficient(jacobian, i, j, other)))
+                return false;
+    return true;
+}
+
+/* The first of the pairs that meet the same coefficients, taking each with its mirror image. */
+static uint32_t find_moment(const smc_expr *jacobian, uint32_t pair)
+{
+    if (meet_the_same(jacobian, pair, SMC_NO_MOMENT))
+        return SMC_NO_MOMENT;
+    for (uint32_t other = 0;; other++) {
+        if (meet_the_same(jacobian, pair, other))
+            return other;
+        if (meet_the_same(jacobian, pair, mirror_of(other)))
+            return mirror_of(other);
+    }
+}
+
+void smc_moments_find(const smc_expr *jacobian, smc_moments *moments)
+{
+    *moments = (smc_moments){.jacobian = jacobian};
+    for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
+        moments->moment_of[pair] = find_moment(jacobian, pair);
+        if (moments->moment_of[pair] == SMC_NO_MOMENT)
+            continue;
+        moments->uses_value |= pair / SMC_SLOTS == 0 || pair % SMC_SLOTS == 0;
+        moments->uses_gradient |= pair > 0;
+    }
+    for (size_t k = 0; k < SMC_JACOBIAN_SIZE; k++) {
+        uint32_t seen = 0;
+        while (seen < moments->coefficient_count && moments->coefficients[seen] != jacobian[k])
+            seen++;
+        if (seen == moments->coefficient_count && jacobian[k] != SMC_ZERO)
+            moments->coefficients[moments->coefficient_count++] = jacobian[k];
+    }
+}
+
+bool smc_jacobian_is_symmetric(const smc_expr *jacobian)
+{
+    for (size_t test = 0; test < SMC_FIELD_SLOTS; test++)
+        for (size_t trial = 0; trial < test; trial++)
+            if (jacobian[test * SMC_FIELD_SLOTS + trial] !=
+                jacobian[trial * SMC_FIELD_SLOTS + test])
+                return false;
+    return true;
+}
+
+void smc_moments_add(const smc_moments *moments, smc_graph *graph, const smc_expr *test,
+                     const smc_expr *trial, smc_expr *sums)
+{
+    for (uint32_t s = 0; s < SMC_SLOTS; s++)
+        for (uint32_t t = s; t < SMC_SLOTS; t++) {
+            const uint32_t upper = moments->moment_of[s * SMC_SLOTS + t];
+            const uint32_t lower = s < t ? moments->moment_of[t * SMC_SLOTS + s] : SMC_NO_MOMENT;
+            if (upper == lower && upper != SMC_NO_MOMENT) {
+                const smc_expr product = smc_multiply(graph, test[s], trial[t]);
+                const smc_expr mirrored = smc_multiply(graph, test[t], trial[s]);
+                sums[upper] = smc_add(graph, sums[upper], smc_add(graph, product, mirrored));
+                continue;
+            }
+            if (upper != SMC_NO_MOMENT)
+                sums[upper] = smc_fma(graph, test[s], trial[t], sums[upper]);
+            if (lower != SMC_NO_MOMENT)
+                sums[lower] = smc_fma(graph, test[t], trial[s], sums[lower]);
+        }
+}
+
+/* The sum of the moments that one coefficient multiplies in value (i, j). */
+static smc_expr sum_for(const smc_moments *moments, smc_graph *graph, const smc_expr *sums,
+                        uint32_t i, uint32_t j, smc_expr wanted)
+{
+    smc_expr own[SMC_SLOT_PAIRS], total = SMC_ZERO;
+    for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
+        const bool counts = moments->moment_of[pair] == pair &&
+                            coefficient(moments->jacobian, i, j, pair) == wanted;
+        own[pair] = counts ? sums[pair] : SMC_ZERO;
+    }
+    for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
+        const uint32_t mirror = mirror_of(pair);
+        if (pair <= mirror)
+            total = smc_add(graph, total,
+                            smc_add(graph, own[pair], pair < mirror ? own[mirror] : SMC_ZERO));
+    }
+    return total;
+}
+
+void smc_moments_apply(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
+                       const smc_expr *sums, uint32_t components, smc_expr *block)
+{
+    for (uint32_t k = 0; k < components * components; k++)
+        for (uint32_t c = 0; c < moments->coefficient_count; c++) {
+            const smc_expr sum = sum_for(moments, graph, sums, k / components, k % components,
+                                         moments->coefficients[c]);
+            block[k] = smc_fma(graph, values[c], sum, block[k]);
+        }
+}

@@ -1,0 +1,38 @@
+/* The algebra of one block of a cell's matrix.
+ *
+ * Value (i, j) of block (a, b) sums coefficient (i, s; j, t) times slot s of shape function a times
+ * slot t of shape function b. Products that always meet the same coefficients are summed as one
+ * "moment", and each distinct coefficient is applied once, so Poisson has one moment and isotropic
+ * elasticity three coefficients.
+ *
+ * Every sum is ordered so that exchanging s with t only exchanges the operands of an addition or a
+ * product. A symmetric Jacobian therefore gives blocks that are transposes bit for bit, whichever
+ * of the two a schedule computes. */
+#ifndef SUMAC_FORM_KERNEL_MOMENTS_H
+#define SUMAC_FORM_KERNEL_MOMENTS_H
+
+#include "form/kernel_terms.h"
+
+enum { SMC_SLOT_PAIRS = SMC_SLOTS * SMC_SLOTS, SMC_NO_MOMENT = SMC_SLOT_PAIRS };
+
+typedef struct smc_moments {
+    const smc_expr *jacobian;
+    /* By pair of slots, SMC_SLOTS * s + t: the pair that names its moment, or SMC_NO_MOMENT. */
+    uint32_t moment_of[SMC_SLOT_PAIRS];
+    bool uses_value, uses_gradient;
+    uint32_t coefficient_count;
+    smc_expr coefficients[SMC_JACOBIAN_SIZE];
+} smc_moments;
+
+void smc_moments_find(const smc_expr *jacobian, smc_moments *moments);
+bool smc_jacobian_is_symmetric(const smc_expr *jacobian);
+
+/* Adds one point's products to `sums`, which are indexed by the pair that names each moment. */
+void smc_moments_add(const smc_moments *moments, smc_graph *graph, const smc_expr *test,
+                     const smc_expr *trial, smc_expr *sums);
+
+/* Adds the coefficients' `values` times the sums to a block. */
+void smc_moments_apply(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
+                       const smc_expr *sums, uint32_t components, smc_expr *block);
+
+#endif

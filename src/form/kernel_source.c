@@ -1,0 +1,86 @@
+#include "form/kernel_source.h"
+
+#include "base/memory.h"
+#include "device/program.h"
+#include "form/kernel_functions.h"
+
+#include <inttypes.h>
+
+static void count_inputs(const smc_kernel_request *request, smc_kernel_source *source)
+{
+    uint32_t leaves = 0;
+    for (size_t k = 0; k < request->terms->count; k++) {
+        const smc_term *const term = &request->terms->terms[k];
+        if (request->is_vector)
+            leaves |= smc_leaves_of(request->graph, term->load, SMC_FIELD_SLOTS);
+        if (!request->is_vector || request->lifts)
+            leaves |= smc_leaves_of(request->graph, term->jacobian, SMC_JACOBIAN_SIZE);
+    }
+    source->field_inputs = leaves >> SMC_LEAF_FIELD & 1 ? request->components : 0;
+    source->nodal_inputs = leaves >> SMC_LEAF_NODAL & 1 ? request->nodal_components : 0;
+    source->node_inputs = request->dimension + source->field_inputs + source->nodal_inputs +
+                          request->lifts * request->components;
+}
+
+static sumac_status write_functions(smc_emitter *emitter)
+{
+    const smc_kernel_request *const request = emitter->request;
+    smc_kernel_source *const source = emitter->source;
+    if (!request->is_vector || request->lifts)
+        SMC_CHECK(smc_emit_matrix(emitter));
+    if (!request->is_vector)
+        return SUMAC_OK;
+    const uint32_t load_size = smc_cell_of(request->type)->node_count * request->components;
+    source->state_size += request->lifts ? 2 * load_size : load_size;
+    source->parts = 1;
+    source->is_symmetric = false;
+    return smc_emit_load(emitter);
+}
+
+static void compose(const smc_emitter *emitter, smc_kernel_source *source)
+{
+    const smc_kernel_request *const request = emitter->request;
+    smc_text *const text = &source->text;
+    smc_text_add(text,
+                 "#define DIMENSION %" PRIu32 "\n#define FIELD_INPUTS %" PRIu32
+                 "\n#define NODAL_INPUTS %" PRIu32 "\n#define LIFT_INPUTS %" PRIu32
+                 "\n#define FACET_BITS %d\n",
+                 request->dimension, source->field_inputs, source->nodal_inputs,
+                 request->lifts * request->components, SMC_FACET_BITS);
+    if (emitter->calls_functions) {
+        smc_text_add(text, "#if !SINGLE\n");
+        smc_source_include(text, "kernels/math.cl");
+        smc_text_add(text, "#endif\n");
+        smc_source_include(text, "kernels/functions.cl");
+    }
+    smc_source_include(text, "kernels/form_element.cl");
+    smc_text_add(text, "#line 1 \"generated\"\n%s", smc_text_string(&emitter->text));
+}
+
+sumac_status smc_kernel_source_create(const smc_kernel_request *request, smc_kernel_source *source,
+                                      smc_error *error)
+{
+    *source = (smc_kernel_source){0};
+    count_inputs(request, source);
+    smc_emitter emitter = {
+        .request = request, .source = source, .graph = request->graph, .error = error};
+    sumac_status status = write_functions(&emitter);
+    const sumac_status finished = smc_emitter_finish(&emitter);
+    SMC_TRY(status);
+    SMC_TRY(finished);
+    compose(&emitter, source);
+    status = smc_text_status(&source->text, error);
+done:
+    smc_text_release(&emitter.text);
+    if (status != SUMAC_OK)
+        smc_kernel_source_release(source);
+    return status;
+}
+
+void smc_kernel_source_release(smc_kernel_source *source)
+{
+    smc_text_release(&source->text);
+    free(source->settings);
+    free(source->tables);
+    *source = (smc_kernel_source){0};
+}

@@ -1,0 +1,259 @@
+/* Turns one integral into steps: for each type of cell, one for K and one for F. Each visits only
+ * the items that contribute to it, so a load on one face costs no sweep over the mesh. */
+#include "assemble/planner.h"
+#include "assemble/regions.h"
+#include "base/memory.h"
+#include "form/kernel_source.h"
+
+#include <string.h>
+
+/* The most values of mapped shape functions worth keeping for a cell. A GPU has little memory for a
+ * tile's states, though those of a scalar field stay with their work-items. */
+enum { GPU_MAPPED_VALUES = 64, GPU_SCALAR_MAPPED_VALUES = 256, CPU_MAPPED_VALUES = 4096 };
+
+/* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
+typedef struct batch {
+    smc_planner *planner;
+    const smc_regions *regions;
+    const smc_facet_list *facets; /* NULL for cells */
+    sumac_cell_type type;
+    const smc_incidence *all_cells;
+    size_t begin, end; /* its items among the domain's */
+    smc_terms terms;
+    smc_region_facts *facts;
+} batch;
+
+/* The items of one step. */
+typedef struct item_list {
+    uint32_t count;
+    uint32_t *cells, *tags;
+    bool lifts, by_region;
+} item_list;
+
+static uint32_t cell_of(const batch *own, size_t item)
+{
+    return own->facets ? own->facets->facets[item].cell : (uint32_t)item;
+}
+
+static const uint32_t *nodes_of(const batch *own, uint32_t cell)
+{
+    const smc_block *const block = &own->planner->problem->mesh->blocks[own->type];
+    return block->nodes + (size_t)(cell - block->first) * own->all_cells->item_nodes;
+}
+
+static bool is_constrained(const batch *own, uint32_t cell)
+{
+    const uint8_t *const fixed = own->planner->problem->fixed;
+    for (uint32_t a = 0; fixed && a < own->all_cells->item_nodes; a++)
+        if (fixed[nodes_of(own, cell)[a]])
+            return true;
+    return false;
+}
+
+static sumac_status list_items(const batch *own, bool is_vector, item_list *items)
+{
+    SMC_CHECK(SMC_NEW(own->planner->error, items->cells, own->end - own->begin));
+    SMC_CHECK(SMC_NEW(own->planner->error, items->tags, own->end - own->begin));
+    for (size_t item = own->begin; item < own->end; item++) {
+        const uint32_t region = smc_region_of(own->regions, item), cell = cell_of(own, item);
+        smc_region_facts *const facts = &own->facts[region];
+        if (!facts->is_known)
+            SMC_CHECK(smc_region_study(own->regions, region, &own->terms, cell, facts));
+        const bool lifts = is_vector && facts->has_matrix && is_constrained(own, cell);
+        if (!(is_vector ? facts->has_load || lifts : facts->has_matrix))
+            continue;
+        items->cells[items->count] = cell;
+        items->tags[items->count++] =
+            region << SMC_FACET_BITS | (own->facets ? own->facets->facets[item].local : 0);
+        items->lifts |= lifts;
+        items->by_region |= region != items->tags[0] >> SMC_FACET_BITS;
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status rank_items(const batch *own, const item_list *items, smc_incidence *incidence)
+{
+    const smc_numbering *const numbering = own->planner->plan->numbering;
+    const uint32_t item_nodes = own->all_cells->item_nodes;
+    uint32_t *nodes = NULL;
+    SMC_CHECK(SMC_NEW(own->planner->error, nodes, (size_t)items->count * item_nodes));
+    for (size_t k = 0; k < items->count; k++)
+        memcpy(nodes + k * item_nodes, nodes_of(own, items->cells[k]), item_nodes * sizeof *nodes);
+    const sumac_status status =
+        smc_incidence_create(items->count, item_nodes, nodes, numbering->node_count,
+                             numbering->to_device, incidence, own->planner->error);
+    free(nodes);
+    return status;
+}
+
+static uint32_t max_mapped_values(const sumac_plan *plan)
+{
+    if (plan->choices.state != SMC_STATE_AUTO)
+        return plan->choices.state == SMC_STATE_FULL ? UINT32_MAX : 0;
+    if (!smc_schedule_is_for_gpu(&plan->choices.schedule, &plan->context->device->traits))
+        return CPU_MAPPED_VALUES;
+    return plan->numbering->components == 1 ? GPU_SCALAR_MAPPED_VALUES : GPU_MAPPED_VALUES;
+}
+
+static sumac_status compile(const batch *own, const item_list *items, bool is_vector,
+                            smc_kernel_source *source)
+{
+    const smc_planner *const planner = own->planner;
+    const smc_kernel_request request = {.graph = planner->binding.graph,
+                                        .terms = &own->terms,
+                                        .type = own->type,
+                                        .domain = own->regions->domain,
+                                        .dimension = planner->problem->mesh->space_dimension,
+                                        .components = planner->problem->components,
+                                        .nodal_components = planner->binding.nodal_components,
+                                        .plane = planner->problem->mesh->coordinates,
+                                        .is_vector = is_vector,
+                                        .lifts = items->lifts,
+                                        .by_region = items->by_region,
+                                        .max_mapped_values = max_mapped_values(planner->plan)};
+    return smc_kernel_source_create(&request, source, planner->error);
+}
+
+/* Uploads the tables, and the settings of the step's one region or else of every region. */
+static sumac_status upload_constants(const batch *own, const item_list *items,
+                                     const smc_kernel_source *source, smc_step *step)
+{
+    sumac_status status = SUMAC_OK;
+    const sumac_plan *const plan = own->planner->plan;
+    const smc_precision precision = plan->choices.schedule.precision;
+    const uint32_t first = items->by_region ? 0 : items->tags[0] >> SMC_FACET_BITS;
+    const size_t count = items->by_region ? own->regions->count : 1;
+    double *values = NULL;
+    SMC_TRY(SMC_NEW(own->planner->error, values, count * source->setting_count));
+    for (uint32_t k = 0; k < count; k++)
+        if (own->facts[first + k].is_known)
+            SMC_TRY(smc_binding_evaluate(
+                own->regions->binding, smc_region_supplies(own->regions, first + k),
+                source->settings, source->setting_count, values + k * source->setting_count));
+    SMC_TRY(smc_buffer_create_reals(plan->context, "the parameters", precision,
+                                    count * source->setting_count, values, &step->settings));
+    SMC_TRY(smc_buffer_create_reals(plan->context, "the shape functions", precision,
+                                    source->table_size, source->tables, &step->tables));
+done:
+    free(values);
+    return status;
+}
+
+static sumac_status create_pass(const batch *own, const item_list *items,
+                                const smc_kernel_source *source, const smc_target *target,
+                                const smc_incidence *incidence, smc_steps *steps)
+{
+    const sumac_plan *const plan = own->planner->plan;
+    smc_step *const step = &steps->steps[steps->count++];
+    const smc_buffer *const arrays = plan->node_arrays;
+    const smc_buffer *const arguments[] = {
+        &arrays[SMC_COORDINATES], &arrays[SMC_STATE], &arrays[SMC_NODAL_PARAMETERS],
+        &arrays[SMC_INCREMENTS],  &step->settings,    &step->tables};
+    const bool overwrites = !own->facets && items->count == plan->mesh->cell_count;
+    steps->overwrites |= overwrites;
+    steps->is_unsymmetric |= !source->is_symmetric || incidence->repeats_nodes;
+    const smc_element element = {
+        .source = smc_text_string(&source->text),
+        .node_inputs = source->node_inputs,
+        .cell_inputs = items->by_region ? (uint32_t)source->setting_count : 0,
+        .state_size = source->state_size,
+        .parts = source->parts,
+        .is_symmetric = !steps->is_unsymmetric,
+        .needs_one_lane = own->facets != NULL, /* each facet has its own table */
+        .argument_count = SMC_LENGTH(arguments),
+        .arguments = arguments};
+    const smc_pass_request request = {.context = plan->context,
+                                      .schedule = &plan->choices.schedule,
+                                      .target = target,
+                                      .incidence = incidence,
+                                      .element = &element,
+                                      .labels = items->cells,
+                                      .tags = items->by_region || own->facets ? items->tags : NULL,
+                                      .failure = &plan->failure,
+                                      .overwrites = overwrites};
+    SMC_CHECK(upload_constants(own, items, source, step));
+    return smc_pass_create(&request, &step->pass);
+}
+
+static sumac_status add_step(const batch *own, const smc_target *target, smc_steps *steps)
+{
+    sumac_status status = SUMAC_OK;
+    item_list items = {0};
+    smc_incidence some_cells = {0};
+    smc_kernel_source source = {0};
+    SMC_TRY(list_items(own, !target->pattern, &items));
+    if (items.count == 0)
+        goto done;
+    const bool has_all = !own->facets && items.count == own->all_cells->item_count;
+    if (!has_all)
+        SMC_TRY(rank_items(own, &items, &some_cells));
+    SMC_TRY(compile(own, &items, !target->pattern, &source));
+    SMC_TRY(
+        create_pass(own, &items, &source, target, has_all ? own->all_cells : &some_cells, steps));
+done:
+    free(items.cells);
+    free(items.tags);
+    smc_incidence_release(&some_cells);
+    smc_kernel_source_release(&source);
+    return status;
+}
+
+static sumac_status add_batch(batch *own)
+{
+    sumac_status status = SUMAC_OK;
+    smc_planner *const planner = own->planner;
+    const smc_term_choices choices = {.domain = own->regions->domain,
+                                      .cell = smc_cell_of(own->type),
+                                      .degree = planner->plan->choices.quadrature,
+                                      .has_state = planner->problem->state != NULL};
+    SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &own->terms,
+                             planner->error));
+    SMC_TRY(SMC_NEW(planner->error, own->facts, own->regions->count));
+    SMC_TRY(add_step(own, &planner->matrix, &planner->plan->matrix));
+    SMC_TRY(add_step(own, &planner->vector, &planner->plan->vector));
+done:
+    free(own->terms.terms);
+    free(own->facts);
+    return status;
+}
+
+static bool has_integral(const smc_lowered_form *form, smc_domain domain)
+{
+    for (size_t k = 0; k < form->integrand_count; k++)
+        if (form->integrands[k].domain == domain &&
+            !smc_all_zero(form->integrands[k].factors, SMC_FIELD_SLOTS))
+            return true;
+    return false;
+}
+
+sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain)
+{
+    sumac_status status = SUMAC_OK;
+    const sumac_mesh *const mesh = planner->problem->mesh;
+    const smc_facet_list *facets = NULL;
+    smc_regions regions = {0};
+    if (!has_integral(&planner->binding.form, domain))
+        return SUMAC_OK;
+    if (domain == SMC_BOUNDARY && planner->problem->exterior.is_known) {
+        facets = &planner->problem->exterior.list;
+    } else if (domain == SMC_BOUNDARY) {
+        SMC_TRY(smc_exterior_require(mesh, &planner->exterior));
+        facets = &planner->exterior.list;
+    }
+    const size_t item_count = facets ? facets->count : mesh->cell_count;
+    SMC_TRY(smc_regions_create(&planner->binding, domain, item_count, &regions));
+
+    size_t end = 0;
+    for (uint32_t k = 0; k < planner->type_count; k++) {
+        const smc_block *const block = &mesh->blocks[planner->types[k]];
+        batch own = {planner,     &regions, facets, planner->types[k], &planner->incidences[k],
+                     .begin = end};
+        while (end < item_count && cell_of(&own, end) < block->first + block->count)
+            end++;
+        own.end = end;
+        SMC_TRY(add_batch(&own));
+    }
+done:
+    smc_regions_release(&regions);
+    return status;
+}

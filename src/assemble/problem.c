@@ -1,0 +1,267 @@
+/* A problem's life, its constraints and its state. Its parameters are in settings.c. */
+#include "assemble/problem.h"
+
+#include "assemble/position.h"
+#include "base/memory.h"
+#include "form/kernel_terms.h"
+#include "form/transform.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static void note_uses(const smc_graph *graph, const uint8_t *marks, smc_domain domain,
+                      uint8_t *parameter_domains)
+{
+    for (smc_expr expr = 0; expr < graph->count; expr++) {
+        const smc_node *const node = &graph->nodes[expr];
+        if (marks[expr] && node->operation == SMC_OP_LEAF && node->leaf == SMC_LEAF_NODAL)
+            parameter_domains[node->index / SMC_SLOTS / SMC_MAX_COMPONENTS] |=
+                (uint8_t)(1 << domain);
+    }
+}
+
+/* Checks the form in the mesh's dimension, and finds where it uses each parameter. They stand as
+ * functions, so that a use through a gradient counts too. */
+static sumac_status study_form(sumac_problem *problem)
+{
+    sumac_status status = SUMAC_OK;
+    const sumac_form *const form = problem->form;
+    smc_graph *graph = NULL;
+    smc_value *values = NULL;
+    uint8_t *marks = NULL;
+    smc_lowered_form lowered = {0};
+    SMC_TRY(SMC_NEW(problem->error, problem->parameter_domains, form->parameter_count));
+    SMC_TRY(SMC_NEW(problem->error, values, form->parameter_count));
+    SMC_TRY(smc_graph_create(&graph, problem->error));
+    for (uint32_t k = 0; k < form->parameter_count * SMC_MAX_COMPONENTS; k++)
+        values[k / SMC_MAX_COMPONENTS].components[k % SMC_MAX_COMPONENTS] =
+            smc_leaf_of(graph, SMC_LEAF_NODAL, k * SMC_SLOTS);
+    SMC_TRY(smc_form_lower(form, problem->mesh->space_dimension, values, graph, &lowered));
+    problem->components = lowered.components;
+
+    SMC_TRY(SMC_NEW(problem->error, marks, graph->count));
+    for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
+        memset(marks, 0, graph->count);
+        for (size_t k = 0; k < lowered.integrand_count; k++)
+            if (lowered.integrands[k].domain == domain)
+                smc_graph_mark(graph, lowered.integrands[k].factors, SMC_FIELD_SLOTS, marks);
+        note_uses(graph, marks, domain, problem->parameter_domains);
+    }
+done:
+    smc_lowered_form_release(&lowered);
+    smc_graph_destroy(graph);
+    free(values);
+    free(marks);
+    return status;
+}
+
+sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_problem **problem)
+{
+    if (problem)
+        *problem = NULL;
+    if (!mesh && !form)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = mesh ? &mesh->context->error : &form->context->error;
+    if (!mesh || !form || !problem || mesh->context != form->context)
+        return SMC_FAIL(
+            error, SUMAC_ERROR_ARGUMENT,
+            "a problem needs a mesh and a form of one context, and a place to store it");
+    sumac_problem *made = NULL;
+    SMC_CHECK(SMC_NEW(error, made, 1));
+    made->mesh = smc_mesh_retain(mesh);
+    made->form = smc_form_retain(form);
+    made->error = error;
+    const sumac_status status = study_form(made);
+    if (status == SUMAC_OK)
+        *problem = made;
+    else
+        sumac_problem_destroy(made);
+    return status;
+}
+
+void sumac_problem_destroy(sumac_problem *problem)
+{
+    if (!problem)
+        return;
+    for (size_t k = 0; k < problem->setting_count; k++)
+        smc_setting_release(&problem->settings[k]);
+    free(problem->settings);
+    free(problem->parameter_domains);
+    free(problem->exterior.list.facets);
+    free(problem->fixed);
+    free(problem->prescribed);
+    free(problem->state);
+    sumac_form_destroy(problem->form);
+    sumac_mesh_destroy(problem->mesh);
+    free(problem);
+}
+
+int64_t sumac_problem_unknown_count(const sumac_problem *problem)
+{
+    return problem ? (int64_t)problem->mesh->node_count * problem->components : 0;
+}
+
+sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown,
+                                   const char **field, int64_t *node, int32_t *component,
+                                   int32_t *is_fixed)
+{
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    if (unknown < 0 || unknown >= sumac_problem_unknown_count(problem))
+        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
+                        "there is no unknown %" PRId64 " among %" PRId64, unknown,
+                        sumac_problem_unknown_count(problem));
+    const int64_t own_node = unknown / problem->components;
+    const int32_t own_component = (int32_t)(unknown % problem->components);
+    if (field)
+        *field = problem->form->field.name;
+    if (node)
+        *node = own_node;
+    if (component)
+        *component = own_component;
+    if (is_fixed)
+        *is_fixed = problem->fixed && problem->fixed[own_node] >> own_component & 1;
+    return SUMAC_OK;
+}
+
+sumac_status smc_problem_copy_nodal(const sumac_problem *problem, const smc_declaration *what,
+                                    const double *values, int64_t count, double **copy)
+{
+    const sumac_mesh *const mesh = problem->mesh;
+    const uint32_t components = smc_component_count(what->rank, mesh->space_dimension);
+    const size_t expected = (size_t)mesh->node_count * components;
+    if (count != (int64_t)expected)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                        "'%s' needs %zu values, %" PRIu32 " at each node, and was given %" PRId64,
+                        what->name, expected, components, count);
+    if (!values)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "'%s' was given no array",
+                        what->name);
+    for (size_t k = 0; k < expected; k++)
+        if (!isfinite(values[k]))
+            return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                            "'%s' is not finite at node %" PRId64, what->name,
+                            mesh->node_numbers[k / components]);
+    SMC_CHECK(SMC_NEW(problem->error, *copy, expected));
+    memcpy(*copy, values, expected * sizeof *values);
+    return SUMAC_OK;
+}
+
+static sumac_status check_field(const sumac_problem *problem, const char *name, size_t length)
+{
+    const char *const field = problem->form->field.name;
+    if (strlen(field) == length && strncmp(field, name, length) == 0)
+        return SUMAC_OK;
+    return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                    "%s: unknown field '%.*s'; the form has '%s'", problem->form->name, (int)length,
+                    name, field);
+}
+
+/* Gives the components that "u" or "u.x" names. */
+static sumac_status parse_unknown(const sumac_problem *problem, const char *unknown,
+                                  uint32_t *first, uint32_t *count, uint32_t *rank)
+{
+    const size_t length = strcspn(unknown, ".");
+    const char *const suffix = unknown + length;
+    SMC_CHECK(check_field(problem, unknown, length));
+    *first = 0;
+    *count = *suffix ? 1 : problem->components;
+    *rank = *suffix ? 0 : problem->form->field.rank;
+    if (!*suffix)
+        return SUMAC_OK;
+    if (problem->form->field.rank == 0)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                        "there is no '%s': the field is a scalar", unknown);
+    *first = (uint32_t)(suffix[1] - 'x');
+    if (*first >= problem->components || suffix[2] != '\0')
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                        "there is no '%s': on this mesh the field's components are %.*s", unknown,
+                        (int)(3 * problem->components - 2), "x, y, z");
+    return SUMAC_OK;
+}
+
+static sumac_status mark_nodes(sumac_problem *problem, const char *group, uint8_t *marks)
+{
+    const sumac_mesh *const mesh = problem->mesh;
+    if (!group) {
+        memset(marks, 1, mesh->node_count);
+        return SUMAC_OK;
+    }
+    smc_selection selection;
+    SMC_CHECK(smc_selection_create(mesh, &problem->exterior, group, &selection));
+    const sumac_status status = smc_select_nodes(&selection, marks);
+    smc_selection_release(&selection);
+    if (status == SUMAC_OK && !memchr(marks, 1, mesh->node_count))
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT, "%s: '%s' selects no node", mesh->name,
+                        group);
+    return status;
+}
+
+sumac_status sumac_problem_fix(sumac_problem *problem, const char *unknown, const char *expression,
+                               const char *group)
+{
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    if (!unknown || !expression)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
+                        "a constraint needs an unknown and an expression");
+    sumac_status status = SUMAC_OK;
+    const size_t node_count = problem->mesh->node_count;
+    uint32_t first = 0, count = 0, rank = 0;
+    uint8_t *marks = NULL;
+    double *values = NULL;
+    SMC_TRY(parse_unknown(problem, unknown, &first, &count, &rank));
+    SMC_TRY(SMC_NEW(problem->error, marks, node_count));
+    SMC_TRY(SMC_NEW(problem->error, values, node_count * count));
+    SMC_TRY(mark_nodes(problem, group, marks));
+    SMC_TRY(smc_interpolate(problem->mesh, expression, rank, marks, values));
+    if (!problem->prescribed)
+        SMC_TRY(SMC_NEW(problem->error, problem->prescribed, node_count * problem->components));
+    if (!problem->fixed)
+        SMC_TRY(SMC_NEW(problem->error, problem->fixed, node_count));
+    for (size_t node = 0; node < node_count; node++)
+        for (uint32_t k = 0; marks[node] && k < count; k++) {
+            problem->fixed[node] |= (uint8_t)(1 << (first + k));
+            problem->prescribed[node * problem->components + first + k] = values[node * count + k];
+        }
+done:
+    free(marks);
+    free(values);
+    return status;
+}
+
+sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
+                                     const char *expression)
+{
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    if (!field || !expression)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
+                        "a state needs a field and an expression");
+    const int64_t count = sumac_problem_unknown_count(problem);
+    double *values = NULL;
+    SMC_CHECK(check_field(problem, field, strlen(field)));
+    SMC_CHECK(SMC_NEW(problem->error, values, (size_t)count));
+    sumac_status status =
+        smc_interpolate(problem->mesh, expression, problem->form->field.rank, NULL, values);
+    if (status == SUMAC_OK)
+        status = sumac_problem_set_state_nodal(problem, field, values, count);
+    free(values);
+    return status;
+}
+
+sumac_status sumac_problem_set_state_nodal(sumac_problem *problem, const char *field,
+                                           const double *values, int64_t count)
+{
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    if (!field)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "a state needs a field");
+    double *state = NULL;
+    SMC_CHECK(check_field(problem, field, strlen(field)));
+    SMC_CHECK(smc_problem_copy_nodal(problem, &problem->form->field, values, count, &state));
+    free(problem->state);
+    problem->state = state;
+    return SUMAC_OK;
+}

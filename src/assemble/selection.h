@@ -1,0 +1,35 @@
+/* What a user's "group" selects: a group of the mesh, the boundary, or a condition on position. */
+#ifndef SUMAC_ASSEMBLE_SELECTION_H
+#define SUMAC_ASSEMBLE_SELECTION_H
+
+#include "form/evaluate.h"
+#include "mesh/facets.h"
+
+/* A mesh's exterior facets, found when they are first asked for. Starts zeroed. */
+typedef struct smc_exterior {
+    bool is_known;
+    smc_facet_list list;
+} smc_exterior;
+
+sumac_status smc_exterior_require(const sumac_mesh *mesh, smc_exterior *exterior);
+
+/* With neither a group nor a condition, it is the boundary. */
+typedef struct smc_selection {
+    const sumac_mesh *mesh;
+    smc_exterior *exterior;
+    const char *text;
+    const smc_group *group;
+    smc_evaluator *condition;
+} smc_selection;
+
+sumac_status smc_selection_create(const sumac_mesh *mesh, smc_exterior *exterior, const char *text,
+                                  smc_selection *selection);
+void smc_selection_release(smc_selection *selection);
+
+/* These set the marks, which start zeroed, of the nodes, cells or exterior facets selected. A group
+ * of cells selects their exterior facets too. */
+sumac_status smc_select_nodes(const smc_selection *selection, uint8_t *marks);
+void smc_select_cells(const smc_selection *selection, uint8_t *marks);
+sumac_status smc_select_facets(const smc_selection *selection, uint8_t *marks);
+
+#endif

@@ -25,4 +25,5 @@ libinternal_la_SOURCES += \
 	src/io/matrix_market.c \
 	src/io/output.c \
 	src/io/results.h \
+	src/io/unknowns_csv.c \
 	src/io/values.c

@@ -1,6 +1,7 @@
 /* Files of results that appear together, once all of them are complete. */
 #include "io/results.h"
 
+#include "assemble/problem.h"
 #include "base/memory.h"
 #include "linalg/matrix.h"
 #include "linalg/vector.h"
@@ -72,6 +73,17 @@ sumac_status sumac_output_add_vector(sumac_output *output, const char *path,
                                      const sumac_vector *vector)
 {
     return add_file(output, path, write_vector, vector, vector ? vector->context : NULL);
+}
+
+static sumac_status write_unknowns(smc_pending_file *file, const void *problem, smc_error *error)
+{
+    return smc_write_unknowns_csv(file, problem, error);
+}
+
+sumac_status sumac_output_add_unknowns(sumac_output *output, const char *path,
+                                       const sumac_problem *problem)
+{
+    return add_file(output, path, write_unknowns, problem, problem ? problem->mesh->context : NULL);
 }
 
 static void discard_files(sumac_output *output)

@@ -1,6 +1,12 @@
 bin_PROGRAMS += sumac
 sumac_LDADD = libsumac.la
 sumac_SOURCES = \
+	src/tools/assemble.c \
+	src/tools/assemble.h \
+	src/tools/assemble_run.c \
+	src/tools/assemble_summary.c \
+	src/tools/assignment.c \
+	src/tools/assignment.h \
 	src/tools/command.c \
 	src/tools/command.h \
 	src/tools/devices.c \

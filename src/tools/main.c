@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&devices_command, &info_command, &mesh_box_command,
-                                          &form_command, NULL};
+static const command *const commands[] = {&devices_command, &info_command,     &mesh_box_command,
+                                          &form_command,    &assemble_command, NULL};
 
 static void print_help(FILE *stream)
 {

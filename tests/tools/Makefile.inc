@@ -1,5 +1,8 @@
 shell_tests += \
+	tests/tools/assemble.sh \
+	tests/tools/assemble_failures.sh \
 	tests/tools/devices.sh \
 	tests/tools/form.sh \
-	tests/tools/mesh.sh
+	tests/tools/mesh.sh \
+	tests/tools/usage.sh
 EXTRA_DIST += tests/tools/common.sh

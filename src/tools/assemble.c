@@ -1,0 +1,189 @@
+/* sumac assemble: from the command line to a request. */
+#include "tools/assemble.h"
+
+#include "tools/refine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OPTION_FORM,
+    OPTION_SET,
+    OPTION_FIX,
+    OPTION_STATE,
+    OPTION_REFINE,
+    OPTION_ORDER,
+    OPTION_QUADRATURE,
+    OPTION_OUTPUT,
+    OPTION_RHS,
+    OPTION_DOFS,
+    OPTION_JSON,
+    OPTION_DEVICE,
+    OPTION_PRECISION,
+    OPTION_MEMORY_LIMIT,
+    OPTION_STRATEGY,
+    OPTION_LAYOUT,
+    OPTION_PLAN_OPTION,
+    OPTION_REPEAT,
+    OPTION_TIMERS,
+};
+
+static const option_spec options[] = {
+    [OPTION_FORM] = {"form", "FORM", "a form file or a stock form (required)", 0},
+    [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0},
+    [OPTION_FIX] = {"fix", "FIELD[.x|.y|.z]=EXPR@GROUP", "prescribe the unknowns of a group", 0},
+    [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state (default: 0)", 0},
+    [OPTION_REFINE] = REFINE_OPTION,
+    [OPTION_ORDER] = {"order", "P", "the field's order, which must be the mesh's", 0},
+    [OPTION_QUADRATURE] = {"quadrature", "DEGREE", "integrate with rules of this degree", 0},
+    [OPTION_OUTPUT] = {"output", "FILE", "write the matrix K, as Matrix Market", 'o'},
+    [OPTION_RHS] = {"rhs", "FILE", "write the vector F, as Matrix Market", 0},
+    [OPTION_DOFS] = {"dofs", "FILE", "write the node of each unknown, as CSV", 0},
+    [OPTION_JSON] = {"json", NULL, "print the summary as one JSON object", 0},
+    [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0},
+    [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0},
+    [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G",
+                             0},
+    [OPTION_STRATEGY] = {"strategy", "NAME", "tiled (default), rank, globalnz or atomic", 0},
+    [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0},
+    [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the plan", 0},
+    [OPTION_REPEAT] = {"repeat", "N", "assemble N times, and report the least time", 0},
+    [OPTION_TIMERS] = {"timers", NULL, "print the timers on standard error", 0},
+};
+
+static exit_status set_plan_option(const sumac_context *context, const invocation *call,
+                                   assembly_request *request, const char *name, const char *value)
+{
+    const sumac_status status = sumac_options_set(request->options, name, value);
+    if (status == SUMAC_OK || status == SUMAC_ERROR_MEMORY)
+        return outcome(context, status);
+    return misuse(call, "%s", sumac_context_message(context));
+}
+
+static exit_status set_named_plan_option(const sumac_context *context, const invocation *call,
+                                         assembly_request *request, const char *text)
+{
+    const size_t length = strcspn(text, "=");
+    if (!text[length])
+        return misuse(call, "--option takes NAME=VALUE, not '%s'", text);
+    char *const name = strndup(text, length);
+    if (!name)
+        return fail("out of memory");
+    const exit_status status = set_plan_option(context, call, request, name, text + length + 1);
+    free(name);
+    return status;
+}
+
+static exit_status add_assignment(const invocation *call, assembly_request *request,
+                                  assignment_kind kind, const char *text)
+{
+    return parse_assignment(call, kind, text, &request->assignments[request->assignment_count++]);
+}
+
+/* These options act in the order of the command line. */
+static exit_status take_in_turn(const sumac_context *context, const invocation *call,
+                                const given_option *given, assembly_request *request)
+{
+    switch (given->option) {
+    case OPTION_SET:
+        return add_assignment(call, request, SET_PARAMETER, given->value);
+    case OPTION_FIX:
+        return add_assignment(call, request, FIX_UNKNOWN, given->value);
+    case OPTION_STATE:
+        return add_assignment(call, request, SET_STATE, given->value);
+    case OPTION_ORDER:
+    case OPTION_QUADRATURE:
+    case OPTION_PRECISION:
+    case OPTION_STRATEGY:
+    case OPTION_LAYOUT:
+        return set_plan_option(context, call, request, options[given->option].name, given->value);
+    case OPTION_PLAN_OPTION:
+        return set_named_plan_option(context, call, request, given->value);
+    default:
+        return SUCCEEDED;
+    }
+}
+
+static bool is_stock_form(const char *name)
+{
+    for (int32_t index = 0; sumac_stock_form_name(index); index++)
+        if (strcmp(name, sumac_stock_form_name(index)) == 0)
+            return true;
+    return false;
+}
+
+static exit_status check_files(const invocation *call, assembly_request *request)
+{
+    const named_file *const outputs = request->outputs;
+    CHECK(
+        check_input_is_kept(call, (named_file){"the mesh", request->mesh}, outputs, OUTPUT_FILES));
+    if (!is_stock_form(request->form))
+        CHECK(check_input_is_kept(call, (named_file){"the form", request->form}, outputs,
+                                  OUTPUT_FILES));
+    for (size_t a = 0; a < request->assignment_count; a++) {
+        const named_file values = {"a file of values", request->assignments[a].expression};
+        if (request->assignments[a].kind != FIX_UNKNOWN)
+            CHECK(check_input_is_kept(call, values, outputs, OUTPUT_FILES));
+    }
+    for (size_t o = 0; o < OUTPUT_FILES; o++) {
+        if (!is_standard_output(outputs[o].path))
+            continue;
+        if (request->wants_json)
+            return misuse(call, "both --json and %s would write to standard output",
+                          outputs[o].role);
+        request->writes_standard_output = true;
+    }
+    return check_outputs(call, outputs, OUTPUT_FILES);
+}
+
+static exit_status parse_request(sumac_context *context, const invocation *call,
+                                 assembly_request *request)
+{
+    *request = (assembly_request){
+        .mesh = call->operand,
+        .form = option_value(call, OPTION_FORM),
+        .device = option_value(call, OPTION_DEVICE),
+        .outputs = {[MATRIX_FILE] = {"-o", option_value(call, OPTION_OUTPUT)},
+                    [VECTOR_FILE] = {"--rhs", option_value(call, OPTION_RHS)},
+                    [UNKNOWNS_FILE] = {"--dofs", option_value(call, OPTION_DOFS)}},
+        .repeats = 1,
+        .wants_json = option_value(call, OPTION_JSON) != NULL,
+        .wants_timers = option_value(call, OPTION_TIMERS) != NULL,
+    };
+    if (!request->form)
+        return misuse(call, "assemble needs --form, such as --form poisson");
+    CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->refinements));
+    CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
+    CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
+    CHECK(outcome(context, sumac_options_create(context, &request->options)));
+    request->assignments = calloc(call->given_count, sizeof *request->assignments);
+    if (!request->assignments)
+        return fail("out of memory");
+    for (size_t g = 0; g < call->given_count; g++)
+        CHECK(take_in_turn(context, call, &call->given[g], request));
+    return check_files(call, request);
+}
+
+static exit_status run(sumac_context *context, const invocation *call)
+{
+    assembly_request request;
+    exit_status status = parse_request(context, call, &request);
+    if (status == SUCCEEDED)
+        status = run_assembly(context, &request);
+    for (size_t a = 0; a < request.assignment_count; a++)
+        free(request.assignments[a].storage);
+    free(request.assignments);
+    sumac_options_destroy(request.options);
+    return status;
+}
+
+const command assemble_command = {
+    .name = "assemble",
+    .operand = "MESH",
+    .summary = "Assemble the matrix K and the vector F of a form on a mesh",
+    .example = "bracket.msh --form elasticity --set E=210e3 --set nu=0.3 \\\n"
+               "      --set pressure=5@top --fix u=0@clamp -o K.mtx --rhs F.mtx",
+    .options = options,
+    .option_count = LENGTH(options),
+    .run = run,
+};

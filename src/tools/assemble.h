@@ -1,0 +1,38 @@
+/* The three steps of `sumac assemble`: its request, the assembly, and the summary. */
+#ifndef SUMAC_TOOLS_ASSEMBLE_H
+#define SUMAC_TOOLS_ASSEMBLE_H
+
+#include "tools/assignment.h"
+#include "tools/files.h"
+
+enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, OUTPUT_FILES };
+
+/* What the command line asks for, checked as far as it can be without the mesh. */
+typedef struct assembly_request {
+    const char *mesh, *form;
+    const char *device; /* NULL for the default */
+    sumac_options *options;
+    assignment *assignments;
+    size_t assignment_count;
+    named_file outputs[OUTPUT_FILES];
+    int64_t memory_limit; /* 0 for none */
+    int32_t refinements, repeats;
+    bool wants_json, wants_timers;
+    bool writes_standard_output; /* as one of its files, which leaves no room for a summary */
+} assembly_request;
+
+typedef struct assembly_summary {
+    int64_t cells, unused_nodes, unknowns, entries, device_bytes;
+    double trace, frobenius;
+    uint64_t checksum;
+    const char *device, *strategy;
+    struct {
+        double read, plan, build, assemble;
+    } seconds;
+} assembly_summary;
+
+exit_status run_assembly(sumac_context *context, const assembly_request *request);
+void print_assembly_json(const assembly_summary *summary);
+void print_assembly_summary(const assembly_summary *summary);
+
+#endif

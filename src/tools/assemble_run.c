@@ -1,0 +1,170 @@
+/* sumac assemble: from a request to its files and summary. */
+#include "tools/assemble.h"
+
+#include "tools/interrupt.h"
+#include "tools/refine.h"
+
+#include <stdio.h>
+#include <time.h>
+
+typedef struct assembly {
+    sumac_context *context;
+    const assembly_request *request;
+    sumac_form *form;
+    sumac_mesh *mesh;
+    sumac_problem *problem;
+    sumac_plan *plan;
+    sumac_matrix *matrix;
+    sumac_vector *vector;
+    assembly_summary summary;
+} assembly;
+
+static double now(void)
+{
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+/* The form comes first: its mistakes are the likeliest, and the quickest to find. */
+static exit_status read_inputs(assembly *run)
+{
+    sumac_context *const context = run->context;
+    const char *description = NULL;
+    CHECK(outcome(context, sumac_form_load(context, run->request->form, &run->form)));
+    CHECK(outcome(context, sumac_mesh_read(context, run->request->mesh, &run->mesh)));
+    return outcome(context, sumac_form_describe(run->form, sumac_mesh_space_dimension(run->mesh),
+                                                &description));
+}
+
+static exit_status open_device(assembly *run)
+{
+    sumac_context *const context = run->context;
+    CHECK(outcome(context, sumac_context_open_device(context, run->request->device)));
+    return outcome(context, sumac_context_set_memory_limit(context, run->request->memory_limit));
+}
+
+static exit_status make_plan(assembly *run)
+{
+    sumac_context *const context = run->context;
+    const assembly_request *const request = run->request;
+    CHECK(refine_mesh(context, request->refinements, &run->mesh));
+    CHECK(outcome(context, sumac_problem_create(run->mesh, run->form, &run->problem)));
+    for (size_t a = 0; a < request->assignment_count; a++)
+        CHECK(apply_assignment(context, run->problem, &request->assignments[a]));
+    CHECK(outcome(context, sumac_plan_create(run->problem, request->options, &run->plan)));
+    CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
+    return outcome(context, sumac_plan_create_vector(run->plan, &run->vector));
+}
+
+static exit_status set_up(assembly *run)
+{
+    assembly_summary *const summary = &run->summary;
+    const double start = now();
+    CHECK(read_inputs(run));
+    const double before_device = now();
+    CHECK(open_device(run));
+    const double after_device = now();
+    CHECK(make_plan(run));
+    const double wall = (before_device - start) + (now() - after_device);
+    summary->seconds.read = sumac_context_seconds(run->context, "read");
+    summary->seconds.build = sumac_context_seconds(run->context, "build");
+    summary->seconds.plan = wall - summary->seconds.read - summary->seconds.build;
+    return SUCCEEDED;
+}
+
+static exit_status assemble_repeatedly(assembly *run)
+{
+    for (int32_t repeat = 0; repeat < run->request->repeats; repeat++) {
+        const double start = now();
+        CHECK(outcome(run->context, sumac_plan_assemble(run->plan, run->matrix, run->vector)));
+        CHECK(outcome(run->context, sumac_plan_wait(run->plan)));
+        const double seconds = now() - start;
+        if (repeat == 0 || seconds < run->summary.seconds.assemble)
+            run->summary.seconds.assemble = seconds;
+    }
+    return SUCCEEDED;
+}
+
+static exit_status summarise(assembly *run)
+{
+    assembly_summary *const summary = &run->summary;
+    uint64_t of_matrix = 0, of_vector = 0;
+    CHECK(outcome(run->context, sumac_matrix_invariants(run->matrix, &summary->trace,
+                                                        &summary->frobenius, &of_matrix)));
+    CHECK(outcome(run->context, sumac_vector_checksum(run->vector, &of_vector)));
+    summary->checksum = of_matrix + of_vector;
+    summary->cells = sumac_mesh_cell_count(run->mesh);
+    summary->unused_nodes = sumac_mesh_unused_node_count(run->mesh);
+    summary->unknowns = sumac_matrix_row_count(run->matrix);
+    summary->entries = sumac_matrix_entry_count(run->matrix);
+    summary->device = sumac_context_device_name(run->context);
+    summary->strategy = sumac_plan_strategy(run->plan);
+    summary->device_bytes = sumac_context_peak_bytes(run->context);
+    return SUCCEEDED;
+}
+
+static sumac_status add_files(const assembly *run, sumac_output *output)
+{
+    const named_file *const files = run->request->outputs;
+    sumac_status status = SUMAC_OK;
+    if (files[MATRIX_FILE].path)
+        status = sumac_output_add_matrix(output, files[MATRIX_FILE].path, run->matrix);
+    if (status == SUMAC_OK && files[VECTOR_FILE].path)
+        status = sumac_output_add_vector(output, files[VECTOR_FILE].path, run->vector);
+    if (status == SUMAC_OK && files[UNKNOWNS_FILE].path)
+        status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->problem);
+    return status;
+}
+
+static exit_status print_reports(const assembly *run)
+{
+    if (run->request->wants_timers) {
+        const char *report = NULL;
+        CHECK(outcome(run->context, sumac_context_timer_report(run->context, &report)));
+        (void)fputs(report, stderr);
+    }
+    if (run->request->wants_json)
+        print_assembly_json(&run->summary);
+    else if (!run->request->writes_standard_output)
+        print_assembly_summary(&run->summary);
+    return flush_standard_output();
+}
+
+/* The files take their places last, so that even a failure to print leaves the earlier ones. */
+static exit_status write_results(const assembly *run, sumac_output *output)
+{
+    const sumac_status status = add_files(run, output);
+    if (was_interrupted())
+        return FAILED;
+    CHECK(outcome(run->context, status));
+    CHECK(print_reports(run));
+    return outcome(run->context, sumac_output_commit(output));
+}
+
+static exit_status run_steps(assembly *run)
+{
+    sumac_output *output = NULL;
+    CHECK(set_up(run));
+    CHECK(assemble_repeatedly(run));
+    CHECK(summarise(run));
+    CHECK(outcome(run->context, sumac_output_create(run->context, &output)));
+    defer_interrupts();
+    const exit_status status = write_results(run, output);
+    sumac_output_destroy(output);
+    resume_interrupts();
+    return status;
+}
+
+exit_status run_assembly(sumac_context *context, const assembly_request *request)
+{
+    assembly run = {.context = context, .request = request};
+    const exit_status status = run_steps(&run);
+    sumac_vector_destroy(run.vector);
+    sumac_matrix_destroy(run.matrix);
+    sumac_plan_destroy(run.plan);
+    sumac_problem_destroy(run.problem);
+    sumac_mesh_destroy(run.mesh);
+    sumac_form_destroy(run.form);
+    return status;
+}

@@ -1,0 +1,50 @@
+/* sumac assemble: the summary, for programs and for people. */
+#include "tools/assemble.h"
+
+#include "tools/json.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+void print_assembly_json(const assembly_summary *summary)
+{
+    char checksum[sizeof "0123456789abcdef"];
+    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, summary->checksum);
+    json_writer json = {0};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "cells", summary->cells);
+    json_integer(&json, "unused_nodes", summary->unused_nodes);
+    json_integer(&json, "dofs", summary->unknowns);
+    json_integer(&json, "nnz", summary->entries);
+    json_integer(&json, "processes", 1);
+    json_real(&json, "trace", summary->trace);
+    json_real(&json, "frobenius", summary->frobenius);
+    json_string(&json, "checksum", checksum);
+    json_string(&json, "device", summary->device);
+    json_string(&json, "strategy", summary->strategy);
+    json_integer(&json, "device_bytes", summary->device_bytes);
+    json_begin_object(&json, "seconds");
+    json_real(&json, "read", summary->seconds.read);
+    json_real(&json, "plan", summary->seconds.plan);
+    json_real(&json, "build", summary->seconds.build);
+    json_real(&json, "assemble", summary->seconds.assemble);
+    json_end_object(&json);
+    json_end_object(&json);
+}
+
+void print_assembly_summary(const assembly_summary *summary)
+{
+    printf("cells      %" PRId64 "\n", summary->cells);
+    printf("unknowns   %" PRId64, summary->unknowns);
+    if (summary->unused_nodes > 0)
+        printf(" (nodes of no cell, left out: %" PRId64 ")", summary->unused_nodes);
+    printf("\nentries    %" PRId64 "\n", summary->entries);
+    printf("trace      %.15g\n", summary->trace);
+    printf("frobenius  %.15g\n", summary->frobenius);
+    printf("checksum   %016" PRIx64 "\n", summary->checksum);
+    printf("device     %s, %.3f MiB used\n", summary->device,
+           (double)summary->device_bytes / (1 << 20));
+    printf("strategy   %s\n", summary->strategy);
+    printf("seconds    read %.3f, plan %.3f, build %.3f, assemble %.6f\n", summary->seconds.read,
+           summary->seconds.plan, summary->seconds.build, summary->seconds.assemble);
+}

@@ -1,0 +1,109 @@
+#include "tools/assignment.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct {
+    const char *option, *syntax;
+} kinds[] = {
+    [SET_PARAMETER] = {"--set", "NAME=EXPR[@GROUP]"},
+    [FIX_UNKNOWN] = {"--fix", "FIELD[.x|.y|.z]=EXPR@GROUP"},
+    [SET_STATE] = {"--state", "FIELD=EXPR"},
+};
+
+static char *trim(char *text)
+{
+    text += strspn(text, " \t");
+    for (size_t end = strlen(text); end > 0 && strchr(" \t", text[end - 1]); end--)
+        text[end - 1] = '\0';
+    return text;
+}
+
+/* What is wrong with the parts, or NULL. */
+static const char *find_fault(const assignment *parsed)
+{
+    if (!*parsed->name)
+        return "has no name";
+    if (!*parsed->expression)
+        return "has no value";
+    if (parsed->kind == SET_STATE && parsed->group)
+        return "has a group";
+    if (parsed->group ? !*parsed->group : parsed->kind == FIX_UNKNOWN)
+        return "has no group";
+    return NULL;
+}
+
+exit_status parse_assignment(const invocation *call, assignment_kind kind, const char *text,
+                             assignment *parsed)
+{
+    *parsed = (assignment){.kind = kind, .text = text, .storage = strdup(text)};
+    if (!parsed->storage)
+        return fail("out of memory");
+    char *rest = parsed->storage;
+    parsed->name = trim(strsep(&rest, "="));
+    parsed->expression = rest ? trim(strsep(&rest, "@")) : "";
+    parsed->group = rest;
+    const char *const fault = find_fault(parsed);
+    if (fault)
+        return misuse(call, "%s takes %s, but '%s' %s", kinds[kind].option, kinds[kind].syntax,
+                      text, fault);
+    return SUCCEEDED;
+}
+
+static exit_status explain(const sumac_context *context, const assignment *given,
+                           sumac_status status)
+{
+    if (status == SUMAC_OK)
+        return SUCCEEDED;
+    return fail("%s %s: %s", kinds[given->kind].option, given->text,
+                sumac_context_message(context));
+}
+
+static exit_status apply_file(sumac_context *context, sumac_problem *problem,
+                              const assignment *given)
+{
+    double *values = NULL;
+    int64_t count = 0;
+    CHECK(outcome(context, sumac_values_read(context, given->expression, &values, &count)));
+    const sumac_status status =
+        given->kind == SET_STATE
+            ? sumac_problem_set_state_nodal(problem, given->name, values, count)
+            : sumac_problem_set_nodal(problem, given->name, values, count, given->group);
+    sumac_free(values);
+    return explain(context, given, status);
+}
+
+/* No expression starts as an absolute or relative path does, or has an extension. */
+static bool looks_like_path(const char *text)
+{
+    static const char *const shapes[] = {"/*", "./*", "../*", "~/*", "*.[a-zA-Z][a-zA-Z]*"};
+    for (size_t s = 0; s < LENGTH(shapes); s++)
+        if (fnmatch(shapes[s], text, 0) == 0)
+            return true;
+    return false;
+}
+
+exit_status apply_assignment(sumac_context *context, sumac_problem *problem,
+                             const assignment *given)
+{
+    if (given->kind == FIX_UNKNOWN)
+        return explain(context, given,
+                       sumac_problem_fix(problem, given->name, given->expression, given->group));
+    const sumac_status status =
+        given->kind == SET_STATE
+            ? sumac_problem_set_state(problem, given->name, given->expression)
+            : sumac_problem_set(problem, given->name, given->expression, given->group);
+    if (status != SUMAC_ERROR_INPUT)
+        return explain(context, given, status);
+    struct stat facts;
+    if (stat(given->expression, &facts) == 0)
+        return S_ISDIR(facts.st_mode) && !looks_like_path(given->expression)
+                   ? explain(context, given, status)
+                   : apply_file(context, problem, given);
+    if (looks_like_path(given->expression))
+        return fail("%s: cannot read: %s", given->expression, strerror(errno));
+    return explain(context, given, status);
+}

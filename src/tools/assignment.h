@@ -1,0 +1,25 @@
+/* The arguments of --set, --fix and --state: NAME=EXPR[@GROUP]. */
+#ifndef SUMAC_TOOLS_ASSIGNMENT_H
+#define SUMAC_TOOLS_ASSIGNMENT_H
+
+#include "tools/command.h"
+
+typedef enum assignment_kind { SET_PARAMETER, FIX_UNKNOWN, SET_STATE } assignment_kind;
+
+typedef struct assignment {
+    assignment_kind kind;
+    const char *text; /* as it was typed */
+    char *storage;    /* holds the three parts; release it with free(), even after a failure */
+    const char *name, *expression;
+    const char *group; /* NULL for everywhere */
+} assignment;
+
+/* Splits at the first = and the first @ after it, since a group may hold either. */
+exit_status parse_assignment(const invocation *call, assignment_kind kind, const char *text,
+                             assignment *parsed);
+
+/* For --set and --state, an EXPR that is no expression may name a file of values. */
+exit_status apply_assignment(sumac_context *context, sumac_problem *problem,
+                             const assignment *given);
+
+#endif

@@ -7,11 +7,19 @@
 
 #if defined(__GNUC__)
 #define PREFETCH(address) __builtin_prefetch(address)
+#define LOWEST_BIT(bits) ((uint32_t)__builtin_ctz(bits))
 #else
 #define PREFETCH(address) ((void)(address))
+#define LOWEST_BIT(bits) ((uint32_t)ffs((int)(bits)) - 1)
 #endif
 
-enum { ELEMENT_GRAIN = 1 << 14, NODE_GRAIN = 1 << 10, PREFETCH_DISTANCE = 16 };
+enum {
+    ELEMENT_GRAIN = 1 << 14,
+    NODE_GRAIN = 1 << 10,
+    PREFETCH_BATCH = 128,
+    MAX_PARTS = 4,
+    QUEUE_SIZE = 1024,
+};
 
 smc_corners smc_corners_of(const uint32_t *places, uint32_t count)
 {
@@ -87,73 +95,118 @@ static inline uint32_t led_by(const vertex_locals *locals, const uint32_t *nodes
     return with_node & ~with_lower;
 }
 
-static inline uint32_t lowest_bit(uint32_t bits)
+static inline uint32_t source_of(const smc_star_index *index, uint32_t element)
 {
-    return (uint32_t)ffs((int)bits) - 1;
+    uint32_t s = 0;
+    while (element >= index->firsts[s + 1])
+        s++;
+    return s;
 }
 
-typedef struct leader_search {
-    const smc_entity_source *source;
-    vertex_locals locals;
-    uint8_t *leaders; /* for each element, the places of the distinct nodes that lead an entity */
-} leader_search;
-
-static sumac_status find_leaders(void *data, const smc_range *range)
+static inline const uint32_t *nodes_of(const smc_star_index *index, uint32_t s, uint32_t element)
 {
-    const leader_search search = *(const leader_search *)data;
-    for (size_t e = range->begin; e < range->end; e++) {
-        const uint32_t *const nodes = search.source->nodes + e * search.source->width;
-        uint32_t leaders = 0, claimed = 0;
-        for (uint32_t v = 0; v < search.locals.vertex_count; v++) {
-            const uint32_t led = led_by(&search.locals, nodes, nodes[v]);
-            leaders |= (uint32_t)((led & ~claimed) != 0) << v;
-            claimed |= led;
-        }
-        search.leaders[e] = (uint8_t)leaders;
+    return index->sources[s].nodes + (size_t)(element - index->firsts[s]) * index->sources[s].width;
+}
+
+/* The index is a counting sort. The elements are cut into a few parts, each with its own counts. */
+typedef struct index_job {
+    smc_star_index *index;
+    size_t part_size;
+    uint8_t *leaders; /* for each element, the places of the distinct nodes that lead an entity */
+    size_t *cursors;  /* by part and node */
+} index_job;
+
+static inline uint8_t find_leaders(const vertex_locals *locals, const uint32_t *nodes)
+{
+    uint32_t leaders = 0, claimed = 0;
+    for (uint32_t v = 0; v < locals->vertex_count; v++) {
+        const uint32_t led = led_by(locals, nodes, nodes[v]);
+        leaders |= (uint32_t)((led & ~claimed) != 0) << v;
+        claimed |= led;
+    }
+    return (uint8_t)leaders;
+}
+
+static sumac_status mark_leaders(void *data, const smc_range *range)
+{
+    const index_job *const job = data;
+    const smc_star_index *const index = job->index;
+    for (uint32_t s = 0; s < index->source_count; s++) {
+        const vertex_locals locals = find_vertex_locals(&index->sources[s]);
+        const size_t end = SMC_MIN(range->end, index->firsts[s + 1]);
+        for (size_t e = SMC_MAX(range->begin, index->firsts[s]); e < end; e++)
+            job->leaders[e] = find_leaders(&locals, nodes_of(index, s, (uint32_t)e));
     }
     return SUMAC_OK;
 }
 
-/* Steps `cursors` at each element's leaders, and lists the element there if `elements` is given. */
-static void distribute(const smc_star_index *index, const uint8_t *leaders, size_t *cursors,
-                       uint32_t *elements)
+/* Steps a part's cursors at its elements' leaders, and lists the elements once there is room. The
+ * leaders are queued first, since a branch on each would leave one cache miss under way at a time.
+ */
+static sumac_status distribute(void *data, const smc_range *range)
 {
-    for (uint32_t s = 0; s < index->source_count; s++) {
-        const uint32_t width = index->sources[s].width, end = index->firsts[s + 1];
-        const uint32_t *nodes = index->sources[s].nodes;
-        for (uint32_t e = index->firsts[s]; e < end; e++, nodes += width) {
-            for (uint32_t rest = leaders[e]; rest != 0; rest &= rest - 1) {
-                const size_t place = cursors[nodes[lowest_bit(rest)]]++;
-                if (elements)
-                    elements[place] = e;
+    const index_job *const job = data;
+    const smc_star_index *const index = job->index;
+    size_t *const cursors = job->cursors + range->begin / job->part_size * index->node_count;
+    struct {
+        uint32_t node, element;
+    } queue[QUEUE_SIZE + SMC_MAX_CELL_VERTICES];
+    for (uint32_t e = (uint32_t)range->begin; e < range->end;) {
+        const uint32_t s = source_of(index, e);
+        const uint32_t vertex_count = smc_cell_of(index->sources[s].type)->vertex_count;
+        const size_t end = SMC_MIN(range->end, index->firsts[s + 1]);
+        size_t count = 0;
+        for (; e < end && count < QUEUE_SIZE; e++) {
+            const uint32_t *const nodes = nodes_of(index, s, e), leaders = job->leaders[e];
+            for (uint32_t v = 0; v < vertex_count; v++) {
+                queue[count].node = nodes[v];
+                queue[count].element = e;
+                count += leaders >> v & 1;
             }
         }
+        for (size_t i = 0; i < count; i++) {
+            const size_t place = cursors[queue[i].node]++;
+            if (index->elements)
+                index->elements[place] = queue[i].element;
+        }
+    }
+    return SUMAC_OK;
+}
+
+static void place_parts(const index_job *job, size_t part_count)
+{
+    const size_t node_count = job->index->node_count;
+    size_t total = 0;
+    for (size_t node = 0; node < node_count; node++) {
+        for (size_t part = 0; part < part_count; part++) {
+            const size_t count = job->cursors[part * node_count + node];
+            job->cursors[part * node_count + node] = total;
+            total += count;
+        }
+        job->index->starts[node + 1] = total;
     }
 }
 
 sumac_status smc_star_index_build(smc_star_index *index, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
-    uint8_t *leaders = NULL;
     for (uint32_t s = 0; s < index->source_count; s++)
         index->firsts[s + 1] = index->firsts[s] + index->sources[s].count;
-    SMC_TRY(SMC_NEW(error, leaders, index->firsts[index->source_count]));
-    for (uint32_t s = 0; s < index->source_count; s++) {
-        const smc_entity_source *const source = &index->sources[s];
-        leader_search search = {source, find_vertex_locals(source), leaders + index->firsts[s]};
-        SMC_TRY(smc_parallel_for(source->count, ELEMENT_GRAIN, find_leaders, &search, error));
-    }
-
-    /* Counts go two places up, so that filling leaves each start where it belongs. */
-    const size_t last = (size_t)index->node_count + 1;
-    SMC_TRY(SMC_NEW(error, index->starts, last + 1));
-    distribute(index, leaders, index->starts + 2, NULL);
-    for (size_t n = 1; n <= last; n++)
-        index->starts[n] += index->starts[n - 1];
-    SMC_TRY(SMC_NEW(error, index->elements, index->starts[last]));
-    distribute(index, leaders, index->starts + 1, index->elements);
+    const size_t count = index->firsts[index->source_count], workers = smc_worker_count();
+    const size_t share = smc_divide_up(count, SMC_MIN(workers, MAX_PARTS));
+    index_job job = {.index = index, .part_size = SMC_MAX(share, ELEMENT_GRAIN)};
+    const size_t part_count = smc_divide_up(count, job.part_size);
+    SMC_TRY(SMC_NEW(error, job.leaders, count));
+    SMC_TRY(SMC_NEW(error, job.cursors, part_count * index->node_count));
+    SMC_TRY(SMC_NEW(error, index->starts, (size_t)index->node_count + 1));
+    SMC_TRY(smc_parallel_for(count, ELEMENT_GRAIN, mark_leaders, &job, error));
+    SMC_TRY(smc_parallel_for(count, job.part_size, distribute, &job, error));
+    place_parts(&job, part_count);
+    SMC_TRY(SMC_NEW(error, index->elements, index->starts[index->node_count]));
+    SMC_TRY(smc_parallel_for(count, job.part_size, distribute, &job, error));
 done:
-    free(leaders);
+    free(job.cursors);
+    free(job.leaders);
     return status;
 }
 
@@ -179,27 +232,13 @@ typedef struct star_scratch {
     size_t entity_capacity, use_capacity, table_capacity;
 } star_scratch;
 
-static inline uint32_t source_of(const smc_star_index *index, uint32_t element)
-{
-    uint32_t s = 0;
-    while (element >= index->firsts[s + 1])
-        s++;
-    return s;
-}
-
-static inline const uint32_t *nodes_of(const smc_star_index *index, uint32_t s, uint32_t element)
-{
-    return index->sources[s].nodes + (size_t)(element - index->firsts[s]) * index->sources[s].width;
-}
-
 /* Lists the star's uses, each with an entity of its own. */
 static sumac_status list_uses(const star_walk *walk, star_scratch *scratch, smc_star *star,
                               smc_error *error)
 {
     const smc_star_index *const index = walk->index;
     const size_t begin = index->starts[star->vertex], end = index->starts[star->vertex + 1];
-    const size_t most = (end - begin) * SMC_MAX_CELL_NODES,
-                 total = index->starts[index->node_count];
+    const size_t most = (end - begin) * SMC_MAX_CELL_NODES;
     if (most > INT32_MAX)
         return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED, "%zu cells meet at one node", end - begin);
     SMC_CHECK(SMC_RESERVE(error, scratch->uses, scratch->use_capacity, most));
@@ -207,12 +246,10 @@ static sumac_status list_uses(const star_walk *walk, star_scratch *scratch, smc_
 
     uint32_t count = 0;
     for (size_t i = begin; i < end; i++) {
-        const uint32_t ahead = index->elements[SMC_MIN(i + PREFETCH_DISTANCE, total - 1)];
-        PREFETCH(nodes_of(index, source_of(index, ahead), ahead));
         const uint32_t element = index->elements[i], s = source_of(index, element);
         const uint32_t *const nodes = nodes_of(index, s, element);
         for (uint32_t led = led_by(&walk->locals[s], nodes, star->vertex); led; led &= led - 1) {
-            const uint32_t local = lowest_bit(led);
+            const uint32_t local = LOWEST_BIT(led);
             scratch->entities[count].key = key_of(nodes, index->sources[s].locals[local]);
             scratch->uses[count++] = (smc_entity_use){.element = element - index->firsts[s],
                                                       .source = (uint8_t)s,
@@ -260,8 +297,18 @@ static sumac_status visit_range(void *data, const smc_range *range)
     sumac_status status = SUMAC_OK;
     const star_walk *const walk = data;
     star_scratch scratch = {0};
+    const smc_star_index *const index = walk->index;
+    size_t fetched = index->starts[range->begin];
     for (size_t node = range->begin; node < range->end; node++) {
-        if (walk->index->starts[node] == walk->index->starts[node + 1])
+        /* Many at a time, so that their cache misses overlap. */
+        if (fetched < index->starts[node + 1]) {
+            const size_t end =
+                SMC_MIN(index->starts[node + 1] + PREFETCH_BATCH, index->starts[range->end]);
+            for (; fetched < end; fetched++)
+                PREFETCH(nodes_of(index, source_of(index, index->elements[fetched]),
+                                  index->elements[fetched]));
+        }
+        if (index->starts[node] == index->starts[node + 1])
             continue;
         smc_star star = {.vertex = (uint32_t)node};
         SMC_TRY(list_uses(walk, &scratch, &star, range->error));

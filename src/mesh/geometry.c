@@ -233,12 +233,25 @@ static sumac_status report(const block_check *check, size_t index, cell_fault fa
                     fault == FLAT ? flat[mesh->dimension - 1] : tangled, x[0], x[1], x[2]);
 }
 
+/* The commonest case, apart so that it stays in registers. */
+static inline bool is_bulky_tet4(const block_check *check, const uint32_t *nodes)
+{
+    const smc_vector3 origin = smc_scaled_position(&check->scaled, nodes[0]);
+    const smc_vector3 a = smc_difference(smc_scaled_position(&check->scaled, nodes[1]), origin);
+    const smc_vector3 b = smc_difference(smc_scaled_position(&check->scaled, nodes[2]), origin);
+    const smc_vector3 c = smc_difference(smc_scaled_position(&check->scaled, nodes[3]), origin);
+    return fabs(smc_dot(smc_cross(a, b), c)) > check->highest_noise;
+}
+
 static sumac_status check_range(void *data, const smc_range *range)
 {
     const block_check *const check = data;
+    const bool is_tet4 = check->cell == smc_cell_of(SUMAC_CELL_TET4);
     for (size_t c = range->begin; c < range->end; c++) {
-        const cell_fault fault =
-            check_cell(check, check->block->nodes + c * check->cell->node_count);
+        const uint32_t *const nodes = check->block->nodes + c * check->cell->node_count;
+        if (is_tet4 && is_bulky_tet4(check, nodes))
+            continue;
+        const cell_fault fault = check_cell(check, nodes);
         if (fault != SOUND)
             return report(check, c, fault, range->error);
     }

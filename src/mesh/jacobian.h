@@ -10,6 +10,11 @@ typedef struct smc_vector3 {
     double x, y, z;
 } smc_vector3;
 
+static inline smc_vector3 smc_difference(smc_vector3 a, smc_vector3 b)
+{
+    return (smc_vector3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 static inline double smc_dot(smc_vector3 a, smc_vector3 b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -42,10 +47,8 @@ static inline void smc_gather_offsets(const smc_scaled_mesh *mesh, const uint32_
 {
     const smc_vector3 origin = smc_scaled_position(mesh, nodes[0]);
     offsets[0] = (smc_vector3){0};
-    for (uint32_t a = 1; a < count; a++) {
-        const smc_vector3 p = smc_scaled_position(mesh, nodes[a]);
-        offsets[a] = (smc_vector3){p.x - origin.x, p.y - origin.y, p.z - origin.z};
-    }
+    for (uint32_t a = 1; a < count; a++)
+        offsets[a] = smc_difference(smc_scaled_position(mesh, nodes[a]), origin);
 }
 
 /* A weighted sum of a cell's offsets, without its zero terms. */

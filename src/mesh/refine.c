@@ -48,6 +48,7 @@ typedef struct refinement {
     smc_error *error;
     brood broods[MAX_BROODS];
     smc_open_block lattices[SMC_CELL_TYPES];
+    uint8_t *diagonals[SMC_CELL_TYPES];   /* by parent; 0 but in tetrahedra */
     child_blends *curved[SMC_CELL_TYPES]; /* for the second-order cells */
 } refinement;
 
@@ -76,6 +77,7 @@ static sumac_status open_lattices(refinement *job)
                                     .known = cell->node_count,
                                     .width = smc_lattice_size(cell->shape)};
         SMC_CHECK(SMC_NEW(job->error, lattice->nodes, (size_t)block->count * lattice->width));
+        SMC_CHECK(SMC_NEW(job->error, job->diagonals[type], block->count));
         for (size_t e = 0; e < block->count; e++)
             memcpy(lattice->nodes + e * lattice->width, block->nodes + e * lattice->known,
                    lattice->known * sizeof *block->nodes);
@@ -100,17 +102,14 @@ static sumac_status check_attached(const refinement *job, sumac_cell_type type,
 }
 
 /* Cutting along the shortest diagonal keeps tetrahedra from degenerating over the levels. */
-static uint32_t choose_diagonal(const refinement *job, sumac_cell_type type, size_t element)
+static uint8_t choose_diagonal(const double *coordinates, const uint32_t *points)
 {
-    if (type != SUMAC_CELL_TET4 && type != SUMAC_CELL_TET10)
-        return 0;
-    const uint32_t *const nodes = job->lattices[type].nodes + element * job->lattices[type].width;
-    uint32_t shortest = 0;
+    uint8_t shortest = 0;
     double least = INFINITY;
-    for (uint32_t diagonal = 0; diagonal < SMC_DIAGONALS; diagonal++) {
+    for (uint8_t diagonal = 0; diagonal < SMC_DIAGONALS; diagonal++) {
         const uint8_t *const ends = smc_diagonal_ends(diagonal);
-        const double *const p = job->fine->coordinates + 3 * (size_t)nodes[ends[0]];
-        const double *const q = job->fine->coordinates + 3 * (size_t)nodes[ends[1]];
+        const double *const p = coordinates + 3 * (size_t)points[ends[0]];
+        const double *const q = coordinates + 3 * (size_t)points[ends[1]];
         const double x = p[0] - q[0], y = p[1] - q[1], z = p[2] - q[2];
         const double squared = x * x + y * y + z * z;
         shortest = squared < least ? diagonal : shortest;
@@ -131,12 +130,17 @@ static sumac_status split_range(void *data, const smc_range *range)
     const brood b = split->brood;
     const smc_open_block lattice = split->job->lattices[b.parent];
     const smc_cell child = *smc_cell_of(b.child);
+    uint8_t *const diagonals = split->job->diagonals[b.parent];
+    if (smc_cell_of(b.parent)->shape == SMC_TETRAHEDRON)
+        for (size_t e = range->begin; e < range->end; e++)
+            diagonals[e] =
+                choose_diagonal(split->job->fine->coordinates, lattice.nodes + e * lattice.width);
+
     uint32_t *nodes = split->job->fine->blocks[b.child].nodes +
                       (b.first + range->begin * b.size) * child.node_count;
     for (size_t e = range->begin; e < range->end; e++) {
         const uint32_t *const points = lattice.nodes + e * lattice.width;
-        const smc_children *const children =
-            &split->children[choose_diagonal(split->job, b.parent, e)];
+        const smc_children *const children = &split->children[diagonals[e]];
         for (uint32_t k = 0; k < b.size; k++, nodes += child.node_count)
             for (uint32_t v = 0; v < child.vertex_count; v++)
                 nodes[v] = points[children->vertices[k][v]];
@@ -205,7 +209,7 @@ static void place_by_parent(const void *data, sumac_cell_type type, uint32_t cel
     const refinement *const job = data;
     const child_blends *const table = job->curved[type];
     const size_t parent = cell / table->child_count, k = cell % table->child_count;
-    smc_blend_apply(&table->blends[choose_diagonal(job, type, parent)][k][point],
+    smc_blend_apply(&table->blends[job->diagonals[type][parent]][k][point],
                     job->coarse->coordinates,
                     job->lattices[type].nodes + parent * job->lattices[type].width, position);
 }
@@ -279,6 +283,7 @@ static sumac_status refine_once(const sumac_mesh *coarse, sumac_mesh *fine)
 done:
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         free(job.lattices[type].nodes);
+        free(job.diagonals[type]);
         free(job.curved[type]);
     }
     return status == SUMAC_OK ? smc_mesh_number_elements(fine) : status;

@@ -1,0 +1,5 @@
+check_PROGRAMS += \
+	tests/element/basis \
+	tests/element/bernstein \
+	tests/element/cell \
+	tests/element/quadrature

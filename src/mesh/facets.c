@@ -13,22 +13,31 @@ static smc_corners corners_of_facet(sumac_cell_type type, uint32_t facet)
     return smc_corners_of(places, smc_cell_of(facet_type)->vertex_count);
 }
 
-static sumac_status index_facets(const sumac_mesh *mesh, smc_star_index *index)
+/* Of an element that is itself a facet. */
+static smc_corners own_corners(sumac_cell_type type)
 {
-    *index = (smc_star_index){.node_count = mesh->node_count};
+    static const uint32_t in_order[SMC_MAX_ENTITY_VERTICES] = {0, 1, 2, 3};
+    return smc_corners_of(in_order, smc_cell_of(type)->vertex_count);
+}
+
+/* Adds the facets of the cells or, one dimension lower, the elements themselves. */
+static void add_sources(const sumac_mesh *mesh, uint32_t dimension, smc_star_index *index)
+{
+    const bool are_cells = dimension == mesh->dimension;
+    index->node_count = mesh->node_count;
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
-        if (sumac_mesh_type_count(mesh, type) == 0)
+        const smc_cell *const cell = smc_cell_of(type);
+        if (cell->dimension != dimension || mesh->blocks[type].count == 0)
             continue;
         smc_entity_source *const source = &index->sources[index->source_count++];
         *source = (smc_entity_source){.type = type,
                                       .count = mesh->blocks[type].count,
-                                      .width = smc_cell_of(type)->node_count,
+                                      .width = cell->node_count,
                                       .nodes = mesh->blocks[type].nodes,
-                                      .local_count = smc_cell_of(type)->facet_count};
+                                      .local_count = are_cells ? cell->facet_count : 1};
         for (uint32_t facet = 0; facet < source->local_count; facet++)
-            source->locals[facet] = corners_of_facet(type, facet);
+            source->locals[facet] = are_cells ? corners_of_facet(type, facet) : own_corners(type);
     }
-    return smc_star_index_build(index, &mesh->context->error);
 }
 
 typedef struct facet_search {
@@ -75,7 +84,8 @@ sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *ex
     smc_error *const error = &mesh->context->error;
     facet_search search = {.mesh = mesh};
     *exterior = (smc_facet_list){0};
-    SMC_TRY(index_facets(mesh, &search.index));
+    add_sources(mesh, mesh->dimension, &search.index);
+    SMC_TRY(smc_star_index_build(&search.index, error));
     SMC_TRY(SMC_NEW(error, search.exterior, mesh->cell_count));
     SMC_TRY(smc_star_index_visit(&search.index, mark_exterior, &search, error));
     SMC_TRY(list_marked(&search, exterior));
@@ -96,13 +106,11 @@ typedef struct keyed_member {
 
 static void key_members(const sumac_mesh *mesh, const smc_group *group, keyed_member *members)
 {
-    static const uint32_t in_order[SMC_MAX_ENTITY_VERTICES] = {0, 1, 2, 3};
     for (uint32_t m = 0; m < group->count; m++) {
         sumac_cell_type type;
         const uint32_t *const nodes =
             smc_mesh_element_nodes(mesh, group->dimension, group->members[m], &type);
-        members[m].key =
-            smc_entity_key_of(nodes, smc_corners_of(in_order, smc_cell_of(type)->vertex_count));
+        members[m].key = smc_entity_key_of(nodes, own_corners(type));
     }
     qsort(members, group->count, sizeof *members, smc_compare_entity_keys);
 }
@@ -170,7 +178,7 @@ static sumac_status compare_collapses(void *data, const smc_star *star, const sm
         const sumac_cell_type first = index->sources[a.source].type;
         const sumac_cell_type second = index->sources[b.source].type;
         return SMC_FAIL(range->error, SUMAC_ERROR_UNSUPPORTED,
-                        "%s: cannot refine %s cell %" PRId64 " and %s cell %" PRId64
+                        "%s: cannot refine %s element %" PRId64 " and %s element %" PRId64
                         ": they share a collapsed face, which each would split differently",
                         search->mesh->name, smc_cell_of(first)->name,
                         search->mesh->blocks[first].numbers[a.element], smc_cell_of(second)->name,
@@ -203,7 +211,9 @@ sumac_status smc_mesh_check_collapsed_faces(const sumac_mesh *mesh)
         return SUMAC_OK;
     sumac_status status = SUMAC_OK;
     facet_search search = {.mesh = mesh};
-    SMC_TRY(index_facets(mesh, &search.index));
+    add_sources(mesh, 3, &search.index);
+    add_sources(mesh, 2, &search.index);
+    SMC_TRY(smc_star_index_build(&search.index, &mesh->context->error));
     SMC_TRY(smc_star_index_visit(&search.index, compare_collapses, &search, &mesh->context->error));
 done:
     smc_star_index_release(&search.index);

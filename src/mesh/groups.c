@@ -15,7 +15,7 @@ static bool is_called(const smc_group *group, group_label label, const char *tex
     if (label == BY_NAME)
         return *text && strcmp(group->name, text) == 0;
     char both[32];
-    snprintf(both, sizeof both, "%" PRIu32 ":%" PRId64, group->dimension, group->tag);
+    (void)snprintf(both, sizeof both, "%" PRIu32 ":%" PRId64, group->dimension, group->tag);
     return strcmp(label == BY_TAG ? both + strlen("3:") : both, text) == 0;
 }
 

@@ -106,13 +106,13 @@ static uint8_t choose_diagonal(const double *coordinates, const uint32_t *points
 {
     uint8_t shortest = 0;
     double least = INFINITY;
-    for (uint8_t diagonal = 0; diagonal < SMC_DIAGONALS; diagonal++) {
+    for (uint32_t diagonal = 0; diagonal < SMC_DIAGONALS; diagonal++) {
         const uint8_t *const ends = smc_diagonal_ends(diagonal);
         const double *const p = coordinates + 3 * (size_t)points[ends[0]];
         const double *const q = coordinates + 3 * (size_t)points[ends[1]];
         const double x = p[0] - q[0], y = p[1] - q[1], z = p[2] - q[2];
         const double squared = x * x + y * y + z * z;
-        shortest = squared < least ? diagonal : shortest;
+        shortest = squared < least ? (uint8_t)diagonal : shortest;
         least = SMC_MIN(squared, least);
     }
     return shortest;

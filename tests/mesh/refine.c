@@ -190,6 +190,8 @@ static void test_refusals(void)
 {
     static const element unlike[] = {{SUMAC_CELL_HEX8, {1, 2, 3, 3, 4, 5, 6, 6}, 0},
                                      {SUMAC_CELL_TET4, {4, 5, 6, 7}, 0}};
+    static const element capped[] = {{SUMAC_CELL_HEX8, {1, 2, 3, 3, 4, 5, 6, 6}, 0},
+                                     {SUMAC_CELL_TRI3, {4, 5, 6}, 1}};
     static const element stray[] = {{SUMAC_CELL_PRISM6, {1, 2, 3, 4, 5, 6}, 0},
                                     {SUMAC_CELL_LINE2, {1, 5}, 1}};
     static const element flat[] = {{SUMAC_CELL_TET4, {1, 2, 4, 5}, 0}};
@@ -201,7 +203,9 @@ static void test_refusals(void)
     refuse(SAMPLE_MESH(wedges, flat), 1, SUMAC_ERROR_INPUT, "cell 101 is flat",
            "a bad cell is named by the input's number");
     refuse(SAMPLE_MESH(wedges, unlike), 1, SUMAC_ERROR_UNSUPPORTED,
-           "tet4 cell 102 and hex8 cell 101", "cells that would not conform are named");
+           "tet4 element 102 and hex8 element 101", "cells that would not conform are named");
+    refuse(SAMPLE_MESH(wedges, capped), 1, SUMAC_ERROR_UNSUPPORTED, "tri3 element 102",
+           "so is a grouped triangle on a collapsed face");
     refuse(SAMPLE_MESH(wedges, stray), 1, SUMAC_ERROR_UNSUPPORTED, "line2 element 102",
            "so is a grouped line that is no edge");
 

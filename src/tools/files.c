@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,15 +37,31 @@ static bool is_same_file(const char *a, const char *b)
            stat(folder_b, &of_b) == 0 && is_same_inode(&of_a, &of_b);
 }
 
+/* These predicates leave the cause in errno. */
+static bool has_writable_folder(const char *path)
+{
+    char folder[PATH_MAX];
+    find_folder(path, folder);
+    return access(folder, W_OK) == 0;
+}
+
+/* A file is replaced by a new one beside it; a device or an open descriptor is written in place. */
+static bool is_replaceable(const char *path, const struct stat *facts)
+{
+    char target[PATH_MAX];
+    if (access(path, W_OK) != 0)
+        return false;
+    return !S_ISREG(facts->st_mode) || strncmp(path, "/dev/", strlen("/dev/")) == 0 ||
+           !realpath(path, target) || has_writable_folder(target);
+}
+
 static exit_status check_writable(const char *path)
 {
     struct stat facts;
-    char folder[PATH_MAX];
-    find_folder(path, folder);
     const bool exists = stat(path, &facts) == 0;
     if (exists && S_ISDIR(facts.st_mode))
         return fail("%s: is a folder, not a file", path);
-    if (exists ? access(path, W_OK) == 0 : errno == ENOENT && access(folder, W_OK) == 0)
+    if (exists ? is_replaceable(path, &facts) : errno == ENOENT && has_writable_folder(path))
         return SUCCEEDED;
     return fail("%s: cannot write: %s", path, strerror(errno));
 }

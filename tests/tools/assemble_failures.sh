@@ -46,6 +46,14 @@ ok "an output among the JSON" refuses 2 "standard output" -o /dev/stdout
 ok "an empty name" refuses 2 "--rhs needs a file name" --rhs ''
 ok "a missing folder, before the mesh is read" exits_with 1 "absent/K.mtx: cannot write" \
   assemble absent.msh --form poisson -o absent/K.mtx
+mkdir locked && echo earlier >locked/K.mtx && chmod a-w locked
+if [ -w locked ]; then
+  skip "a read-only folder" "this user can write anywhere"
+else
+  ok "a read-only folder" exits_with 1 "locked/K.mtx: cannot write: Permission denied" \
+    assemble absent.msh --form poisson -o locked/K.mtx
+fi
+chmod u+w locked
 ok "a folder as an output" refuses 1 "is a folder" --dofs .
 echo 'field u : scalar; residual (' >broken.form
 ok "a bad form, before the mesh is read" exits_with 1 "sumac: broken.form:1:" \
@@ -58,7 +66,7 @@ ok "an unknown field" refuses 1 "'v'" --fix v=0@xmin
 ok "an unknown group" refuses 1 "'wall'" --fix u=0@wall
 ok "a parameter left without a value" refuses 1 "'nu'" --form elasticity --set E=1
 ok "a bad expression" refuses 1 "--set k=1+*2: " --set 'k=1+*2'
-ok "a value that is not finite" refuses 1 "sumac: " --set 'k=sqrt(x-2)'
+slow_ok "a value that is not finite" refuses 1 "cell" --set 'k=sqrt(x-2)'
 ok "a missing file of values" refuses 1 "absent.txt: cannot read: No such file" --set k=absent.txt
 echo 1 2 >short.txt
 ok "too few values" refuses 1 "--state u=short.txt: " --state u=short.txt
@@ -68,7 +76,8 @@ ok "another order than the mesh's" refuses 1 "order 2" --order 2
 
 ok "no device" without_devices refuses 1 "install"
 ok "no such device" refuses 1 "no OpenCL device matches 'abacus'" --device abacus
-ok "too little device memory" refuses 1 "the memory limit is 1024 bytes" --refine 8 --memory-limit 1K
+ok "too little device memory" refuses 1 "the memory limit is 1024 bytes" \
+  --refine 8 --memory-limit 1K
 ok "enough of it" json_holds '.device_bytes <= 64 * 1024 * 1024' \
   assemble line.msh --form poisson --memory-limit 64M
 
@@ -79,10 +88,10 @@ ok "leaves the earlier matrix" still_earlier K.mtx
 # The limit leaves room for the driver's own files, but not for this matrix.
 ok "a disk that fills up" with_file_limit 4096 refuses 1 "K.mtx: cannot write" --refine 16
 
-# The vector goes to a pipe that nobody reads, so the run waits there with K under its temporary name.
+# F overfills a pipe, so the signal finds the run waiting there, with K under its temporary name.
 is_interrupted_cleanly() {
   mkfifo pipe || return 1
-  "$sumac" assemble line.msh --form poisson --refine 16 -o K.mtx --rhs pipe --set f=1 &
+  "$sumac" assemble line.msh --form poisson --refine 16 -o K.mtx --rhs pipe &
   interrupted=$!
   # shellcheck disable=SC2016 # the inner shell expands it
   timeout 120 sh -c 'exec <pipe; kill -TERM "$1"; cat >/dev/null' sh "$interrupted"

@@ -49,6 +49,11 @@ ok_if_full_device() {
   if [ -c /dev/full ]; then ok "$@"; else skip "$1" "no /dev/full"; fi
 }
 
+# slow_ok DESCRIPTION COMMAND...: for a case that builds kernels of its own.
+slow_ok() {
+  if [ -n "${SUMAC_TEST_FULL-}" ]; then ok "$@"; else skip "$1" "only in make check-full"; fi
+}
+
 # fails_to_print ARGUMENT...: sumac notices that its standard output is full.
 fails_to_print() {
   "$sumac" "$@" >/dev/full 2>"$scratch/stderr"

@@ -34,7 +34,8 @@ for cells in 0 -1 2,,2 '2,2,' 2,2,2,2 2x2 1.5 '' 99999999999999999999; do
   ok "--cells '$cells'" exits_with 2 "--cells takes" mesh box --cells "$cells" -o new.msh
 done
 ok "too large a box" exits_with 1 "sumac: " mesh box --cells 100000 -o new.msh
-ok "a missing folder" exits_with 1 "absent/new.msh: cannot write" mesh box --cells 2 -o absent/new.msh
+ok "a missing folder" exits_with 1 "absent/new.msh: cannot write" \
+  mesh box --cells 2 -o absent/new.msh
 ok "none of those wrote a file" [ ! -e new.msh ]
 
 echo earlier >kept.msh

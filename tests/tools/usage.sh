@@ -26,7 +26,7 @@ ok_if_full_device "help that cannot be printed" fails_to_print --help
 options_are_documented() {
   sed -n "/^\\.SS sumac $*\$/,/^\\.S[HS] /{s/\\\\-/-/g;p;}" "$top_srcdir/man/sumac.1" |
     sed -n '/^\.TP$/{n;p;}' | grep -oE -e '--[a-z-]+' | sort >documented
-  "$sumac" "$@" --help | sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' |
+  "$sumac" "$@" --help | sed -n '/^Example/q; s/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' |
     grep -vx -e --help | sort >offered
   [ -s offered ] && diff offered documented
 }

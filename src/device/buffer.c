@@ -8,6 +8,9 @@
 /* The most that one command moves, so that no driver's 32-bit count can overflow. */
 static const size_t max_command_bytes = (size_t)1 << 30;
 
+/* The largest pattern that a fill may have. Allocations are a whole number of them. */
+enum { MAX_PATTERN_BYTES = 128 };
+
 /* Such as "1610612736 bytes (1.5 GiB)". */
 static void add_size(smc_text *text, uint64_t bytes)
 {
@@ -63,8 +66,8 @@ static sumac_status allocate(smc_buffer *buffer, size_t bytes, const void *initi
 {
     sumac_context *const context = buffer->context;
     cl_int code = CL_SUCCESS;
-    buffer->memory =
-        clCreateBuffer(context->device->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    buffer->memory = clCreateBuffer(context->device->context, CL_MEM_READ_WRITE,
+                                    smc_round_up(bytes, MAX_PATTERN_BYTES), NULL, &code);
     SMC_CHECK(smc_cl_status(&context->error, code, "clCreateBuffer"));
     buffer->bytes = bytes;
     context->held_bytes += bytes;
@@ -155,11 +158,15 @@ sumac_status smc_buffer_read(const smc_buffer *buffer, size_t offset, size_t byt
 
 sumac_status smc_buffer_zero(const smc_buffer *buffer)
 {
-    const cl_uint zero = 0;
-    const size_t pattern_bytes = buffer->bytes % sizeof zero == 0 ? sizeof zero : 1;
-    for (size_t at = 0; at < buffer->bytes; at += max_command_bytes)
+    static const unsigned char zeros[MAX_PATTERN_BYTES] = {0};
+    /* NVIDIA's driver faults past 2^31 patterns from a buffer's start, whatever the offset. */
+    size_t pattern_bytes = sizeof(cl_uint);
+    while (pattern_bytes < MAX_PATTERN_BYTES && buffer->bytes / pattern_bytes >= INT32_MAX)
+        pattern_bytes *= 2;
+    const size_t bytes = smc_round_up(buffer->bytes, pattern_bytes);
+    for (size_t at = 0; at < bytes; at += max_command_bytes)
         SMC_CHECK(SMC_CL(&buffer->context->error, clEnqueueFillBuffer,
-                         buffer->context->device->queue, buffer->memory, &zero, pattern_bytes, at,
-                         SMC_MIN(buffer->bytes - at, max_command_bytes), 0, NULL, NULL));
+                         buffer->context->device->queue, buffer->memory, zeros, pattern_bytes, at,
+                         SMC_MIN(bytes - at, max_command_bytes), 0, NULL, NULL));
     return SUMAC_OK;
 }

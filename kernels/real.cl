@@ -3,6 +3,12 @@
 /* A compiler's own choice of what to fuse would change the bits from device to device. */
 #pragma OPENCL FP_CONTRACT OFF
 
+/* Clang warns of passing vectors wider than the machine's, which no outside code ever receives. */
+#if LANES > 1 && defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wpsabi"
+#endif
+
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #define INLINE static inline __attribute__((always_inline))

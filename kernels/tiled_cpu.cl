@@ -38,7 +38,7 @@ INLINE void start_sums(accumulators sums, const tile *own, global const code *en
         const uint slot = entries[entry] >> TRANSPOSES;
         UNROLL
         for (uint k = 0; k < BLOCK_SIZE; k++)
-            *accumulated(sums, slot, entries[entry] & TRANSPOSES ? mirrored(k) : k) =
+            *accumulated(sums, slot, (entries[entry] & TRANSPOSES) ? mirrored(k) : k) =
                 values[place_index(place, k)];
     }
 #endif

@@ -1,6 +1,6 @@
 /* The strategy `atomic`: contributions go straight into the values, in no fixed order. */
 
-#if PTX_ATOMICS
+#if HAS_PTX
 
 /* OpenCL C 1.2 cannot ask for the hardware's floating-point addition. */
 INLINE void add_atomically(global real *sum, real value)

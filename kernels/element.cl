@@ -13,8 +13,13 @@
  *                      lanes *block);
  *
  * The STATE_SIZE values of a state come in PARTS, which different work-items may compute. A lane of
- * element_state's result is not finite if its cell failed. The schedule picks LANES and
- * STATE_SPACE, and neither may change a bit. */
+ * element_state's result is not finite if its cell failed. element_block gives COLUMNS_AT_ONCE
+ * blocks, from column b on, repeating the last if it must. The schedule picks LANES, STATE_SPACE
+ * and COLUMNS_AT_ONCE, and none may change a bit. */
+
+#ifndef COLUMNS_AT_ONCE
+#define COLUMNS_AT_ONCE 1
+#endif
 
 #define ALL_PAIRS (NODES * COLUMN_NODES)
 

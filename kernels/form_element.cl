@@ -24,8 +24,18 @@ typedef struct element {
 #if !IS_VECTOR || LIFT_INPUTS
 INLINE lanes form_state(const element *self, const cell *inputs, uint first_part, uint end_part,
                         STATE_SPACE lanes *state);
-INLINE void form_block(const element *self, STATE_SPACE const lanes *state, uint a, uint b,
-                       lanes *block);
+INLINE void form_block(const element *self, STATE_SPACE const lanes *state, uint a, uint first_b,
+                       lanes *blocks);
+
+#define FOR_EACH_COLUMN(n) UNROLL for (uint n = 0; n < COLUMNS_AT_ONCE; n++)
+#define COLUMN(first, n) (NODES % COLUMNS_AT_ONCE ? min((first) + (n), NODES - 1U) : (first) + (n))
+
+INLINE void clear_blocks(lanes *blocks)
+{
+    UNROLL
+    for (uint k = 0; k < COLUMNS_AT_ONCE * BLOCK_ROWS * BLOCK_ROWS; k++)
+        blocks[k] = 0;
+}
 #endif
 
 INLINE real *read_values(global const real *array, size_t index, int count, real *into)

@@ -4,8 +4,8 @@ typedef CODE code;
 
 typedef struct tile {
     ulong first_node, first_visit, first_code, first_entry;
-    uint node_count, visit_count, entry_count;
-    uint extent; /* the CPU shape's accumulators; the GPU shape's long summations */
+    uint node_count, visit_count, touch_count, entry_count;
+    ulong extent; /* the CPU shape's accumulators; the GPU shape's long summations */
 } tile;
 
 #define TILE_PARAMETERS                                                                            \

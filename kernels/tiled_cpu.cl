@@ -30,7 +30,7 @@ INLINE uint mirrored(uint k)
 INLINE void start_sums(accumulators sums, const tile *own, global const code *entries,
                        global const PLACE *places, global const real *values)
 {
-    for (size_t k = 0; k < (size_t)own->extent * BLOCK_SIZE; k++)
+    for (size_t k = 0; k < own->extent * BLOCK_SIZE; k++)
         ((global real *)sums.quads)[k] = 0;
 #if !OVERWRITES
     for (uint entry = 0; entry < own->entry_count; entry++) {
@@ -183,8 +183,8 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
     for (ulong ticket; (ticket = draw_tile(counter, count)) < count;) {
         const tile own = tiles[ticket];
         const accumulators sums = {(global real4 *)scratch,
-                                   scratch + (size_t)own.extent * 4 * QUADS};
-        global real *const node_values = scratch + (size_t)own.extent * BLOCK_SIZE;
+                                   scratch + own.extent * 4 * QUADS};
+        global real *const node_values = scratch + own.extent * BLOCK_SIZE;
         global const code *pack = tile_codes + own.first_code;
         global const code *const entries = pack + (size_t)own.visit_count * (NODES + PAIRS);
 

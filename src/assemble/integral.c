@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* The most values of mapped shape functions worth keeping for a cell. A GPU has little memory for a
- * tile's states, though those of a scalar field stay with their work-items. */
-enum { GPU_MAPPED_VALUES = 64, GPU_SCALAR_MAPPED_VALUES = 256, CPU_MAPPED_VALUES = 4096 };
+ * tile's states. */
+enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
 
 /* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
 typedef struct batch {
@@ -92,7 +92,7 @@ static uint32_t max_mapped_values(const sumac_plan *plan)
         return plan->choices.state == SMC_STATE_FULL ? UINT32_MAX : 0;
     if (!smc_schedule_is_for_gpu(&plan->choices.schedule, &plan->context->device->traits))
         return CPU_MAPPED_VALUES;
-    return plan->numbering->components == 1 ? GPU_SCALAR_MAPPED_VALUES : GPU_MAPPED_VALUES;
+    return GPU_MAPPED_VALUES;
 }
 
 static sumac_status compile(const batch *own, const item_list *items, bool is_vector,

@@ -113,7 +113,7 @@ static sumac_status query_arithmetic(smc_device_description *device, smc_error *
     traits->vector_width[SMC_SINGLE] =
         vector_width(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     /* The platform matters: PoCL drives NVIDIA cards too, with another compiler. */
-    traits->has_ptx_atomics = strstr(device->platform_name, "NVIDIA") &&
+    traits->has_ptx = strstr(device->platform_name, "NVIDIA") &&
                               optional_number(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >=
                                   PTX_ATOMICS_CAPABILITY;
 

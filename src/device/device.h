@@ -19,7 +19,7 @@ typedef struct smc_device_traits {
     bool is_gpu;
     bool has_doubles;
     bool has_64_bit_atomics;
-    bool has_ptx_atomics; /* NVIDIA's own compiler, for compute capability 6 or later */
+    bool has_ptx; /* NVIDIA's own compiler, for compute capability 6 or later */
     uint32_t compute_units;
     uint32_t vector_width[2]; /* native, by smc_precision; at least 1 */
     size_t max_group_size;

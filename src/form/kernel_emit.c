@@ -107,7 +107,7 @@ static void write_operand(smc_emitter *emitter, smc_expr expr)
         smc_text_add(text, "inputs->nodes[%" PRIu32 "][%" PRIu32 "]", node->index / node_inputs,
                      node->index % node_inputs);
     else if (node->leaf == SMC_LEAF_TABLE)
-        smc_text_add(text, "(lanes)(point[%" PRIu32 "])", node->index);
+        smc_text_add(text, "(lanes)(point[%zu])", node->index * emitter->column_stride);
     else
         smc_text_add(text, "%s", smc_text_string(&emitter->variables[node->index]));
 }
@@ -246,23 +246,21 @@ void smc_emit_update(smc_emitter *emitter, smc_expr variable, smc_expr value)
         smc_emit_assign(emitter, value, "v%" PRIu32, emitter->graph->nodes[variable].index);
 }
 
-size_t smc_emit_table(smc_emitter *emitter, const smc_table *table)
+void smc_emit_point(smc_emitter *emitter, const smc_table *table, bool by_column)
 {
     smc_kernel_source *const source = emitter->source;
     const size_t offset = source->table_size, size = (size_t)table->rows * table->columns;
-    if (proceed(emitter, SMC_RESERVE(emitter->error, source->tables, emitter->table_capacity,
-                                     offset + size))) {
-        memcpy(source->tables + offset, table->values, size * sizeof *table->values);
-        source->table_size += size;
-    }
-    return offset;
-}
-
-void smc_emit_point(smc_emitter *emitter, const smc_table *table, size_t offset)
-{
+    const size_t row_stride = by_column ? 1 : table->columns;
+    emitter->column_stride = by_column ? table->rows : 1;
+    if (!proceed(emitter, SMC_RESERVE(emitter->error, source->tables, emitter->table_capacity,
+                                      offset + size)))
+        return;
+    for (size_t k = 0; k < size; k++)
+        source->tables[offset + k / table->columns * row_stride +
+                       k % table->columns * emitter->column_stride] = table->values[k];
+    source->table_size += size;
     smc_emit_line(emitter,
                   "global const real *const point = self->tables + %zu + (%s * %" PRIu32
-                  " + q) * %" PRIu32 ";",
-                  offset, table->rows > table->points ? "FACET" : "0", table->points,
-                  table->columns);
+                  " + q) * %zu;",
+                  offset, table->rows > table->points ? "FACET" : "0", table->points, row_stride);
 }

@@ -15,7 +15,8 @@ typedef struct smc_emitter {
     smc_text text;
     bool calls_functions;
     uint8_t depth;
-    uint8_t *defined_at; /* by node: the depth of the scope that holds it, or 0 */
+    size_t column_stride; /* of the current `point` */
+    uint8_t *defined_at;  /* by node: the depth of the scope that holds it, or 0 */
     smc_expr *pending;
     smc_text *variables;
     size_t defined_count, variable_count;
@@ -45,11 +46,9 @@ smc_expr smc_emit_leaf(smc_emitter *emitter, const char *format, ...) SMC_PRINTF
 smc_expr smc_emit_variable(smc_emitter *emitter, smc_expr value);
 void smc_emit_update(smc_emitter *emitter, smc_expr variable, smc_expr value);
 
-/* Adds a table to those that the kernel is given, and gives its offset. */
-size_t smc_emit_table(smc_emitter *emitter, const smc_table *table);
-
-/* In a loop over q, declares the row `point` that the leaves of that table are read from. */
-void smc_emit_point(smc_emitter *emitter, const smc_table *table, size_t offset);
+/* Adds a table to those that the kernel is given and, in a loop over q, declares `point`, which the
+ * table's leaves are read from. Storing it by column serves work-items that take a point each. */
+void smc_emit_point(smc_emitter *emitter, const smc_table *table, bool by_column);
 
 /* Whether the host can evaluate an expression. */
 static inline bool smc_is_known_to_host(const smc_graph *graph, smc_expr expr)

@@ -54,7 +54,7 @@ static void add_term(smc_emitter *emitter, const smc_term *term, smc_table *tabl
     for (uint32_t k = 0; k < size; k++)
         load[k] = smc_emit_variable(emitter, load[k]);
     smc_emit_open(emitter, "for (uint q = 0; q < %" PRIu32 "; q++)", table->points);
-    smc_emit_point(emitter, table, smc_emit_table(emitter, table));
+    smc_emit_point(emitter, table, false);
     for (uint32_t k = 0; k < size; k++)
         smc_emit_update(emitter, load[k], add_point(&point, pulled, k, load[k]));
     smc_emit_close(emitter);

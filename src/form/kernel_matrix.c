@@ -9,6 +9,7 @@
 #include "form/kernel_point.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     /* A mapping is the scale of a value, then the scaled inverse Jacobian row by row. */
@@ -21,7 +22,6 @@ typedef enum coefficient_home { IN_SETTINGS, IN_CELL, IN_RECORD } coefficient_ho
 typedef struct matrix_term {
     smc_moments moments;
     smc_table table;
-    size_t table_offset;
     smc_expr values[SMC_JACOBIAN_SIZE]; /* of the coefficients, at the point */
     uint32_t first_slot, slot_count;    /* those that a shape function keeps */
     bool keeps_mapping;                 /* in place of the shape functions */
@@ -106,10 +106,8 @@ static void write_state(smc_emitter *emitter, matrix_term *term, smc_expr health
     source->parts = SMC_MAX(source->parts, term->table.points);
     smc_emit_open(emitter, "for (uint q = first_part; q < min(end_part, %" PRIu32 "U); q++)",
                   term->table.points);
-    if (term->table.rows > 1) {
-        term->table_offset = smc_emit_table(emitter, &term->table);
-        smc_emit_point(emitter, &term->table, term->table_offset);
-    }
+    if (term->table.rows > 1)
+        smc_emit_point(emitter, &term->table, true);
     for (uint32_t k = 0; k < term->record_size; k++)
         smc_emit_assign(emitter, record[k], "state[q * %" PRIu32 " + %" PRIu32 "]",
                         term->record_size, term->record_start + k);
@@ -148,46 +146,63 @@ static void read_function(smc_emitter *emitter, const matrix_term *term, uint32_
                                                 node, term->slot_count, start + k);
 }
 
-static void write_block(smc_emitter *emitter, const matrix_term *term, smc_expr *block)
+static void open_columns(smc_emitter *emitter)
 {
-    smc_graph *const graph = emitter->graph;
-    const smc_moments *const moments = &term->moments;
+    smc_emit_open(emitter, "FOR_EACH_COLUMN(n)");
+}
+
+/* Applies the coefficients, and stores the block of column n. */
+static void write_applied(smc_emitter *emitter, const matrix_term *term, const smc_expr *values,
+                          const smc_expr *sums, bool continues)
+{
     const uint32_t components = emitter->request->components, size = components * components;
+    smc_expr block[SMC_MAX_COMPONENTS] = {SMC_ZERO};
+    for (uint32_t k = 0; continues && k < size; k++)
+        block[k] = smc_emit_leaf(emitter, "blocks[n * %" PRIu32 " + %" PRIu32 "]", size, k);
+    smc_moments_apply(&term->moments, emitter->graph, values, sums, components, block);
+    for (uint32_t k = 0; k < size; k++)
+        smc_emit_assign(emitter, block[k], "blocks[n * %" PRIu32 " + %" PRIu32 "]", size, k);
+}
+
+/* The loop over points is outermost, so that the columns share a point's record. */
+static void write_blocks(smc_emitter *emitter, const matrix_term *term, size_t index)
+{
     smc_expr values[SMC_JACOBIAN_SIZE], test[SMC_SLOTS] = {0}, trial[SMC_SLOTS] = {0};
     const uint32_t functions_start = read_coefficients(emitter, term, values);
     read_function(emitter, term, functions_start, 'a', test);
     read_function(emitter, term, functions_start, 'b', trial);
 
     /* Constant coefficients wait until the moments have been integrated. */
-    const bool applies_in_loop = term->varies || term->table.points == 1;
-    smc_expr sums[SMC_SLOT_PAIRS] = {SMC_ZERO};
-    smc_expr *const running = applies_in_loop ? block : sums;
-    const uint32_t running_count = applies_in_loop ? size : SMC_SLOT_PAIRS;
-    smc_expr first[SMC_SLOT_PAIRS], variables[SMC_SLOT_PAIRS];
-    for (uint32_t k = 0; k < running_count; k++) {
-        first[k] = running[k];
-        const bool is_used = applies_in_loop || moments->moment_of[k] == k;
-        variables[k] = is_used ? smc_emit_variable(emitter, first[k]) : SMC_ZERO;
-        /* With one point, a sum that starts from zero is only its first product. */
-        running[k] = term->table.points > 1 ? variables[k] : first[k];
-    }
-    smc_moments_add(moments, graph, test, trial, sums);
-    if (applies_in_loop)
-        smc_moments_apply(moments, graph, values, sums, components, block);
+    const bool integrates_first = !term->varies && term->table.points > 1;
+    smc_expr sums[SMC_SLOT_PAIRS] = {SMC_ZERO}, updated[SMC_SLOT_PAIRS];
+    for (uint32_t k = 0; integrates_first && k < SMC_SLOT_PAIRS; k++)
+        sums[k] = smc_emit_leaf(emitter, "moments%zu[n][%" PRIu32 "]", index, k);
+    memcpy(updated, sums, sizeof sums);
+    smc_moments_add(&term->moments, emitter->graph, test, trial, updated);
+    if (integrates_first)
+        smc_emit_line(emitter, "lanes moments%zu[COLUMNS_AT_ONCE][%d] = {{0}};", index,
+                      SMC_SLOT_PAIRS);
 
     smc_emit_open(emitter, "for (uint q = 0; q < %" PRIu32 "; q++)", term->table.points);
     smc_emit_line(emitter,
                   "STATE_SPACE const lanes *const record = state + q * %" PRIu32 " + %" PRIu32 ";",
                   term->record_size, term->record_start);
     if (term->keeps_mapping)
-        smc_emit_point(emitter, &term->table, term->table_offset);
-    for (uint32_t k = 0; k < running_count; k++) {
-        smc_emit_update(emitter, variables[k], running[k]);
-        running[k] = variables[k];
-    }
+        smc_emit_point(emitter, &term->table, false);
+    open_columns(emitter);
+    smc_emit_line(emitter, "const uint b = COLUMN(first_b, n);");
+    if (!integrates_first)
+        write_applied(emitter, term, values, updated, index > 0 || term->table.points > 1);
+    for (uint32_t k = 0; integrates_first && k < SMC_SLOT_PAIRS; k++)
+        if (updated[k] != sums[k])
+            smc_emit_assign(emitter, updated[k], "moments%zu[n][%" PRIu32 "]", index, k);
     smc_emit_close(emitter);
-    if (!applies_in_loop)
-        smc_moments_apply(moments, graph, values, sums, components, block);
+    smc_emit_close(emitter);
+    if (!integrates_first)
+        return;
+    open_columns(emitter);
+    write_applied(emitter, term, values, sums, index > 0);
+    smc_emit_close(emitter);
 }
 
 static sumac_status prepare_term(const smc_emitter *emitter, const smc_term *from,
@@ -218,13 +233,11 @@ static void write_functions(smc_emitter *emitter, matrix_term *terms, size_t cou
     smc_emit_line(emitter, "return health;");
     smc_emit_close(emitter);
 
-    smc_expr block[SMC_MAX_COMPONENTS] = {SMC_ZERO};
-    smc_emit_open(emitter, "INLINE void form_block(const element *self, "
-                           "STATE_SPACE const lanes *state, uint a, uint b, lanes *block)");
+    smc_emit_open(emitter, "INLINE void form_block(const element *self, STATE_SPACE const lanes "
+                           "*state, uint a, uint first_b, lanes *blocks)");
+    smc_emit_line(emitter, "clear_blocks(blocks);");
     for (size_t k = 0; k < count; k++)
-        write_block(emitter, &terms[k], block);
-    for (uint32_t k = 0; k < emitter->request->components * emitter->request->components; k++)
-        smc_emit_assign(emitter, block[k], "block[%" PRIu32 "]", k);
+        write_blocks(emitter, &terms[k], k);
     smc_emit_close(emitter);
 }
 

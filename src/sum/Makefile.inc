@@ -7,6 +7,8 @@ libinternal_la_SOURCES += \
 	src/sum/incidence.h \
 	src/sum/lines.c \
 	src/sum/lines.h \
+	src/sum/packets.c \
+	src/sum/packets.h \
 	src/sum/pass.c \
 	src/sum/pass.h \
 	src/sum/prescribe.c \
@@ -29,6 +31,7 @@ embedded += \
 	kernels/atomic.cl \
 	kernels/element.cl \
 	kernels/globalnz.cl \
+	kernels/packets.cl \
 	kernels/pass.cl \
 	kernels/place.cl \
 	kernels/prescribe.cl \

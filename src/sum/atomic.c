@@ -29,7 +29,7 @@ sumac_status smc_plan_atomic(smc_draft *draft)
     const smc_pass_request *const request = draft->request;
     const size_t count = smc_contribution_count(request->target, request->incidence);
     placing job = {.request = request};
-    if (request->schedule->precision == SMC_DOUBLE && !draft->traits->has_ptx_atomics &&
+    if (request->schedule->precision == SMC_DOUBLE && !draft->traits->has_ptx &&
         !draft->traits->has_64_bit_atomics)
         return SMC_FAIL(draft->error, SUMAC_ERROR_UNSUPPORTED,
                         "the strategy 'atomic' needs cl_khr_int64_base_atomics in double "
@@ -40,7 +40,7 @@ sumac_status smc_plan_atomic(smc_draft *draft)
     SMC_TRY(smc_for_each_row(request->target, request->incidence, place_row, &job, draft->error));
     SMC_TRY(
         smc_draft_upload_indices(draft, SMC_PASS_PLACES, places_label, "PLACE", job.places, count));
-    smc_draft_define(draft, "PTX_ATOMICS", draft->traits->has_ptx_atomics);
+    smc_draft_define(draft, "HAS_PTX", draft->traits->has_ptx);
     draft->pass->needs_zeros = request->overwrites;
     SMC_TRY(smc_plan_sweep(draft, "kernels/atomic.cl"));
 done:

@@ -13,8 +13,6 @@ enum {
     CACHE_LINE_REALS = 16,
     /* What a compiler may take of local memory for itself. */
     RESERVED_LOCAL_BYTES = 64,
-    DEFAULT_LOCAL_BYTES = 48 << 10,
-    DEFAULT_GROUP_SIZE = 256,
     PLAIN_GROUP_SIZE = 128,
 };
 
@@ -92,16 +90,16 @@ uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
     return lanes;
 }
 
-uint32_t smc_draft_group_size(const smc_draft *draft)
+uint32_t smc_draft_group_size(const smc_draft *draft, uint32_t usual)
 {
     const uint32_t wanted = draft->request->schedule->group_size;
-    return (uint32_t)SMC_MIN(wanted ? wanted : DEFAULT_GROUP_SIZE, draft->traits->max_group_size);
+    return (uint32_t)SMC_MIN(wanted ? wanted : usual, draft->traits->max_group_size);
 }
 
-size_t smc_draft_local_reals(const smc_draft *draft)
+size_t smc_draft_local_reals(const smc_draft *draft, uint32_t usual_bytes)
 {
     const uint32_t wanted = draft->request->schedule->local_bytes;
-    const size_t bytes = SMC_MIN(wanted ? wanted : DEFAULT_LOCAL_BYTES, draft->traits->local_bytes);
+    const size_t bytes = SMC_MIN(wanted ? wanted : usual_bytes, draft->traits->local_bytes);
     return (bytes - SMC_MIN(bytes, RESERVED_LOCAL_BYTES)) / draft->real_size;
 }
 

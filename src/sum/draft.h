@@ -27,9 +27,9 @@ sumac_status smc_draft_end(smc_draft *draft, sumac_status status);
 /* For the CPU shapes: defines the lanes, and where a state is kept. Gives the scratch it needs. */
 uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch);
 
-/* For the GPU shapes. */
-uint32_t smc_draft_group_size(const smc_draft *draft);
-size_t smc_draft_local_reals(const smc_draft *draft);
+/* For the GPU shapes: the caller's choice, or else the usual one, within the device's limit. */
+uint32_t smc_draft_group_size(const smc_draft *draft, uint32_t usual);
+size_t smc_draft_local_reals(const smc_draft *draft, uint32_t usual_bytes);
 
 /* The blocks that the kernel computes for each item, and the position of (a, b) among them. */
 uint32_t smc_draft_pair_count(const smc_draft *draft);

@@ -13,14 +13,12 @@ static void deal(smc_row_ranks *ranks, const smc_target *target, const smc_incid
     const uint32_t end = incidence->starts[ranks->row + 1];
     for (uint32_t touch = incidence->starts[ranks->row]; touch < end; touch++) {
         const uint32_t visit = smc_touch_visit(incidence, touch);
-        const uint32_t a = smc_touch_node(incidence, touch);
         const uint32_t *const columns =
             target->pattern ? smc_visit_rows(incidence, visit) : &ranks->row;
         for (uint32_t b = 0; b < column_nodes; b++) {
             smc_summation *const sum = &ranks->summations[ranks->entry_of_column[columns[b]]];
             if (stores)
-                sum->contributions[sum->length] =
-                    (smc_contribution){visit, (uint16_t)a, (uint16_t)b};
+                sum->contributions[sum->length] = (smc_contribution){touch, b};
             sum->length++;
         }
     }

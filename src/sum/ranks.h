@@ -6,10 +6,9 @@
 #include "sum/incidence.h"
 #include "sum/target.h"
 
-/* Block (a, b) of a visit; b is 0 in a vector. */
+/* One block of the row that a touch gives; b is its local column, and 0 in a vector. */
 typedef struct smc_contribution {
-    uint32_t visit;
-    uint16_t a, b;
+    uint32_t touch, b;
 } smc_contribution;
 
 typedef struct smc_summation {
@@ -52,7 +51,9 @@ static inline size_t smc_contribution_count(const smc_target *target,
 static inline size_t smc_contribution_index(const smc_target *target,
                                             const smc_incidence *incidence, smc_contribution which)
 {
-    const size_t block_row = (size_t)which.visit * incidence->item_nodes + which.a;
+    const size_t block_row =
+        (size_t)smc_touch_visit(incidence, which.touch) * incidence->item_nodes +
+        smc_touch_node(incidence, which.touch);
     return block_row * smc_column_nodes(target, incidence) + which.b;
 }
 

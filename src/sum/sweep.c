@@ -1,7 +1,7 @@
 #include "base/memory.h"
 #include "sum/strategies.h"
 
-enum { RUNS_A_CORE = 4, RESIDENT_GROUPS_A_UNIT = 4 };
+enum { RUNS_A_CORE = 4, RESIDENT_GROUPS_A_UNIT = 4, GROUP_SIZE = 128, LOCAL_BYTES = 24 << 10 };
 
 static sumac_status shape_for_cpu(smc_draft *draft, smc_launch *launch)
 {
@@ -18,8 +18,8 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
     const size_t block_size = smc_target_block_size(draft->request->target);
     const size_t staged_size = block_size > 1 ? block_size : 0;
     const size_t state_stride = element->state_size | 1;
-    const size_t room = smc_draft_local_reals(draft);
-    size_t group_size = smc_draft_group_size(draft);
+    const size_t room = smc_draft_local_reals(draft, LOCAL_BYTES);
+    size_t group_size = smc_draft_group_size(draft, GROUP_SIZE);
     while (group_size > 1 && group_size * staged_size > room / 2)
         group_size /= 2;
 

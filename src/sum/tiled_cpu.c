@@ -70,7 +70,7 @@ static sumac_status encode_row(const cpu_shape *shape, smc_tile_work *work, uint
     const smc_incidence *const incidence = draft->request->incidence;
     const uint32_t column_nodes = smc_column_nodes(target, incidence);
     const uint32_t *const tile_node = work->nodes.slots;
-    uint32_t extent = work->tile.extent;
+    uint32_t extent = (uint32_t)work->tile.extent;
     for (uint32_t touch = incidence->starts[row]; touch < incidence->starts[row + 1]; touch++) {
         const uint32_t visit = smc_touch_visit(incidence, touch);
         const uint32_t a = smc_touch_node(incidence, touch);
@@ -108,8 +108,8 @@ static sumac_status encode(const void *settings, smc_tile_work *work)
 {
     const uint32_t *const starts = work->draft->request->incidence->starts;
     uint32_t *slot_of_node = NULL;
-    work->scratch[0].count = 0;
-    SMC_CHECK(smc_words_extend(&work->scratch[0], work->nodes.count, &slot_of_node, work->error));
+    work->scratch.count = 0;
+    SMC_CHECK(smc_words_extend(&work->scratch, work->nodes.count, &slot_of_node, work->error));
     SMC_CHECK(encode_cells(settings, work));
     work->tile.extent = SPARE_SLOTS;
     for (uint32_t row = work->first_row; row < work->end_row; row++)
@@ -146,6 +146,7 @@ sumac_status smc_plan_tiled_cpu(smc_draft *draft)
     const uint32_t rows = request->schedule->tile_size;
     const smc_tile_shape shape = {.run_rows = rows ? rows : usual_rows(draft),
                                   .max_visits = UINT32_MAX,
+                                  .max_touches = UINT32_MAX,
                                   .max_entries = rows ? UINT32_MAX : MAX_NARROW_ENTRIES,
                                   .needs_places = !draft->is_linear,
                                   .encode = encode,
@@ -156,8 +157,8 @@ sumac_status smc_plan_tiled_cpu(smc_draft *draft)
     smc_launch launch = {.count = totals.count,
                          .groups = SMC_MIN(totals.count, draft->traits->compute_units),
                          .group_size = 1};
-    scratch += (size_t)totals.max_extent * smc_target_block_size(request->target) +
-               (size_t)totals.max_nodes * request->element->node_inputs;
+    scratch += totals.max_extent * smc_target_block_size(request->target) +
+               totals.max_nodes * request->element->node_inputs;
     SMC_CHECK(smc_draft_reserve_scratch(draft, scratch, &launch.groups));
     SMC_CHECK(smc_draft_upload(draft, SMC_PASS_COUNTER, "the tiles", sizeof(uint32_t), NULL));
     smc_draft_include_common(draft);

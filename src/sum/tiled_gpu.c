@@ -1,242 +1,185 @@
-/* Plans the GPU shape of `tiled`; kernels/tiled_gpu.cl describes the codes. */
+/* Chooses the GPU shape of `tiled` for an element; kernels/tiled_gpu.cl describes its variants. */
 #include "base/memory.h"
+#include "sum/packets.h"
 #include "sum/strategies.h"
-#include "sum/tiles.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
-static long knob(const char *name, long usual)
-{
-    const char *const text = getenv(name);
-    return text ? atol(text) : usual;
-}
 
 enum {
-    PACKET_CODES = 8,
-    ENTRY_BITS = 12,
     RUN_ROWS = 4096,
     /* Keeps a cell's position and a count of packets within a wide code. */
     MAX_ROW_TOUCHES = 1 << 18,
-    /* The largest state that a work-item keeps to itself. */
-    MAX_PRIVATE_STATE = 256,
-    /* The 32-bit registers that a work-item may spend on waiting packets and sums. */
-    WAITING_REGISTERS = 64,
     RESIDENT_GROUPS_A_UNIT = 4,
+    /* What a work-item may hold, in reals: a whole state, and blocks that wait for a barrier. */
+    MAX_PRIVATE_STATE = 32,
+    MAX_PRIVATE_VECTOR_STATE = 256,
+    USUAL_WAITING_VALUES = 36,
+    MAX_WAITING_VALUES = 48,
+};
+
+/* Measured on an H100. Larger tiles repeat fewer cells, and smaller groups hide each other's
+ * barriers better. */
+static const struct {
+    uint32_t group_size, local_bytes;
+} usual_groups[] = {
+    [SMC_STORES_STATES] = {128, 24 << 10},
+    [SMC_STORES_CELLS] = {256, 44 << 10},
+    [SMC_STORES_ROWS] = {128, 48 << 10},
 };
 
 typedef struct gpu_shape {
-    bool stores_blocks;
-    bool is_staged; /* sums leave through shared memory, in the order of the entries */
+    smc_packet_format format;
+    smc_tile_shape tile;
+    uint32_t longest_row, most_touches;
+    uint32_t group_size, columns_at_once;
+    size_t room; /* reals of local memory */
 } gpu_shape;
 
-static uint32_t further_packets(uint32_t length)
-{
-    return length / PACKET_CODES;
-}
-
-static sumac_status encode_cells(smc_tile_work *work)
-{
-    const smc_incidence *const incidence = work->draft->request->incidence;
-    const size_t count = work->visits.count, item_nodes = incidence->item_nodes;
-    uint32_t *visits = NULL, *codes = NULL;
-    SMC_CHECK(smc_words_extend(&work->listed_visits, count, &visits, work->error));
-    SMC_CHECK(smc_words_extend(&work->codes, smc_round_up(count * item_nodes, PACKET_CODES), &codes,
-                               work->error));
-    memcpy(visits, work->visits.members, count * sizeof *visits);
-    for (size_t k = 0; k < count; k++)
-        for (size_t a = 0; a < item_nodes; a++)
-            *codes++ = work->nodes.slots[smc_visit_rows(incidence, visits[k])[a]];
-    return SUMAC_OK;
-}
-
-static uint32_t code_of(const gpu_shape *shape, const smc_tile_work *work, smc_contribution which)
-{
-    const smc_pass_request *const request = work->draft->request;
-    const uint32_t cell = work->visits.slots[which.visit], bits = request->incidence->node_bits;
-    if (!shape->stores_blocks)
-        return ((cell + 1) << bits | which.a) << bits | which.b;
-    const uint32_t pair =
-        smc_pair_index(work->draft->is_symmetric,
-                       smc_column_nodes(request->target, request->incidence), which.a, which.b);
-    return 1 + pair * (work->visits.count | 1) + cell;
-}
-
-/* A summation in a tile's scratch, where its codes follow it. */
-enum { HELD_ROW, HELD_ENTRY, HELD_LENGTH, HELD_NUMBER, HELD_CODES };
-
-/* Leaves the tile's summations in scratch, and their offsets there in the sorter, longest first. */
-static sumac_status collect_summations(const gpu_shape *shape, smc_tile_work *work)
-{
-    const smc_pass_request *const request = work->draft->request;
-    smc_words *const scratch = &work->scratch[0];
-    uint32_t count = 0;
-    scratch->count = 0;
-    for (uint32_t row = work->first_row; row < work->end_row; row++) {
-        SMC_CHECK(smc_row_ranks_find(&work->ranks, request->target, request->incidence, row,
-                                     work->error));
-        for (uint32_t k = 0; k < work->ranks.count; k++) {
-            const smc_summation *const sum = &work->ranks.summations[k];
-            uint32_t *held = NULL;
-            SMC_CHECK(smc_words_extend(scratch, HELD_CODES + sum->length, &held, work->error));
-            held[HELD_ROW] = row;
-            held[HELD_ENTRY] = sum->entry;
-            held[HELD_LENGTH] = sum->length;
-            held[HELD_NUMBER] = count++;
-            for (uint32_t rank = 0; rank < sum->length; rank++)
-                held[HELD_CODES + rank] = code_of(shape, work, sum->contributions[rank]);
-            if (shape->is_staged)
-                SMC_CHECK(
-                    smc_tile_add_entry(work, smc_target_place(request->target, row, sum->entry)));
-        }
-    }
-    SMC_CHECK(smc_sorter_start(&work->sorter, count, work->error));
-    const bool by_packets = shape->stores_blocks && knob("K_BYPACKETS", 1);
-    for (uint32_t at = 0; at < scratch->count;) {
-        const uint32_t length = scratch->words[at + HELD_LENGTH];
-        smc_sorter_add(&work->sorter, ~(by_packets ? further_packets(length) : length), at);
-        at += HELD_CODES + length;
-    }
-    smc_sorter_sort(&work->sorter);
-    return SUMAC_OK;
-}
-
-static sumac_status encode(const void *settings, smc_tile_work *work)
-{
-    const gpu_shape *const shape = settings;
-    SMC_CHECK(encode_cells(work));
-    SMC_CHECK(collect_summations(shape, work));
-
-    const smc_sorter *const sorted = &work->sorter;
-    const uint32_t *const scratch = work->scratch[0].words;
-    size_t width = 0;
-    while (width < sorted->count &&
-           further_packets(scratch[smc_sorter_value(sorted, width) + HELD_LENGTH]) > 0)
-        width++;
-    const size_t rounds = further_packets(scratch[smc_sorter_value(sorted, 0) + HELD_LENGTH]);
-    uint32_t *packets = NULL;
-    work->tile.extent = (uint32_t)width;
-    SMC_CHECK(smc_words_extend(&work->codes, (sorted->count + rounds * width) * PACKET_CODES,
-                               &packets, work->error));
-
-    for (size_t k = 0; k < sorted->count; k++) {
-        const uint32_t *const held = scratch + smc_sorter_value(sorted, k);
-        packets[k * PACKET_CODES] = further_packets(held[HELD_LENGTH]) << ENTRY_BITS |
-                                    (shape->is_staged ? held[HELD_NUMBER] : 0);
-        for (size_t at = 1; at <= held[HELD_LENGTH]; at++) {
-            const size_t round = at / PACKET_CODES;
-            const size_t packet = round == 0 ? k : sorted->count + (round - 1) * width + k;
-            packets[packet * PACKET_CODES + at % PACKET_CODES] = held[HELD_CODES + at - 1];
-        }
-        if (!shape->is_staged)
-            SMC_CHECK(smc_tile_add_entry(work, smc_target_place(work->draft->request->target,
-                                                                held[HELD_ROW], held[HELD_ENTRY])));
-    }
-    return SUMAC_OK;
-}
-
-static sumac_status find_longest_row(const smc_draft *draft, uint32_t *longest)
+static sumac_status measure_rows(const smc_draft *draft, gpu_shape *shape)
 {
     const uint32_t *const starts = draft->request->incidence->starts;
-    *longest = 0;
     for (uint32_t row = 0; row < draft->request->target->row_count; row++) {
         const uint32_t touches = starts[row + 1] - starts[row];
-        if (touches > MAX_ROW_TOUCHES)
-            return SMC_FAIL(draft->error, SUMAC_ERROR_UNSUPPORTED,
-                            "%" PRIu32 " cells meet at one node, and the GPU shape of 'tiled' "
-                            "takes %d; use the strategy 'globalnz'",
-                            touches, MAX_ROW_TOUCHES);
-        if (touches > 0)
-            *longest = SMC_MAX(*longest, smc_target_row_length(draft->request->target, row));
+        const uint32_t length = touches ? smc_target_row_length(draft->request->target, row) : 0;
+        shape->most_touches = SMC_MAX(shape->most_touches, touches);
+        shape->longest_row = SMC_MAX(shape->longest_row, length);
     }
+    if (shape->most_touches > MAX_ROW_TOUCHES)
+        return SMC_FAIL(draft->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%" PRIu32 " cells meet at one node, and the GPU shape of 'tiled' takes "
+                        "%d; use the strategy 'globalnz'",
+                        shape->most_touches, MAX_ROW_TOUCHES);
     return SUMAC_OK;
 }
 
-/* Sets the limits of a tile from local memory, registers and the width of a narrow code. */
-static sumac_status choose_shape(smc_draft *draft, gpu_shape *settings, smc_tile_shape *shape)
+static void choose_group(const smc_draft *draft, smc_tile_store store, gpu_shape *shape)
+{
+    shape->group_size = smc_draft_group_size(draft, usual_groups[store].group_size);
+    shape->room = smc_draft_local_reals(draft, usual_groups[store].local_bytes);
+    shape->tile.max_size = shape->room;
+}
+
+static void store_cells(smc_draft *draft, gpu_shape *shape)
+{
+    const size_t block_stride = smc_target_block_size(draft->request->target) | 1;
+    smc_tile_shape *const tile = &shape->tile;
+    draft->is_symmetric = draft->request->element->is_symmetric;
+    shape->format.store = SMC_STORES_CELLS;
+    choose_group(draft, SMC_STORES_CELLS, shape);
+    tile->visit_size = smc_draft_pair_count(draft) * block_stride;
+    /* The blocks come after one of zeros, and the count of cells is made odd. */
+    tile->max_size -= SMC_MIN(tile->max_size, tile->visit_size + block_stride);
+    /* A last round of a few cells would take as long as a full one. */
+    const size_t rounds = tile->max_size / tile->visit_size / shape->group_size;
+    tile->max_visits = (uint32_t)SMC_MIN(SMC_MAX(rounds, 1) * shape->group_size,
+                                         UINT16_MAX / smc_draft_pair_count(draft) - 1);
+}
+
+/* Each work-item computes some columns of one touch's row of blocks. It takes more of them if the
+ * row with the most touches needs that; if even that is too little, the states are stored. */
+static void try_storing_rows(const smc_draft *draft, gpu_shape *shape)
+{
+    choose_group(draft, SMC_STORES_ROWS, shape);
+    const size_t block_size = smc_target_block_size(draft->request->target);
+    const size_t nodes = draft->request->incidence->item_nodes;
+    const size_t fitting = shape->room / (block_size | 1) / nodes;
+    const size_t usual_columns = SMC_MAX(USUAL_WAITING_VALUES / block_size, 1);
+    const size_t pieces =
+        SMC_MIN(smc_divide_up(nodes, usual_columns), shape->group_size / shape->most_touches);
+    if (pieces == 0 || fitting < (size_t)shape->most_touches + 2)
+        return;
+    const size_t columns = smc_divide_up(nodes, pieces);
+    if (columns * block_size > MAX_WAITING_VALUES)
+        return;
+    shape->format.store = SMC_STORES_ROWS;
+    shape->columns_at_once = (uint32_t)columns;
+    shape->tile.max_touches =
+        (uint32_t)SMC_MIN(fitting - 2, shape->group_size / smc_divide_up(nodes, columns));
+    shape->tile.max_visits = UINT16_MAX >> draft->request->incidence->node_bits;
+}
+
+static void choose_store(smc_draft *draft, gpu_shape *shape)
 {
     const smc_element *const element = draft->request->element;
     const smc_target *const target = draft->request->target;
-    const size_t block_size = smc_target_block_size(target);
-    const size_t room = smc_draft_local_reals(draft);
-    const uint32_t group_size = smc_draft_group_size(draft);
-    settings->stores_blocks =
-        (block_size == 1 || !target->pattern) &&
-        element->state_size <= (uint32_t)knob("K_PRIVATE", MAX_PRIVATE_STATE) &&
-        smc_draft_pair_count(draft) <= 100;
-    draft->is_symmetric = settings->stores_blocks && element->is_symmetric;
-
-    shape->node_size = element->node_inputs | 1;
-    shape->visit_size = settings->stores_blocks ? smc_draft_pair_count(draft) * block_size
-                                                : element->state_size | 1;
-    /* Stored blocks come after a block of zeros, and their count is made odd. */
-    const size_t spare = settings->stores_blocks ? shape->visit_size + block_size : 0;
-    shape->max_size = room - SMC_MIN(room, spare);
-    shape->max_visits = settings->stores_blocks
-                            ? UINT16_MAX / smc_draft_pair_count(draft) - 1
-                            : UINT16_MAX >> 2 * draft->request->incidence->node_bits;
+    choose_group(draft, SMC_STORES_STATES, shape);
+    shape->format.store = SMC_STORES_STATES;
+    shape->tile.node_size = element->node_inputs | 1;
+    shape->tile.visit_size = element->state_size | 1;
+    shape->tile.max_visits = UINT16_MAX >> 2 * draft->request->incidence->node_bits;
+    if (target->pattern ? target->block_rows == 1 && element->state_size <= MAX_PRIVATE_STATE
+                        : element->state_size <= MAX_PRIVATE_VECTOR_STATE)
+        store_cells(draft, shape);
+    else if (target->pattern && element->parts > 1)
+        try_storing_rows(draft, shape);
     if (draft->request->schedule->tile_size)
-        shape->max_visits = draft->request->schedule->tile_size;
+        shape->tile.max_visits = draft->request->schedule->tile_size;
+}
 
-    const size_t pass_registers = (PACKET_CODES * 2 + block_size * draft->real_size) / 4;
-    const size_t passes = (size_t)knob("K_PASSES", (long)(WAITING_REGISTERS / pass_registers));
-    const size_t entries = SMC_MIN(passes * group_size, room / block_size);
-    uint32_t longest_row = 0;
-    SMC_CHECK(find_longest_row(draft, &longest_row));
-    shape->max_entries = (uint32_t)SMC_MIN(entries, 1U << ENTRY_BITS);
-    settings->is_staged = longest_row <= shape->max_entries;
-    if (!settings->is_staged)
-        shape->max_entries = UINT32_MAX;
-    shape->needs_places = !(draft->is_linear && settings->is_staged);
-    return SUMAC_OK;
+/* Sums are staged if a few for each work-item, which is what registers hold, cover every row. */
+static void choose_staging(const smc_draft *draft, gpu_shape *shape)
+{
+    const size_t block_size = smc_target_block_size(draft->request->target);
+    const size_t passes = block_size > 1 ? 2 : shape->format.store == SMC_STORES_ROWS ? 5 : 3;
+    const size_t entries = SMC_MIN(passes * shape->group_size, shape->room / block_size);
+    shape->tile.max_entries = (uint32_t)SMC_MIN(entries, 1U << SMC_PACKET_ENTRY_BITS);
+    shape->format.is_staged = shape->longest_row <= shape->tile.max_entries;
+    if (!shape->format.is_staged)
+        shape->tile.max_entries = UINT32_MAX;
+    shape->tile.needs_places = !(draft->is_linear && shape->format.is_staged);
+}
+
+static void define_shape(smc_draft *draft, const gpu_shape *shape, const smc_tile_totals *totals,
+                         bool is_local)
+{
+    const smc_tile_store store = shape->format.store;
+    const size_t passes = smc_divide_up(totals->max_entries, shape->group_size);
+    smc_draft_define(draft, "LANES", 1);
+    smc_draft_define(draft, "GROUP_SIZE", shape->group_size);
+    smc_draft_define(draft, "LOCAL_SIZE", is_local ? shape->room : 0);
+    smc_draft_define(draft, "STORES_CELLS", store == SMC_STORES_CELLS);
+    smc_draft_define(draft, "STORES_ROWS", store == SMC_STORES_ROWS);
+    smc_draft_define(draft, "COLUMNS_AT_ONCE", shape->columns_at_once);
+    smc_draft_define(draft, "PASSES", shape->format.is_staged ? passes : 0);
+    smc_draft_define(draft, "ENTRY_BITS", SMC_PACKET_ENTRY_BITS);
+    smc_draft_define(draft, "NODE_BITS", draft->request->incidence->node_bits);
+    smc_draft_define(draft, "HAS_PTX", draft->traits->has_ptx);
+    smc_draft_define_text(draft, "STATE_SPACE",
+                          store == SMC_STORES_CELLS ? "private"
+                          : is_local                ? "local"
+                                                    : "global");
 }
 
 sumac_status smc_plan_tiled_gpu(smc_draft *draft)
 {
     static const smc_pass_buffer buffers[] = {SMC_PASS_DIRECTORY, SMC_PASS_NODES, SMC_PASS_CODES,
                                               SMC_PASS_PLACES};
-    gpu_shape settings;
-    smc_tile_shape shape = {.run_rows = RUN_ROWS, .encode = encode, .settings = &settings};
+    gpu_shape shape = {.tile = {.run_rows = RUN_ROWS,
+                                .max_touches = UINT32_MAX,
+                                .encode = smc_packets_encode,
+                                .settings = &shape.format},
+                       .most_touches = 1,
+                       .columns_at_once = 1};
     smc_tile_totals totals;
-    SMC_CHECK(choose_shape(draft, &settings, &shape));
-    SMC_CHECK(smc_tiles_upload(draft, &shape, &totals));
+    SMC_CHECK(measure_rows(draft, &shape));
+    choose_store(draft, &shape);
+    choose_staging(draft, &shape);
+    SMC_CHECK(smc_tiles_upload(draft, &shape.tile, &totals));
 
-    const size_t block_size = smc_target_block_size(draft->request->target);
-    const bool is_local = totals.max_size <= shape.max_size;
+    /* If one row alone is too large for local memory, scratch stands in for it. */
+    const bool is_local = totals.max_size <= shape.tile.max_size;
     smc_launch launch = {
-        .count = totals.count, .groups = totals.count, .group_size = smc_draft_group_size(draft)};
+        .count = totals.count, .groups = totals.count, .group_size = shape.group_size};
     if (!is_local) {
+        const size_t spare = shape.tile.visit_size + shape.room;
         launch.groups =
             SMC_MIN(totals.count, (size_t)draft->traits->compute_units * RESIDENT_GROUPS_A_UNIT);
-        const size_t cells = totals.max_size + shape.visit_size + block_size;
-        SMC_CHECK(smc_draft_reserve_scratch(draft, SMC_MAX(cells, totals.max_entries * block_size),
-                                            &launch.groups));
+        SMC_CHECK(smc_draft_reserve_scratch(draft, totals.max_size + spare, &launch.groups));
     }
-    if (knob("K_STATS", 0))
-        fprintf(stderr, "tiles %zu redundancy %.2f codes %.1f B/cell entries %u local %d\n",
-                totals.count,
-                (double)draft->pass->buffers[SMC_PASS_LABELS].bytes / 4 /
-                    draft->request->incidence->item_count,
-                (double)draft->pass->buffers[SMC_PASS_CODES].bytes /
-                    draft->request->incidence->item_count,
-                totals.max_entries, is_local);
-    smc_draft_define(draft, "EARLY_PACKETS", (uint64_t)knob("K_EARLY", 1));
-    smc_draft_define(draft, "PREFETCH", (uint64_t)knob("K_PREFETCH", 0));
-    smc_draft_define(draft, "LANES", 1);
-    smc_draft_define(draft, "GROUP_SIZE", launch.group_size);
-    smc_draft_define(draft, "LOCAL_SIZE", is_local ? smc_draft_local_reals(draft) : 0);
-    smc_draft_define(draft, "STORES_BLOCKS", settings.stores_blocks);
-    smc_draft_define(draft, "PASSES",
-                     settings.is_staged ? smc_divide_up(totals.max_entries, launch.group_size) : 0);
-    smc_draft_define(draft, "ENTRY_BITS", ENTRY_BITS);
-    smc_draft_define(draft, "NODE_BITS", draft->request->incidence->node_bits);
-    smc_draft_define_text(draft, "STATE_SPACE",
-                          settings.stores_blocks ? "private"
-                          : is_local             ? "local"
-                                                 : "global");
+    define_shape(draft, &shape, &totals, is_local);
     smc_draft_include_common(draft);
     smc_source_include(&draft->source, "kernels/tile.cl");
+    smc_source_include(&draft->source, "kernels/packets.cl");
     smc_source_include(&draft->source, "kernels/tiled_gpu.cl");
     return smc_draft_launch_element(draft, "sum_tiles", launch, buffers, SMC_LENGTH(buffers));
 }

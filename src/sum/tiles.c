@@ -82,17 +82,19 @@ static size_t tile_size(const smc_tile_shape *shape, size_t visits, size_t nodes
 static sumac_status cut_tile(smc_tile_work *work, const smc_tile_shape *shape, uint32_t end)
 {
     const smc_pass_request *const request = work->draft->request;
+    const uint32_t *const starts = request->incidence->starts;
     size_t entries = 0;
     work->first_row = work->end_row;
     work->visits.count = work->nodes.count = 0;
     for (; work->end_row < end; work->end_row++) {
         const uint32_t row = work->end_row, visits = work->visits.count, nodes = work->nodes.count;
-        if (request->incidence->starts[row] == request->incidence->starts[row + 1])
+        if (starts[row] == starts[row + 1])
             continue;
         SMC_CHECK(add_row(work, request->incidence, row));
         entries += smc_target_row_length(request->target, row);
         if (visits > 0 &&
-            (entries > shape->max_entries || work->visits.count > shape->max_visits ||
+            (starts[row + 1] - starts[work->first_row] > shape->max_touches ||
+             entries > shape->max_entries || work->visits.count > shape->max_visits ||
              tile_size(shape, work->visits.count, work->nodes.count) > shape->max_size)) {
             work->visits.count = visits;
             work->nodes.count = nodes;
@@ -105,12 +107,14 @@ static sumac_status cut_tile(smc_tile_work *work, const smc_tile_shape *shape, u
 static sumac_status encode_tile(tile_worker *worker, const smc_tile_shape *shape)
 {
     smc_tile_work *const work = &worker->work;
+    const uint32_t *const starts = work->draft->request->incidence->starts;
     uint32_t *nodes = NULL;
     work->tile = (smc_tile){.first_node = worker->listed_nodes.count,
                             .first_visit = work->listed_visits.count,
                             .first_code = work->codes.count,
                             .first_entry = work->place_count,
-                            .node_count = work->nodes.count};
+                            .node_count = work->nodes.count,
+                            .touch_count = starts[work->end_row] - starts[work->first_row]};
     SMC_CHECK(smc_words_extend(&worker->listed_nodes, work->nodes.count, &nodes, work->error));
     memcpy(nodes, work->nodes.members, work->nodes.count * sizeof *nodes);
     SMC_CHECK(shape->encode(shape->settings, work));
@@ -184,8 +188,7 @@ static void destroy_worker(tile_worker *worker)
     free(work->listed_visits.words);
     smc_row_ranks_release(&work->ranks);
     smc_sorter_release(&work->sorter);
-    for (size_t k = 0; k < SMC_LENGTH(work->scratch); k++)
-        free(work->scratch[k].words);
+    free(work->scratch.words);
     free(work->places);
     free(worker->listed_nodes.words);
     free(worker->tiles);

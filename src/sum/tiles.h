@@ -9,7 +9,8 @@
 /* As kernels/tile.cl reads it. */
 typedef struct smc_tile {
     uint64_t first_node, first_visit, first_code, first_entry;
-    uint32_t node_count, visit_count, entry_count, extent;
+    uint32_t node_count, visit_count, touch_count, entry_count;
+    uint64_t extent;
 } smc_tile;
 
 /* A set of indices that is emptied in no time: `slots` need only be right for the members. */
@@ -39,7 +40,7 @@ typedef struct smc_tile_work {
     /* Scratch for the shape. */
     smc_row_ranks ranks;
     smc_sorter sorter;
-    smc_words scratch[1];
+    smc_words scratch;
     /* Filled by smc_tile_add_entry(). */
     uint64_t *places;
     size_t place_count, place_capacity;
@@ -52,7 +53,7 @@ typedef struct smc_tile_shape {
     /* Tiles are cut within runs of this many rows, which threads take in turn. */
     uint32_t run_rows;
     /* A tile takes rows while it stays within these; its first row may exceed them. */
-    uint32_t max_visits, max_entries;
+    uint32_t max_visits, max_touches, max_entries;
     size_t visit_size, node_size, max_size;
     bool needs_places;
     sumac_status (*encode)(const void *settings, smc_tile_work *work);
@@ -62,7 +63,7 @@ typedef struct smc_tile_shape {
 /* The count of tiles, and the most that any has of each thing. */
 typedef struct smc_tile_totals {
     size_t count, max_size;
-    uint32_t max_nodes, max_entries, max_extent;
+    uint64_t max_nodes, max_entries, max_extent;
 } smc_tile_totals;
 
 /* Uploads the buffers of TILE_PARAMETERS with the labels, and defines their types. */

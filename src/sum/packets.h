@@ -1,0 +1,21 @@
+/* Encodes a tile of the GPU shape; kernels/tiled_gpu.cl and kernels/packets.cl describe the codes.
+ */
+#ifndef SUMAC_SUM_PACKETS_H
+#define SUMAC_SUM_PACKETS_H
+
+#include "sum/tiles.h"
+
+enum { SMC_PACKET_CODES = 8, SMC_PACKET_ENTRY_BITS = 12 };
+
+/* What a tile's work-items leave in shared memory for its sums to read. */
+typedef enum smc_tile_store { SMC_STORES_STATES, SMC_STORES_CELLS, SMC_STORES_ROWS } smc_tile_store;
+
+typedef struct smc_packet_format {
+    smc_tile_store store;
+    bool is_staged; /* sums leave through shared memory, in the order of the entries */
+} smc_packet_format;
+
+/* An smc_tile_shape's `encode`, whose settings are an smc_packet_format. */
+sumac_status smc_packets_encode(const void *settings, smc_tile_work *work);
+
+#endif

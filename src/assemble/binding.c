@@ -35,37 +35,60 @@ static void list_supplies(smc_binding *binding)
             s < binding->base_supplies[binding->supplies[s].parameter];
 }
 
-static sumac_status lower_supply(smc_binding *binding, smc_supply *supply)
+static sumac_status lower_text(const smc_binding *binding, smc_supply *supply, smc_graph *graph)
 {
     const sumac_problem *const problem = binding->problem;
-    const smc_declaration *const declared = &problem->form->parameters[supply->parameter];
     const uint32_t dimension = problem->mesh->space_dimension;
-    const uint32_t count = component_count(binding, supply->parameter);
-    smc_expr *const components = supply->value.components;
-    if (!supply->setting && !declared->has_default)
-        return SUMAC_OK;
-    if (!supply->setting) {
-        SMC_CHECK(smc_form_lower_default(problem->form, supply->parameter, dimension,
-                                         binding->graph, &supply->value));
-    } else if (supply->setting->expression) {
-        SMC_CHECK(smc_lower_expression(supply->setting->expression, declared->rank, dimension,
-                                       binding->graph, &supply->value, problem->error));
-    } else {
-        supply->first_nodal = binding->nodal_components;
-        for (uint32_t k = 0; k < count; k++)
-            components[k] = smc_leaf_of(binding->graph, SMC_LEAF_NODAL,
-                                        SMC_SLOTS * binding->nodal_components++);
-    }
+    if (!supply->setting)
+        return smc_form_lower_default(problem->form, supply->parameter, dimension, graph,
+                                      &supply->value);
+    return smc_lower_expression(supply->setting->expression,
+                                problem->form->parameters[supply->parameter].rank, dimension, graph,
+                                &supply->value, problem->error);
+}
 
-    for (uint32_t k = 0; k < count; k++)
-        if (smc_is_constant(binding->graph, components[k]) &&
-            !isfinite(binding->graph->nodes[components[k]].value))
-            return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                            "%s: the value given to '%s' is not finite", problem->form->name,
-                            declared->name);
-    supply->kind = smc_leaves_of(binding->graph, components, count)      ? SMC_SUPPLY_VARYING
+/* Finds the kind of an expression, and its constants. They stay out of the binding's graph, where
+ * the numbers of the nodes, and so the kernels' text, would depend on which of them are equal. */
+static sumac_status study_text(const smc_binding *binding, smc_supply *supply)
+{
+    sumac_status status = SUMAC_OK;
+    const sumac_problem *const problem = binding->problem;
+    const uint32_t count = component_count(binding, supply->parameter);
+    const smc_expr *const components = supply->value.components;
+    smc_graph *graph = NULL;
+    SMC_TRY(smc_graph_create(&graph, problem->error));
+    SMC_TRY(lower_text(binding, supply, graph));
+    for (uint32_t k = 0; k < count; k++) {
+        if (smc_is_constant(graph, components[k]))
+            supply->constants[k] = graph->nodes[components[k]].value;
+        if (!isfinite(supply->constants[k]))
+            SMC_TRY(SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                             "%s: the value given to '%s' is not finite", problem->form->name,
+                             problem->form->parameters[supply->parameter].name));
+    }
+    supply->kind = smc_leaves_of(graph, components, count)               ? SMC_SUPPLY_VARYING
                    : !supply->setting && smc_all_zero(components, count) ? SMC_SUPPLY_ZERO
                                                                          : SMC_SUPPLY_CONSTANT;
+done:
+    supply->value = (smc_value){{SMC_ZERO}};
+    smc_graph_destroy(graph);
+    return status;
+}
+
+static sumac_status lower_supply(smc_binding *binding, smc_supply *supply)
+{
+    if (!supply->setting && !binding->problem->form->parameters[supply->parameter].has_default)
+        return SUMAC_OK;
+    if (!supply->setting || supply->setting->expression) {
+        SMC_CHECK(study_text(binding, supply));
+        return supply->kind == SMC_SUPPLY_VARYING ? lower_text(binding, supply, binding->graph)
+                                                  : SUMAC_OK;
+    }
+    supply->kind = SMC_SUPPLY_VARYING;
+    supply->first_nodal = binding->nodal_components;
+    for (uint32_t k = 0; k < component_count(binding, supply->parameter); k++)
+        supply->value.components[k] =
+            smc_leaf_of(binding->graph, SMC_LEAF_NODAL, SMC_SLOTS * binding->nodal_components++);
     return SUMAC_OK;
 }
 
@@ -150,8 +173,7 @@ sumac_status smc_binding_evaluate(const smc_binding *binding, const uint32_t *su
         const smc_supply *const supply = &binding->supplies[supplies[parameter]];
         settings[first_flag(binding) + supplies[parameter]] = 1;
         for (uint32_t k = 0; supply->kind == SMC_SUPPLY_CONSTANT && k < SMC_MAX_COMPONENTS; k++)
-            settings[parameter * SMC_MAX_COMPONENTS + k] =
-                binding->graph->nodes[supply->value.components[k]].value;
+            settings[parameter * SMC_MAX_COMPONENTS + k] = supply->constants[k];
     }
     SMC_TRY(smc_evaluator_create(binding->graph, roots, count, &evaluator, error));
     const double *const leaves[SMC_LEAF_KINDS] = {[SMC_LEAF_SETTING] = settings};

@@ -21,7 +21,8 @@ typedef struct smc_supply {
     uint32_t parameter;
     const smc_setting *setting; /* NULL for a default */
     bool is_overridden;         /* everywhere, by a later one */
-    smc_value value;
+    smc_value value;            /* if it varies */
+    double constants[SMC_MAX_COMPONENTS];
     uint32_t first_nodal; /* its first component among the nodal ones */
 } smc_supply;
 

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "form/kernel_source.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 /* The most values of mapped shape functions worth keeping for a cell. A GPU has little memory for a
@@ -114,6 +116,18 @@ static sumac_status compile(const batch *own, const item_list *items, bool is_ve
     return smc_kernel_source_create(&request, source, planner->error);
 }
 
+/* Kernels take the settings on trust, and a finite double may be too large for a float. */
+static sumac_status check_single_range(const batch *own, const double *values, size_t count)
+{
+    for (size_t k = 0; k < count; k++)
+        if (isfinite(values[k]) && fabs(values[k]) > FLT_MAX)
+            return SMC_FAIL(own->planner->error, SUMAC_ERROR_INPUT,
+                            "%s: the parameters give the value %g, which is not finite in single "
+                            "precision",
+                            own->planner->problem->form->name, values[k]);
+    return SUMAC_OK;
+}
+
 /* Uploads the tables, and the settings of the step's one region or else of every region. */
 static sumac_status upload_constants(const batch *own, const item_list *items,
                                      const smc_kernel_source *source, smc_step *step)
@@ -130,6 +144,8 @@ static sumac_status upload_constants(const batch *own, const item_list *items,
             SMC_TRY(smc_binding_evaluate(
                 own->regions->binding, smc_region_supplies(own->regions, first + k),
                 source->settings, source->setting_count, values + k * source->setting_count));
+    if (precision == SMC_SINGLE)
+        SMC_TRY(check_single_range(own, values, count * source->setting_count));
     SMC_TRY(smc_buffer_create_reals(plan->context, "the parameters", precision,
                                     count * source->setting_count, values, &step->settings));
     SMC_TRY(smc_buffer_create_reals(plan->context, "the shape functions", precision,

@@ -1,0 +1,14 @@
+/* The strategies agree on triangles, alone and among quadrilaterals. */
+#include "assemble/bits.h"
+
+int main(void)
+{
+    check_strategies("tri3-quad4", oracle_mesh("tri3-quad4"), RICH_HEAT);
+    if (!tap_is_full())
+        return finish();
+    check_strategies("tri3-quad4", oracle_mesh("tri3-quad4"), RICH_ELASTICITY);
+    check_oracle_strategies("tri3");
+    check_oracle_strategies("tri6");
+    check_oracle_strategies("tri6-straight");
+    return finish();
+}

@@ -1,0 +1,292 @@
+/* Reads the summation array of `rank` back from the device, and holds it to the mesh. */
+#include "assemble/meshes.h"
+#include "assemble/plan.h"
+#include "sum/lines.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { ALIGNMENT_BYTES = 64, CELL_NODES = 4, HEADER_WORDS = 2 };
+
+typedef struct sample {
+    const char *name, *form, *data;
+    uint32_t components;
+    sumac_mesh *mesh;
+    host_system whole, *cells; /* what all cells contribute, and each alone */
+    bool *is_fixed;
+} sample;
+
+/* An unknown's row and column in the file numbering; the same twice in a vector. */
+typedef struct entry {
+    size_t row, column;
+} entry;
+
+/* What was read from one pass, and what has been found in it. */
+typedef struct reading {
+    const sample *sample;
+    bool is_matrix;
+    uint64_t *words;
+    smc_line *lines;
+    entry *entries; /* by index */
+    size_t word_count, line_count, entry_count;
+    uint32_t *times_summed; /* by index */
+    uint64_t *node_words;
+    size_t *node_line, *first_node; /* the first by node, the second by line */
+    bool has_lengths, has_slots, has_sums, fills_lines, keeps_rows_together;
+} reading;
+
+static sumac_problem *make_sample_problem(const sample *self, int64_t only)
+{
+    sumac_problem *const problem = make_problem(self->mesh, self->form, self->data);
+    for (int64_t cell = 0; cell < self->mesh->cell_count; cell++) {
+        char factor[32], group[32];
+        (void)snprintf(factor, sizeof factor, "%d/7", only < 0 || only == cell ? (int)cell + 1 : 0);
+        (void)snprintf(group, sizeof group, "3:%d", FIRST_OWN_TAG + (int)cell);
+        require(sumac_problem_set(problem, "scale", factor, group));
+    }
+    return problem;
+}
+
+static void *read_back(const smc_buffer *buffer)
+{
+    void *const copy = allocate(buffer->bytes, 1);
+    require(smc_buffer_read(buffer, 0, buffer->bytes, copy));
+    return copy;
+}
+
+/* Lists the entries in the order of block CSR, or of a vector. */
+static void list_entries(const sumac_plan *plan, reading *read)
+{
+    const smc_pattern *const pattern = plan->pattern;
+    const size_t size = read->sample->components, columns = read->is_matrix ? size : 1;
+    const uint32_t *const to_file = plan->numbering->to_file;
+    read->entries = allocate(read->sample->whole.entries, sizeof *read->entries);
+    for (size_t node = 0; node < plan->numbering->node_count; node++) {
+        const size_t first = pattern->row_starts[node];
+        const size_t end = read->is_matrix ? pattern->row_starts[node + 1] : first + 1;
+        for (size_t block = first; block < end; block++)
+            for (size_t k = 0; k < size * columns; k++) {
+                const size_t row = to_file[node] * size + k / columns;
+                const size_t column = to_file[pattern->columns[block]] * size + k % columns;
+                read->entries[read->entry_count++] = (entry){row, read->is_matrix ? column : row};
+            }
+    }
+}
+
+static bool cell_has(const sample *self, size_t cell, size_t unknown)
+{
+    const uint32_t *const nodes = self->mesh->blocks[SUMAC_CELL_TET4].nodes + cell * CELL_NODES;
+    for (size_t a = 0; a < CELL_NODES; a++)
+        if (nodes[a] == unknown / self->components)
+            return true;
+    return false;
+}
+
+static double value_in(const reading *read, const host_system *system, entry at)
+{
+    return read->is_matrix ? entry_of(system, at.row, at.column) : system->vector[at.row];
+}
+
+static void read_summation(reading *read, const uint64_t *slots, uint64_t length, entry at)
+{
+    const sample *const self = read->sample;
+    uint64_t rank = 0;
+    double sum = 0;
+    for (size_t cell = 0; cell < self->mesh->cell_count; cell++) {
+        if (!cell_has(self, cell, at.row) || !cell_has(self, cell, at.column) || rank++ >= length)
+            continue;
+        double slot = 0;
+        memcpy(&slot, &slots[rank - 1], sizeof slot);
+        read->has_slots &= slot == value_in(read, &self->cells[cell], at);
+        sum += slot;
+    }
+    read->has_lengths &= rank == length;
+    read->has_sums &= sum == value_in(read, &self->whole, at);
+}
+
+static bool read_line(reading *read, size_t line)
+{
+    const uint64_t begin = read->lines[line].begin, end = read->lines[line].end;
+    if (begin >= end || end > read->word_count || (line > 0 && begin < read->lines[line - 1].end))
+        return false;
+    for (uint64_t at = begin; at < end; at += read->words[at] + HEADER_WORDS) {
+        const uint64_t length = read->words[at];
+        if (length >= end - at - 1 || read->words[at + length + 1] >= read->entry_count)
+            return false;
+        const uint64_t index = read->words[at + length + 1];
+        const size_t node = read->entries[index].row / read->sample->components;
+        read_summation(read, read->words + at + 1, length, read->entries[index]);
+        read->times_summed[index]++;
+        read->keeps_rows_together &= read->node_words[node] == 0 || read->node_line[node] == line;
+        read->node_words[node] += length + HEADER_WORDS;
+        read->node_line[node] = line;
+        if (at == begin)
+            read->first_node[line] = node;
+    }
+    return true;
+}
+
+static bool covers_free_entries(const reading *read)
+{
+    const bool *const is_fixed = read->sample->is_fixed;
+    for (size_t k = 0; k < read->entry_count; k++)
+        if (read->times_summed[k] !=
+            !(is_fixed[read->entries[k].row] || is_fixed[read->entries[k].column]))
+            return false;
+    return true;
+}
+
+static bool is_aligned(const reading *read)
+{
+    for (size_t line = 0; line < read->line_count; line++)
+        if (read->lines[line].begin * sizeof *read->words % ALIGNMENT_BYTES != 0)
+            return false;
+    return true;
+}
+
+static uint64_t line_words(const reading *read, size_t line)
+{
+    return read->lines[line].end - read->lines[line].begin;
+}
+
+/* A line passes the cut-off only with a single row, and ends only when the next row would. */
+static bool keeps_cutoff(const reading *read, uint64_t cutoff)
+{
+    for (size_t line = 0; line < read->line_count; line++) {
+        const uint64_t first_row = read->node_words[read->first_node[line]];
+        if (line_words(read, line) > SMC_MAX(cutoff, first_row) ||
+            (line > 0 && line_words(read, line - 1) + first_row <= cutoff))
+            return false;
+    }
+    return true;
+}
+
+/* A line's smallest row came last, and joined it when no line was shorter. */
+static bool is_balanced(const reading *read, uint64_t mean)
+{
+    uint64_t total = 0, shortest = UINT64_MAX;
+    size_t rows = 0;
+    for (size_t line = 0; line < read->line_count; line++) {
+        total += line_words(read, line);
+        shortest = SMC_MIN(shortest, line_words(read, line));
+    }
+    for (size_t node = 0; node < read->sample->mesh->node_count; node++) {
+        if (read->node_words[node] == 0)
+            continue;
+        rows++;
+        if (line_words(read, read->node_line[node]) - read->node_words[node] > shortest)
+            return false;
+    }
+    return read->line_count == SMC_MIN((total + mean - 1) / mean, rows);
+}
+
+static void check_pass(const sample *self, const sumac_plan *plan, bool is_matrix,
+                       const char *options)
+{
+    const smc_buffer *const buffers =
+        (is_matrix ? &plan->matrix : &plan->vector)->steps->pass.buffers;
+    const smc_schedule *const schedule = &plan->choices.schedule;
+    reading read = {.sample = self,
+                    .is_matrix = is_matrix,
+                    .words = read_back(&buffers[SMC_PASS_SLOTS]),
+                    .word_count = buffers[SMC_PASS_SLOTS].bytes / sizeof *read.words,
+                    .lines = read_back(&buffers[SMC_PASS_DIRECTORY]),
+                    .line_count = buffers[SMC_PASS_DIRECTORY].bytes / sizeof *read.lines,
+                    .has_lengths = true,
+                    .has_slots = true,
+                    .has_sums = true,
+                    .fills_lines = true,
+                    .keeps_rows_together = true};
+    list_entries(plan, &read);
+    read.times_summed = allocate(read.entry_count, sizeof *read.times_summed);
+    read.node_words = allocate(self->mesh->node_count, sizeof *read.node_words);
+    read.node_line = allocate(self->mesh->node_count, sizeof *read.node_line);
+    read.first_node = allocate(read.line_count, sizeof *read.first_node);
+    for (size_t line = 0; line < read.line_count; line++)
+        read.fills_lines &= read_line(&read, line);
+
+    char name[128];
+    (void)snprintf(name, sizeof name, "%s of %s, %s", is_matrix ? "K" : "F", self->name, options);
+    tap_ok(read.fills_lines && read.line_count > 1, "%s: whole summations fill the lines", name);
+    tap_ok(read.has_lengths, "%s: a length counts the cells that share the entry", name);
+    tap_ok(read.has_slots, "%s: the slots are their contributions, in order", name);
+    tap_ok(read.has_sums, "%s: the slots sum to the value", name);
+    tap_ok(covers_free_entries(&read), "%s: a free entry has one index, a prescribed none", name);
+    tap_ok(is_aligned(&read), "%s: lines start at multiples of 64 bytes", name);
+    tap_ok(read.keeps_rows_together, "%s: a node's summations share a line", name);
+    if (schedule->packing == SMC_PACK_BY_LPT)
+        tap_ok(is_balanced(&read, schedule->line_length), "%s: the lines are balanced", name);
+    else
+        tap_ok(keeps_cutoff(&read, schedule->line_length), "%s: lines fill to the cut-off", name);
+    free(read.words);
+    free(read.lines);
+    free(read.entries);
+    free(read.times_summed);
+    free(read.node_words);
+    free(read.node_line);
+    free(read.first_node);
+}
+
+static host_system assemble_sample(const sample *self, int64_t only)
+{
+    sumac_problem *const problem = make_sample_problem(self, only);
+    const host_system system = assemble_problem(problem, "strategy=globalnz");
+    sumac_problem_destroy(problem);
+    return system;
+}
+
+static void check_sample(sample self)
+{
+    static const char *const schedules[] = {"strategy=rank packing=cutoff line-length=20",
+                                            "strategy=rank packing=cutoff line-length=200",
+                                            "strategy=rank packing=lpt line-length=20",
+                                            "strategy=rank packing=lpt line-length=200"};
+    self.mesh = edited(distorted_box(SUMAC_CELL_TET4, 2), (mesh_edit){.groups_each_element = true});
+    self.whole = assemble_sample(&self, -1);
+    self.cells = allocate(self.mesh->cell_count, sizeof *self.cells);
+    for (int64_t cell = 0; cell < self.mesh->cell_count; cell++)
+        self.cells[cell] = assemble_sample(&self, cell);
+    sumac_problem *const problem = make_sample_problem(&self, -1);
+    self.is_fixed = allocate(self.whole.rows, sizeof *self.is_fixed);
+    for (int64_t row = 0; row < (int64_t)self.whole.rows; row++) {
+        int32_t is_fixed = 0;
+        require(sumac_problem_unknown(problem, row, NULL, NULL, NULL, &is_fixed));
+        self.is_fixed[row] = is_fixed;
+    }
+
+    for (size_t k = 0; k < SMC_LENGTH(schedules); k++) {
+        sumac_plan *const plan = make_plan(problem, schedules[k]);
+        host_system system = assemble_plan(plan);
+        tap_ok(same_bits(&system, &self.whole), "%s: the sums reach K and F", schedules[k]);
+        check_pass(&self, plan, true, schedules[k]);
+        check_pass(&self, plan, false, schedules[k]);
+        release_system(&system);
+        sumac_plan_destroy(plan);
+    }
+
+    for (size_t cell = 0; cell < self.mesh->cell_count; cell++)
+        release_system(&self.cells[cell]);
+    release_system(&self.whole);
+    free(self.cells);
+    free(self.is_fixed);
+    sumac_problem_destroy(problem);
+    sumac_mesh_destroy(self.mesh);
+}
+
+static const char scalar_form[] =
+    "field u : scalar\nparam scale\n"
+    "residual scale * (dot(grad(u), grad(test(u))) - (1 + x) * test(u))\n";
+
+static const char vector_form[] =
+    "field u : vector\nparam scale\n"
+    "residual scale * (inner(sym(grad(u)), grad(test(u))) - dot([1, 2, 3], test(u)))\n";
+
+int main(void)
+{
+    check_sample((sample){.name = "a scalar", .form = scalar_form, .data = "", .components = 1});
+    check_sample((sample){.name = "a constrained vector",
+                          .form = vector_form,
+                          .data = "fix u=[1, y, z]@xmin; fix u.y=2@ymax; fix u.x=0@zmin",
+                          .components = 3});
+    return finish();
+}

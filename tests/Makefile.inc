@@ -1,7 +1,7 @@
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/tap.c tests/support/tap.h
 LDADD = tests/libsupport.la libinternal.la
-EXTRA_DIST += tests/support/environment.sh tests/support/tap.sh tests/oracle
+EXTRA_DIST += tests/support/environment.sh tests/support/tap.sh tests/oracle tests/bench
 
 TESTS = $(check_PROGRAMS) $(shell_tests)
 TEST_EXTENSIONS = .sh

@@ -8,8 +8,9 @@
 /* The most that one command moves, so that no driver's 32-bit count can overflow. */
 static const size_t max_command_bytes = (size_t)1 << 30;
 
-/* The largest pattern that a fill may have. Allocations are a whole number of them. */
-enum { MAX_PATTERN_BYTES = 128 };
+/* The pattern that NVIDIA's driver fills fastest with, and the largest that a fill may have.
+ * Allocations are a whole number of the largest. */
+enum { FAST_PATTERN_BYTES = 16, MAX_PATTERN_BYTES = 128 };
 
 /* Such as "1610612736 bytes (1.5 GiB)". */
 static void add_size(smc_text *text, uint64_t bytes)
@@ -160,7 +161,7 @@ sumac_status smc_buffer_zero(const smc_buffer *buffer)
 {
     static const unsigned char zeros[MAX_PATTERN_BYTES] = {0};
     /* NVIDIA's driver faults past 2^31 patterns from a buffer's start, whatever the offset. */
-    size_t pattern_bytes = sizeof(cl_uint);
+    size_t pattern_bytes = FAST_PATTERN_BYTES;
     while (pattern_bytes < MAX_PATTERN_BYTES && buffer->bytes / pattern_bytes >= INT32_MAX)
         pattern_bytes *= 2;
     const size_t bytes = smc_round_up(buffer->bytes, pattern_bytes);

@@ -10,8 +10,10 @@ enum {
     /* Keeps a cell's position and a count of packets within a wide code. */
     MAX_ROW_TOUCHES = 1 << 18,
     RESIDENT_GROUPS_A_UNIT = 4,
-    /* What a work-item may hold, in reals: a whole state, and blocks that wait for a barrier. */
+    /* What one work-item may take on: a whole cell, by its state and its blocks times its points,
+     * or the values of some blocks that wait for a barrier. */
     MAX_PRIVATE_STATE = 32,
+    MAX_PRIVATE_PRODUCTS = 160,
     MAX_PRIVATE_VECTOR_STATE = 256,
     USUAL_WAITING_VALUES = 36,
     MAX_WAITING_VALUES = 48,
@@ -98,6 +100,16 @@ static void try_storing_rows(const smc_draft *draft, gpu_shape *shape)
     shape->tile.max_visits = UINT16_MAX >> draft->request->incidence->node_bits;
 }
 
+static bool suits_one_work_item(const smc_draft *draft)
+{
+    const smc_element *const element = draft->request->element;
+    const smc_target *const target = draft->request->target;
+    if (!target->pattern)
+        return element->state_size <= MAX_PRIVATE_VECTOR_STATE;
+    return target->block_rows == 1 && element->state_size <= MAX_PRIVATE_STATE &&
+           smc_draft_pair_count(draft) * element->parts <= MAX_PRIVATE_PRODUCTS;
+}
+
 static void choose_store(smc_draft *draft, gpu_shape *shape)
 {
     const smc_element *const element = draft->request->element;
@@ -107,8 +119,7 @@ static void choose_store(smc_draft *draft, gpu_shape *shape)
     shape->tile.node_size = element->node_inputs | 1;
     shape->tile.visit_size = element->state_size | 1;
     shape->tile.max_visits = UINT16_MAX >> 2 * draft->request->incidence->node_bits;
-    if (target->pattern ? target->block_rows == 1 && element->state_size <= MAX_PRIVATE_STATE
-                        : element->state_size <= MAX_PRIVATE_VECTOR_STATE)
+    if (suits_one_work_item(draft))
         store_cells(draft, shape);
     else if (target->pattern && element->parts > 1)
         try_storing_rows(draft, shape);

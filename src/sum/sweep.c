@@ -1,7 +1,14 @@
 #include "base/memory.h"
 #include "sum/strategies.h"
 
-enum { RUNS_A_CORE = 4, RESIDENT_GROUPS_A_UNIT = 4, GROUP_SIZE = 128, LOCAL_BYTES = 24 << 10 };
+enum {
+    RUNS_A_CORE = 4,
+    RESIDENT_GROUPS_A_UNIT = 4,
+    GROUP_SIZE = 128,
+    LOCAL_BYTES = 24 << 10,
+    /* With few cells under way at once, what they write to stays in a GPU's cache. */
+    MAX_GROUP_CELLS = 64,
+};
 
 static sumac_status shape_for_cpu(smc_draft *draft, smc_launch *launch)
 {
@@ -24,7 +31,7 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
         group_size /= 2;
 
     const size_t fitting = (room - SMC_MIN(room, group_size * staged_size)) / state_stride;
-    const size_t busy = smc_divide_up(group_size, element->parts);
+    const size_t busy = SMC_MIN(smc_divide_up(group_size, element->parts), MAX_GROUP_CELLS);
     const size_t cells = fitting > 0 ? SMC_MIN(fitting, busy) : 1;
     smc_draft_define(draft, "LANES", 1);
     smc_draft_define(draft, "GROUP_SIZE", group_size);

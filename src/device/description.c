@@ -114,8 +114,8 @@ static sumac_status query_arithmetic(smc_device_description *device, smc_error *
         vector_width(device->id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     /* The platform matters: PoCL drives NVIDIA cards too, with another compiler. */
     traits->has_ptx = strstr(device->platform_name, "NVIDIA") &&
-                              optional_number(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >=
-                                  PTX_ATOMICS_CAPABILITY;
+                      optional_number(device->id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >=
+                          PTX_ATOMICS_CAPABILITY;
 
     char *extensions = NULL;
     const sumac_status status = device_text(device->id, CL_DEVICE_EXTENSIONS, &extensions, error);

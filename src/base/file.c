@@ -11,6 +11,9 @@
 
 enum { PIPE_ROOM = 1 << 16 };
 
+/* Room for what is typed at a terminal. Other devices, such as /dev/zero, never end. */
+static const smc_file_limit device_limit = {1 << 20, "a device's limit"};
+
 void smc_file_report(smc_error *error, const char *path, const char *action, int cause)
 {
     smc_locale_scope scope;
@@ -22,14 +25,24 @@ void smc_file_report(smc_error *error, const char *path, const char *action, int
     smc_locale_leave(&scope);
 }
 
-static sumac_status read_to_end(int descriptor, const char *path, char **bytes, size_t *size,
-                                smc_error *error)
+static sumac_status refuse_length(const char *path, smc_file_limit limit, smc_error *error)
+{
+    return SMC_FAIL(error, SUMAC_ERROR_INPUT, "%s: the file is longer than %s of %zu bytes", path,
+                    limit.name, limit.bytes);
+}
+
+static sumac_status read_to_end(int descriptor, const char *path, smc_file_limit limit,
+                                char **bytes, size_t *size, smc_error *error)
 {
     struct stat facts;
     if (fstat(descriptor, &facts) != 0)
         return SMC_FILE_FAIL(error, path, "read", errno);
     if (S_ISDIR(facts.st_mode))
         return SMC_FAIL(error, SUMAC_ERROR_FILE, "%s: is a folder, not a file", path);
+    if ((S_ISCHR(facts.st_mode) || S_ISBLK(facts.st_mode)) && device_limit.bytes < limit.bytes)
+        limit = device_limit;
+    if (S_ISREG(facts.st_mode) && (uintmax_t)facts.st_size > limit.bytes)
+        return refuse_length(path, limit, error);
 
     /* The two spare bytes are for the read that finds the end, and for the NUL. */
     const size_t expected = S_ISREG(facts.st_mode) ? (size_t)facts.st_size : PIPE_ROOM;
@@ -47,12 +60,15 @@ static sumac_status read_to_end(int descriptor, const char *path, char **bytes, 
             *size += (size_t)count;
         else if (errno != EINTR)
             return SMC_FILE_FAIL(error, path, "read", errno);
+        if (*size > limit.bytes)
+            return refuse_length(path, limit, error);
     }
     (*bytes)[*size] = '\0';
     return SUMAC_OK;
 }
 
-sumac_status smc_file_read(const char *path, char **bytes, size_t *size, smc_error *error)
+sumac_status smc_file_read_within(const char *path, smc_file_limit limit, char **bytes,
+                                  size_t *size, smc_error *error)
 {
     *bytes = NULL;
     *size = 0;
@@ -61,7 +77,7 @@ sumac_status smc_file_read(const char *path, char **bytes, size_t *size, smc_err
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return SMC_FILE_FAIL(error, path, "read", errno);
-    const sumac_status status = read_to_end(descriptor, path, bytes, size, error);
+    const sumac_status status = read_to_end(descriptor, path, limit, bytes, size, error);
     (void)close(descriptor);
     if (status != SUMAC_OK) {
         free(*bytes);
@@ -69,4 +85,11 @@ sumac_status smc_file_read(const char *path, char **bytes, size_t *size, smc_err
         *size = 0;
     }
     return status;
+}
+
+sumac_status smc_file_read(const char *path, char **bytes, size_t *size, smc_error *error)
+{
+    /* What is made from the bytes needs as much again. */
+    const smc_file_limit limit = {smc_installed_bytes() / 2, "this machine's limit"};
+    return smc_file_read_within(path, limit, bytes, size, error);
 }

@@ -6,7 +6,17 @@
 
 #include <stddef.h>
 
-/* Reads a file or a pipe to its end. A NUL follows the `*size` bytes; release them with free(). */
+typedef struct smc_file_limit {
+    size_t bytes;
+    const char *name; /* completes "the file is longer than " */
+} smc_file_limit;
+
+/* Reads a file or a pipe to its end, unless that is past the limit. A NUL follows the `*size`
+ * bytes; release them with free(). */
+sumac_status smc_file_read_within(const char *path, smc_file_limit limit, char **bytes,
+                                  size_t *size, smc_error *error);
+
+/* The same, for input that only the machine's memory limits. */
 sumac_status smc_file_read(const char *path, char **bytes, size_t *size, smc_error *error);
 
 /* Records "PATH: cannot ACTION: cause" for the errno value `cause`. */

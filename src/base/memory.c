@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
 static void report(smc_error *error, size_t count, size_t size)
 {
@@ -36,6 +37,14 @@ sumac_status smc_copy_string(smc_error *error, const char *string, char **copy)
     SMC_CHECK(SMC_NEW(error, *copy, size));
     memcpy(*copy, string, size);
     return SUMAC_OK;
+}
+
+size_t smc_installed_bytes(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES), page_bytes = sysconf(_SC_PAGESIZE);
+    if (pages <= 0 || page_bytes <= 0 || (size_t)pages > SIZE_MAX / (size_t)page_bytes)
+        return SIZE_MAX;
+    return (size_t)pages * (size_t)page_bytes;
 }
 
 void sumac_free(void *memory)

@@ -15,6 +15,9 @@ void *smc_allocate(smc_error *error, size_t count, size_t size);
 void *smc_grow(smc_error *error, void *array, size_t *capacity, size_t needed, size_t size);
 sumac_status smc_copy_string(smc_error *error, const char *string, char **copy);
 
+/* The bytes of memory that the machine has; SIZE_MAX if it does not say. */
+size_t smc_installed_bytes(void);
+
 #define SMC_NEW(error, pointer, count)                                                             \
     (((pointer) = smc_allocate((error), (count), sizeof *(pointer))) ? SUMAC_OK                    \
                                                                      : SUMAC_ERROR_MEMORY)

@@ -8,7 +8,7 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct stock_form {
     const char *name, *path;
@@ -80,16 +80,12 @@ static sumac_status refuse_missing(smc_error *error, const char *path)
 
 static sumac_status load_file(sumac_context *context, const char *path, sumac_form **form)
 {
-    struct stat facts = {0};
-    if (stat(path, &facts) != 0 && errno == ENOENT)
+    static const smc_file_limit limit = {SMC_MAX_SCRIPT_BYTES, "a form's limit"};
+    if (access(path, F_OK) != 0 && errno == ENOENT)
         return refuse_missing(&context->error, path);
-    if (facts.st_size > SMC_MAX_SCRIPT_BYTES)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_INPUT,
-                        "%s: the file is longer than a form's limit of %d bytes", path,
-                        SMC_MAX_SCRIPT_BYTES);
     char *text = NULL;
     size_t size = 0;
-    SMC_CHECK(smc_file_read(path, &text, &size, &context->error));
+    SMC_CHECK(smc_file_read_within(path, limit, &text, &size, &context->error));
     const sumac_status status = create(context, path, text, size, form);
     free(text);
     return status;

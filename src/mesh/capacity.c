@@ -1,7 +1,8 @@
 #include "mesh/capacity.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
-#include <unistd.h>
 
 /* In a large mesh of one type. */
 static const double nodes_a_cell[SMC_CELL_TYPES] = {
@@ -32,8 +33,8 @@ sumac_status smc_check_capacity(const double counts[SMC_CELL_TYPES], uint32_t di
 
     /* The system may grant more than it has, and end the process when that is used. */
     bytes += nodes * (3 * sizeof(double) + sizeof(int64_t));
-    const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    if (installed > 0 && bytes > installed)
+    const double installed = (double)smc_installed_bytes();
+    if (bytes > installed)
         return SMC_FAIL(error, SUMAC_ERROR_MEMORY,
                         "would need %.1f GB of memory, and this machine has %.1f GB", bytes / 1e9,
                         installed / 1e9);

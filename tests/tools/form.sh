@@ -15,5 +15,11 @@ sed 's/speed \*/sped */' plane.form >typo.form
 ok "a mistake has its line and column" exits_with 1 "sumac: typo.form:3:10:" form typo.form
 ok "and is told once" [ "$(grep -c '^sumac: ' "$scratch/stderr")" -eq 1 ]
 ok "a missing form" exits_with 1 "poison" form poison
+ok "an endless device" exits_with 1 "/dev/zero: the file is longer than a form's" form /dev/zero
+
+refuses_endless_pipe() {
+  yes '# a comment' | exits_with 1 "longer than a form's limit" form /dev/stdin
+}
+ok "an endless pipe" refuses_endless_pipe
 
 done_testing

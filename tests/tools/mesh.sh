@@ -26,6 +26,7 @@ ok "mesh box --refine" box_holds '.cells == 16' --cells 1 --type quad4 --refine 
 ok "a binary box" box_holds '.cells == 8 and (.measure | near(1))' --cells 2 --binary
 ok "is binary" [ "$(sed -n 2p box.msh)" = "4.1 1 8" ]
 
+ok "an endless device" exits_with 1 "/dev/zero: the file is longer than a device's" info /dev/zero
 ok "no --cells" exits_with 2 "needs --cells" mesh box -o new.msh
 ok "no -o" exits_with 2 "needs -o" mesh box --cells 2
 ok "an unknown type" exits_with 2 "the types are line2" mesh box --cells 2 --type hex9 -o new.msh

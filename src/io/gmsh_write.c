@@ -22,6 +22,12 @@ typedef struct writer {
 
 /* ---- Values. The stream remembers a failed write until it is closed. ---- */
 
+/* Long loops ask, so that a full disk or an interrupt ends them at once. */
+static bool is_sound(const writer *out)
+{
+    return !ferror(out->stream);
+}
+
 static void put_text_integer(writer *out, int64_t value)
 {
     (void)fprintf(out->stream, "%s%" PRId64, out->separator, value);
@@ -144,7 +150,7 @@ static void write_entities(writer *out)
         put_size(out, (int64_t)out->layouts[dimension].piece_count);
     end_record(out);
     for (uint32_t dimension = 0; dimension <= 3; dimension++) {
-        for (size_t i = 0; i < out->layouts[dimension].piece_count; i++)
+        for (size_t i = 0; i < out->layouts[dimension].piece_count && is_sound(out); i++)
             write_entity(out, dimension, i);
     }
     end_data_section(out, "Entities");
@@ -157,11 +163,11 @@ static void write_nodes(writer *out)
     put_totals(out, 1, mesh->node_count, mesh->node_numbers[0],
                mesh->node_numbers[mesh->node_count - 1]);
     begin_block(out, mesh->dimension, 0, 0, mesh->node_count);
-    for (size_t i = 0; i < mesh->node_count; i++) {
+    for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
         put_size(out, mesh->node_numbers[i]);
         end_record(out);
     }
-    for (size_t i = 0; i < mesh->node_count; i++) {
+    for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
         put_position(out, &mesh->coordinates[3 * i]);
         end_record(out);
     }
@@ -200,11 +206,11 @@ static void write_runs(writer *out, sumac_cell_type type, size_t earlier)
 {
     const smc_block *const block = &out->mesh->blocks[type];
     const smc_cell *const cell = smc_cell_of(type);
-    for (size_t i = 0; i < block->count;) {
+    for (size_t i = 0; i < block->count && is_sound(out);) {
         const size_t end = end_of_run(out, type, i);
         begin_block(out, cell->dimension, piece_of(out, type, i), smc_gmsh_type_number(type),
                     end - i);
-        for (; i < end; i++) {
+        for (; i < end && is_sound(out); i++) {
             put_size(out, out->keeps_numbers ? block->numbers[i] : (int64_t)(earlier + i + 1));
             for (size_t node = 0; node < cell->node_count; node++)
                 put_size(out, out->mesh->node_numbers[block->nodes[i * cell->node_count + node]]);

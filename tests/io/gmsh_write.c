@@ -100,6 +100,14 @@ static void test_exact_text(void)
     sumac_mesh_destroy(mesh);
 }
 
+static volatile sig_atomic_t refused_writes;
+
+static void count_refused_write(int number)
+{
+    (void)signal(number, count_refused_write);
+    refused_writes++;
+}
+
 /* A limit on the size of files stands in for a disk that fills up halfway. */
 static void test_failed_write(const sumac_mesh *mesh)
 {
@@ -107,12 +115,13 @@ static void test_failed_write(const sumac_mesh *mesh)
     save_file(path, "earlier", strlen("earlier"));
     struct rlimit limit;
     tap_require(getrlimit(RLIMIT_FSIZE, &limit) == 0 ? SUMAC_OK : SUMAC_ERROR_FILE, test_context());
-    (void)signal(SIGXFSZ, SIG_IGN);
+    (void)signal(SIGXFSZ, count_refused_write);
     (void)setrlimit(RLIMIT_FSIZE, &(struct rlimit){10000, limit.rlim_max});
     const sumac_status status = sumac_mesh_write(mesh, path, SUMAC_ENCODING_TEXT);
     (void)setrlimit(RLIMIT_FSIZE, &limit);
     tap_fails(status, SUMAC_ERROR_FILE, last_message(), "earlier.msh: cannot write: File too large",
               "a write that fails halfway is reported");
+    tap_ok(refused_writes <= 2, "and only the closing of the file tries again");
     size_t size;
     char *const kept = load_file(path, &size);
     tap_ok(strcmp(kept, "earlier") == 0, "and leaves the earlier file as it was");

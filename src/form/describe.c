@@ -68,7 +68,8 @@ sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_form_describe: null argument");
     if (dimension < 0 || dimension > 3)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                        "the dimension must be 1, 2 or 3, not %" PRId32, dimension);
+                        "the dimension must be 1, 2, 3 or 0 for the default, not %" PRId32,
+                        dimension);
     const uint32_t usual = form->syntax->dimension != 0 ? form->syntax->dimension : 3;
     const uint32_t space = dimension != 0 ? (uint32_t)dimension : usual;
 

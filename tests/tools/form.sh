@@ -7,8 +7,9 @@ ok "a stock form needs no device" without_devices prints 'pressure' form elastic
 
 printf '%s\n' 'field u : scalar' 'param speed = 1' \
   'residual speed * dot([1, 2], grad(u)) * test(u)' >plane.form
-ok "a file is checked in the dimension that suits it" prints 'speed' form plane.form
-ok "unless --dim names another" exits_with 1 "sumac: plane.form:3:" form plane.form --dim 3
+ok "a file is checked in three dimensions" exits_with 1 "sumac: plane.form:3:" form plane.form
+ok "unless --dim names another" prints '^plane.form, in 2D$' form plane.form --dim 2
+ok "or the form does" prints '^plane-stress, in 2D$' form plane-stress
 ok "there is no fourth dimension" exits_with 2 "from 1 to 3" form plane.form --dim 4
 
 sed 's/speed \*/sped */' plane.form >typo.form

@@ -14,14 +14,19 @@ static void adopt(smc_error *error, smc_text *text)
     error->message = text->characters;
 }
 
-void smc_error_set(smc_error *error, const char *format, ...)
+void smc_error_set_list(smc_error *error, const char *format, va_list arguments)
 {
     smc_text text = {0};
+    smc_text_add_list(&text, format, arguments);
+    adopt(error, &text);
+}
+
+void smc_error_set(smc_error *error, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    smc_text_add_list(&text, format, arguments);
+    smc_error_set_list(error, format, arguments);
     va_end(arguments);
-    adopt(error, &text);
 }
 
 void smc_error_prefix(smc_error *error, const char *format, ...)

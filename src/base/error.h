@@ -4,6 +4,8 @@
 
 #include <sumac.h>
 
+#include <stdarg.h>
+
 #if defined(__GNUC__)
 #define SMC_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
 #else
@@ -17,6 +19,7 @@ typedef struct smc_error {
 } smc_error;
 
 void smc_error_set(smc_error *error, const char *format, ...) SMC_PRINTF(2, 3);
+void smc_error_set_list(smc_error *error, const char *format, va_list arguments) SMC_PRINTF(2, 0);
 
 /* Puts the place, which a caller knows better than the function that failed, before the cause. */
 void smc_error_prefix(smc_error *error, const char *format, ...) SMC_PRINTF(2, 3);
@@ -40,6 +43,13 @@ void smc_error_release(smc_error *error);
         const sumac_status checked_status = (call);                                                \
         if (checked_status != SUMAC_OK)                                                            \
             return checked_status;                                                                 \
+    } while (0)
+
+/* For a public function: returns if the caller passed a null pointer, and names both. */
+#define SMC_CHECK_GIVEN(error, argument)                                                           \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return SMC_FAIL((error), SUMAC_ERROR_ARGUMENT, "%s: " #argument " is NULL", __func__); \
     } while (0)
 
 #endif

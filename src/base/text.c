@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool reserve(smc_text *text, size_t extra)
 {
@@ -59,4 +60,15 @@ void smc_text_release(smc_text *text)
 {
     free(text->characters);
     *text = (smc_text){0};
+}
+
+bool smc_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+const char *smc_skip_byte_order_mark(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return smc_starts_with(text, mark) ? text + strlen(mark) : text;
 }

@@ -1,4 +1,4 @@
-/* A growing string, formatted in the C locale whatever the host program has set. */
+/* A growing string, formatted in the C locale whatever the host program has set; and prefixes. */
 #ifndef SUMAC_BASE_TEXT_H
 #define SUMAC_BASE_TEXT_H
 
@@ -22,5 +22,10 @@ void smc_text_add_list(smc_text *text, const char *format, va_list arguments) SM
 const char *smc_text_string(const smc_text *text);
 sumac_status smc_text_status(const smc_text *text, smc_error *error);
 void smc_text_release(smc_text *text);
+
+bool smc_starts_with(const char *text, const char *start);
+
+/* The text without the UTF-8 mark that some editors put before it. */
+const char *smc_skip_byte_order_mark(const char *text);
 
 #endif

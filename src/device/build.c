@@ -1,6 +1,7 @@
 #include "device/build.h"
 
 #include "base/environment.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/memory.h"
@@ -42,8 +43,7 @@ static sumac_status dump_source(const smc_text *source, const char *name, smc_er
     FILE *const file = fopen(path.characters, "w");
     const bool is_written = file && fputs(source->characters, file) != EOF;
     if (!file || fclose(file) != 0 || !is_written)
-        status = SMC_FAIL(error, SUMAC_ERROR_FILE, "%s: cannot write for SUMAC_DUMP_KERNELS: %s",
-                          path.characters, strerror(errno));
+        status = SMC_FILE_FAIL(error, path.characters, "write for SUMAC_DUMP_KERNELS", errno);
 done:
     smc_text_release(&path);
     return status;

@@ -75,9 +75,7 @@ sumac_status sumac_context_timer_report(sumac_context *context, const char **rep
         *report = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!report)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
-                        "sumac_context_timer_report: report is NULL");
+    SMC_CHECK_GIVEN(&context->error, report);
     smc_text_release(&context->timer_report);
     smc_timers_report(&context->timers, &context->timer_report);
     SMC_CHECK(smc_text_status(&context->timer_report, &context->error));

@@ -108,9 +108,7 @@ sumac_status sumac_device_list_create(sumac_context *context, sumac_device_list 
         *list = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!list)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
-                        "sumac_device_list_create: list is NULL");
+    SMC_CHECK_GIVEN(&context->error, list);
     SMC_CHECK(SMC_NEW(&context->error, *list, 1));
     const sumac_status status = smc_device_list_fill(*list, &context->error);
     if (status != SUMAC_OK) {

@@ -64,8 +64,7 @@ sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char
     if (!form)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &form->context->error;
-    if (!text)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_form_describe: null argument");
+    SMC_CHECK_GIVEN(error, text);
     if (dimension < 0 || dimension > 3)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "the dimension must be 1, 2, 3 or 0 for the default, not %" PRId32,

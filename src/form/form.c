@@ -97,8 +97,8 @@ sumac_status sumac_form_load(sumac_context *context, const char *name_or_path, s
         *form = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!name_or_path || !form)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "sumac_form_load: null argument");
+    SMC_CHECK_GIVEN(&context->error, name_or_path);
+    SMC_CHECK_GIVEN(&context->error, form);
     for (size_t i = 0; i < SMC_LENGTH(stock_forms); i++)
         if (strcmp(name_or_path, stock_forms[i].name) == 0)
             return sumac_form_parse(context, smc_embedded_text(stock_forms[i].path), name_or_path,
@@ -113,8 +113,9 @@ sumac_status sumac_form_parse(sumac_context *context, const char *text, const ch
         *form = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!text || !name || !form)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "sumac_form_parse: null argument");
+    SMC_CHECK_GIVEN(&context->error, text);
+    SMC_CHECK_GIVEN(&context->error, name);
+    SMC_CHECK_GIVEN(&context->error, form);
     return create(context, name, text, strlen(text), form);
 }
 

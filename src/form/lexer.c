@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -44,11 +45,6 @@ bool smc_span_is(smc_span span, const char *text)
     return strncmp(span.text, text, (size_t)span.length) == 0 && text[span.length] == '\0';
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -78,7 +74,7 @@ static bool is_exhausted(const smc_lexer *lexer)
 
 static void pass_line_end(smc_lexer *lexer)
 {
-    lexer->next += starts_with(lexer->next, "\r\n") ? 2 : 1;
+    lexer->next += smc_starts_with(lexer->next, "\r\n") ? 2 : 1;
     if (lexer->script->file) {
         lexer->line++;
         lexer->line_start = lexer->next;
@@ -167,7 +163,7 @@ static sumac_status refuse_character(const smc_lexer *lexer)
 {
     const smc_place place = lexer->token.place;
     for (size_t i = 0; i < SMC_LENGTH(strangers); i++)
-        if (starts_with(lexer->next, strangers[i].bytes))
+        if (smc_starts_with(lexer->next, strangers[i].bytes))
             return SMC_REFUSE(lexer->script, place, "found %s", strangers[i].description);
     const unsigned char byte = (unsigned char)*lexer->next;
     if (byte > ' ' && byte <= '~')
@@ -184,7 +180,7 @@ static sumac_status read_punctuation(smc_lexer *lexer)
     if ((c == ')' || c == ']') && lexer->open_brackets > 0)
         lexer->open_brackets--;
     for (size_t i = 0; i < SMC_LENGTH(punctuation); i++) {
-        if (starts_with(lexer->next, punctuation[i])) {
+        if (smc_starts_with(lexer->next, punctuation[i])) {
             take(lexer, SMC_TOKEN_PUNCTUATION, lexer->next + strlen(punctuation[i]));
             return SUMAC_OK;
         }
@@ -216,10 +212,7 @@ sumac_status smc_lexer_advance(smc_lexer *lexer)
 
 sumac_status smc_lexer_start(smc_lexer *lexer, const smc_script *script)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const char *start = script->text;
-    if (starts_with(start, byte_order_mark))
-        start += strlen(byte_order_mark);
+    const char *const start = smc_skip_byte_order_mark(script->text);
     *lexer = (smc_lexer){
         .script = script, .token.span = {start, 0}, .next = start, .line_start = start, .line = 1};
     const smc_place top = {1, 1};

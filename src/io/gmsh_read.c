@@ -4,16 +4,12 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #define READABLE_VERSIONS "MSH 2.2, 4.0 and 4.1"
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 /* What a file without a $MeshFormat is likely to be, so that the message can say what to do. */
 static const char *describe_other_file(const char *path, const char *text)
@@ -29,7 +25,7 @@ static const char *describe_other_file(const char *path, const char *text)
     };
     text += strspn(text, " \t\r\n");
     for (size_t i = 0; i < SMC_LENGTH(kinds); i++) {
-        if (starts_with(text, kinds[i].start))
+        if (smc_starts_with(text, kinds[i].start))
             return kinds[i].description;
     }
     const char *const extension = strrchr(path, '.');
@@ -163,9 +159,7 @@ static sumac_status read_in_c_locale(smc_gmsh_reader *reader)
 static smc_gmsh_scanner start_scanner(const char *path, const char *bytes, size_t size,
                                       smc_error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const char *const begin =
-        starts_with(bytes, byte_order_mark) ? bytes + strlen(byte_order_mark) : bytes;
+    const char *const begin = smc_skip_byte_order_mark(bytes);
     return (smc_gmsh_scanner){
         .path = path, .begin = begin, .end = bytes + size, .next = begin, .error = error};
 }
@@ -214,9 +208,8 @@ sumac_status sumac_mesh_read(sumac_context *context, const char *path, sumac_mes
         *mesh = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!path || !mesh)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_read: %s is NULL",
-                        path ? "mesh" : "path");
+    SMC_CHECK_GIVEN(&context->error, path);
+    SMC_CHECK_GIVEN(&context->error, mesh);
     smc_context_start_timer(context, "read");
     const sumac_status status = read_file(context, path, mesh);
     smc_context_stop_timer(context);

@@ -91,14 +91,10 @@ void smc_gmsh_fail(smc_gmsh_scanner *scanner, const char *place, sumac_status st
 {
     if (!smc_gmsh_ok(scanner))
         return;
-    smc_text cause = {0};
     va_list arguments;
     va_start(arguments, format);
-    smc_text_add_list(&cause, format, arguments);
+    smc_error_set_list(scanner->error, format, arguments);
     va_end(arguments);
-    if (smc_text_status(&cause, scanner->error) == SUMAC_OK)
-        smc_error_set(scanner->error, "%s", smc_text_string(&cause));
-    smc_text_release(&cause);
     smc_gmsh_check(scanner, place, status);
 }
 
@@ -323,7 +319,7 @@ static bool next_marker(smc_gmsh_scanner *scanner, smc_gmsh_span *marker)
 
 static bool is_end_marker(smc_gmsh_span word)
 {
-    return strncmp(word.start, end_prefix, strlen(end_prefix)) == 0;
+    return smc_starts_with(word.start, end_prefix);
 }
 
 static bool closes(smc_gmsh_span word, smc_gmsh_span name)

@@ -295,8 +295,7 @@ sumac_status sumac_mesh_write(const sumac_mesh *mesh, const char *path, sumac_en
     if (!mesh)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &mesh->context->error;
-    if (!path)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_write: path is NULL");
+    SMC_CHECK_GIVEN(error, path);
     if (encoding != SUMAC_ENCODING_TEXT && encoding != SUMAC_ENCODING_BINARY)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_write: there is no encoding %d",
                         (int)encoding);

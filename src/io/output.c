@@ -18,9 +18,7 @@ sumac_status sumac_output_create(sumac_context *context, sumac_output **output)
         *output = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!output)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
-                        "sumac_output_create: output is null");
+    SMC_CHECK_GIVEN(&context->error, output);
     SMC_CHECK(SMC_NEW(&context->error, *output, 1));
     (*output)->context = smc_context_retain(context);
     return SUMAC_OK;

@@ -27,7 +27,7 @@ static int named_descriptor(const char *name)
     static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
     for (size_t i = 0; i < SMC_LENGTH(folders); i++) {
         const size_t length = strlen(folders[i]);
-        if (strncmp(name, folders[i], length) != 0 || !name[length])
+        if (!smc_starts_with(name, folders[i]) || !name[length])
             continue;
         char *end;
         const long number = strtol(name + length, &end, 10);

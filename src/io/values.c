@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "device/context.h"
 
 #include <math.h>
@@ -112,9 +113,7 @@ static sumac_status read_values(values_reader *reader, const char *text, size_t 
         return SMC_FAIL(reader->error, SUMAC_ERROR_INPUT,
                         "%s: is binary or UTF-16; values must be ASCII or UTF-8 text",
                         reader->path);
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
+    text = smc_skip_byte_order_mark(text);
 
     /* Past blank lines, lest the banner be taken for a comment and the sizes for values. */
     const char *const first = text + strspn(text, white_space);
@@ -164,9 +163,9 @@ sumac_status sumac_values_read(sumac_context *context, const char *path, double 
         *count = 0;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!path || !values || !count)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
-                        "sumac_values_read: path, values or count is null");
+    SMC_CHECK_GIVEN(&context->error, path);
+    SMC_CHECK_GIVEN(&context->error, values);
+    SMC_CHECK_GIVEN(&context->error, count);
     values_reader reader = {.path = path, .error = &context->error, .line = 1};
     smc_context_start_timer(context, "read");
     const sumac_status status = read_file(&reader);

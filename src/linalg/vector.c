@@ -42,9 +42,7 @@ sumac_status sumac_vector_copy(const sumac_vector *vector, double *values)
 {
     if (!vector)
         return SUMAC_ERROR_ARGUMENT;
-    if (!values)
-        return SMC_FAIL(&vector->context->error, SUMAC_ERROR_ARGUMENT,
-                        "sumac_vector_copy: values is null");
+    SMC_CHECK_GIVEN(&vector->context->error, values);
     const uint64_t size = smc_numbering_unknown_count(vector->numbering);
     smc_host_values source;
     SMC_CHECK(smc_host_values_map(&vector->values, vector->precision, &source));
@@ -59,9 +57,7 @@ sumac_status sumac_vector_checksum(const sumac_vector *vector, uint64_t *checksu
 {
     if (!vector)
         return SUMAC_ERROR_ARGUMENT;
-    if (!checksum)
-        return SMC_FAIL(&vector->context->error, SUMAC_ERROR_ARGUMENT,
-                        "sumac_vector_checksum: checksum is null");
+    SMC_CHECK_GIVEN(&vector->context->error, checksum);
     const uint64_t size = smc_numbering_unknown_count(vector->numbering);
     smc_host_values source;
     SMC_CHECK(smc_host_values_map(&vector->values, vector->precision, &source));

@@ -227,8 +227,6 @@ static sumac_status fill_mesh(const grid *box, const double *counts, sumac_mesh 
 
 static sumac_status check_request(sumac_cell_type type, const int64_t *divisions, smc_error *error)
 {
-    if (!divisions)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_create_box: divisions is null");
     if (!sumac_cell_type_name(type))
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "there is no cell type %d", (int)type);
     if (type == SUMAC_CELL_POINT)
@@ -249,8 +247,8 @@ sumac_status sumac_mesh_create_box(sumac_context *context, sumac_cell_type type,
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &context->error;
-    if (!mesh)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_create_box: mesh is null");
+    SMC_CHECK_GIVEN(error, mesh);
+    SMC_CHECK_GIVEN(error, divisions);
     SMC_CHECK(check_request(type, divisions, error));
 
     const grid box = lay_out(type, divisions);

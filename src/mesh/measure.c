@@ -168,8 +168,7 @@ sumac_status sumac_mesh_measure(const sumac_mesh *mesh, double *measure)
     if (!mesh)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &mesh->context->error;
-    if (!measure)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_measure: measure is null");
+    SMC_CHECK_GIVEN(error, measure);
     SMC_CHECK(smc_mesh_check_cells(mesh));
 
     const smc_scaled_mesh scaled = smc_mesh_scaled(mesh);

@@ -339,8 +339,7 @@ sumac_status sumac_mesh_refine(const sumac_mesh *mesh, int32_t levels, sumac_mes
     if (!mesh)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &mesh->context->error;
-    if (!fine)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "sumac_mesh_refine: fine is null");
+    SMC_CHECK_GIVEN(error, fine);
     if (levels < 0)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "cannot refine %" PRId32 " times: the count is negative", levels);

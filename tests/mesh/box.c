@@ -66,7 +66,7 @@ int main(void)
     refuse(SUMAC_CELL_POINT, ones, SUMAC_ERROR_ARGUMENT, "points", "points are refused");
     refuse(SMC_LAST_CELL_TYPE + 1, ones, SUMAC_ERROR_ARGUMENT, "no cell type",
            "so is an unknown type");
-    refuse(SUMAC_CELL_HEX8, NULL, SUMAC_ERROR_ARGUMENT, "divisions is null",
+    refuse(SUMAC_CELL_HEX8, NULL, SUMAC_ERROR_ARGUMENT, "divisions is NULL",
            "so are null divisions");
     refuse(SUMAC_CELL_HEX8, (int64_t[]){1, 0, 1}, SUMAC_ERROR_ARGUMENT, "along y, not 0",
            "so is no division");

@@ -280,8 +280,8 @@ static void test_misuse(void)
     sumac_mesh *const mesh = mixed_mesh();
     double measure = 0;
     tap_ok(has_measure(mesh, 1 + 1.0 / 6 + 1.0 / 12 + 0.5, 1e-15), "mixed cells add up");
-    fails(sumac_mesh_measure(mesh, NULL), SUMAC_ERROR_ARGUMENT, "is null",
-          "a null result is refused");
+    fails(sumac_mesh_measure(mesh, NULL), SUMAC_ERROR_ARGUMENT,
+          "sumac_mesh_measure: measure is NULL", "a null result is refused");
     tap_ok(sumac_mesh_measure(NULL, &measure) == SUMAC_ERROR_ARGUMENT, "so is a null mesh");
     apply(mesh, scale, 1e200);
     fails(sumac_mesh_measure(mesh, &measure), SUMAC_ERROR_INPUT, "too large",

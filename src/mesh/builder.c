@@ -10,7 +10,7 @@
 struct smc_mesh_builder {
     sumac_mesh *mesh; /* empty until the end */
     smc_error *error;
-    smc_draft draft;
+    smc_mesh_draft draft;
     size_t element_count;
     smc_number_map node_of_number, group_of_tag[4];
 };
@@ -35,7 +35,7 @@ void smc_mesh_builder_destroy(smc_mesh_builder *builder)
     for (size_t d = 0; d < SMC_LENGTH(builder->group_of_tag); d++)
         smc_number_map_release(&builder->group_of_tag[d]);
     smc_number_map_release(&builder->node_of_number);
-    smc_draft_release(&builder->draft);
+    smc_mesh_draft_release(&builder->draft);
     sumac_mesh_destroy(builder->mesh);
     free(builder);
 }
@@ -51,7 +51,7 @@ static sumac_status check_room(smc_error *error, size_t count, uint32_t limit, c
 sumac_status smc_mesh_builder_add_node(smc_mesh_builder *builder, int64_t number,
                                        const double position[3])
 {
-    smc_draft *const draft = &builder->draft;
+    smc_mesh_draft *const draft = &builder->draft;
     if (!isfinite(position[0]) || !isfinite(position[1]) || !isfinite(position[2]))
         return SMC_FAIL(builder->error, SUMAC_ERROR_INPUT,
                         "node %" PRId64 " has a coordinate that is not finite: (%g, %g, %g)",
@@ -72,14 +72,14 @@ sumac_status smc_mesh_builder_add_node(smc_mesh_builder *builder, int64_t number
     SMC_CHECK(smc_number_map_add(&builder->node_of_number, number, (uint32_t)draft->node_count,
                                  builder->error));
     draft->nodes[draft->node_count++] =
-        (smc_draft_node){number, {position[0], position[1], position[2]}};
+        (smc_mesh_draft_node){number, {position[0], position[1], position[2]}};
     return SUMAC_OK;
 }
 
 static sumac_status find_or_add_group(smc_mesh_builder *builder, uint32_t dimension, int64_t tag,
-                                      smc_draft_group **group)
+                                      smc_mesh_draft_group **group)
 {
-    smc_draft *const draft = &builder->draft;
+    smc_mesh_draft *const draft = &builder->draft;
     smc_number_map *const map = &builder->group_of_tag[dimension];
     uint32_t index = smc_number_map_find(map, tag);
     if (index == SMC_NO_INDEX) {
@@ -88,15 +88,16 @@ static sumac_status find_or_add_group(smc_mesh_builder *builder, uint32_t dimens
         SMC_CHECK(SMC_RESERVE(builder->error, draft->groups, draft->group_capacity,
                               draft->group_count + 1));
         SMC_CHECK(smc_number_map_add(map, tag, index, builder->error));
-        draft->groups[draft->group_count++] = (smc_draft_group){.dimension = dimension, .tag = tag};
+        draft->groups[draft->group_count++] =
+            (smc_mesh_draft_group){.dimension = dimension, .tag = tag};
     }
     *group = &draft->groups[index];
     return SUMAC_OK;
 }
 
-static sumac_status add_member(smc_mesh_builder *builder, int64_t tag, smc_draft_member member)
+static sumac_status add_member(smc_mesh_builder *builder, int64_t tag, smc_mesh_draft_member member)
 {
-    smc_draft_group *group = NULL;
+    smc_mesh_draft_group *group = NULL;
     SMC_CHECK(find_or_add_group(builder, smc_cell_of(member.type)->dimension, tag, &group));
     SMC_CHECK(check_room(builder->error, group->count, SMC_MAX_COUNT, "elements in a group"));
     SMC_CHECK(SMC_RESERVE(builder->error, group->members, group->capacity, group->count + 1));
@@ -109,7 +110,7 @@ sumac_status smc_mesh_builder_add_element(smc_mesh_builder *builder, sumac_cell_
                                           const int64_t *tags, size_t tag_count)
 {
     smc_error *const error = builder->error;
-    smc_draft_block *const block = &builder->draft.blocks[type];
+    smc_mesh_draft_block *const block = &builder->draft.blocks[type];
     const size_t width = smc_cell_of(type)->node_count;
     SMC_CHECK(check_room(error, builder->element_count, SMC_MAX_COUNT, "elements"));
     SMC_CHECK(SMC_RESERVE(error, block->nodes, block->node_capacity, (block->count + 1) * width));
@@ -123,7 +124,7 @@ sumac_status smc_mesh_builder_add_element(smc_mesh_builder *builder, sumac_cell_
                             "%s element %" PRId64 " refers to unknown node %" PRId64,
                             smc_cell_of(type)->name, number, node_numbers[a]);
     }
-    const smc_draft_member member = {type, (uint32_t)block->count};
+    const smc_mesh_draft_member member = {type, (uint32_t)block->count};
     block->numbers[block->count++] = number;
     builder->element_count++;
     for (size_t t = 0; t < tag_count; t++)
@@ -137,7 +138,7 @@ sumac_status smc_mesh_builder_name_group(smc_mesh_builder *builder, uint32_t dim
     if (dimension > 3)
         return SMC_FAIL(builder->error, SUMAC_ERROR_INPUT,
                         "group '%s' has dimension %" PRIu32 "; the highest is 3", name, dimension);
-    smc_draft_group *group = NULL;
+    smc_mesh_draft_group *group = NULL;
     char *copy = NULL;
     SMC_CHECK(find_or_add_group(builder, dimension, tag, &group));
     SMC_CHECK(smc_copy_string(builder->error, name, &copy));
@@ -150,7 +151,7 @@ sumac_status smc_mesh_builder_finish(smc_mesh_builder *builder, sumac_mesh **mes
 {
     *mesh = NULL;
     smc_number_map_release(&builder->node_of_number);
-    SMC_CHECK(smc_draft_finish(&builder->draft, builder->mesh));
+    SMC_CHECK(smc_mesh_draft_finish(&builder->draft, builder->mesh));
     *mesh = builder->mesh;
     builder->mesh = NULL;
     return SUMAC_OK;

@@ -17,7 +17,7 @@ typedef struct renumbering {
     uint32_t *elements[SMC_CELL_TYPES]; /* indices within the block */
 } renumbering;
 
-static sumac_status find_dimension(const smc_draft *draft, sumac_mesh *mesh)
+static sumac_status find_dimension(const smc_mesh_draft *draft, sumac_mesh *mesh)
 {
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         if (draft->blocks[type].count > 0)
@@ -28,10 +28,10 @@ static sumac_status find_dimension(const smc_draft *draft, sumac_mesh *mesh)
     return SUMAC_OK;
 }
 
-static void mark_used_nodes(const smc_draft *draft, uint32_t dimension, uint32_t *marks)
+static void mark_used_nodes(const smc_mesh_draft *draft, uint32_t dimension, uint32_t *marks)
 {
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
-        const smc_draft_block *const block = &draft->blocks[type];
+        const smc_mesh_draft_block *const block = &draft->blocks[type];
         const smc_cell *const cell = smc_cell_of(type);
         const size_t count = cell->dimension == dimension ? block->count * cell->node_count : 0;
         for (size_t i = 0; i < count; i++)
@@ -39,7 +39,7 @@ static void mark_used_nodes(const smc_draft *draft, uint32_t dimension, uint32_t
     }
 }
 
-static sumac_status take_nodes(const smc_draft *draft, sumac_mesh *mesh, uint32_t *indices)
+static sumac_status take_nodes(const smc_mesh_draft *draft, sumac_mesh *mesh, uint32_t *indices)
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &mesh->context->error;
@@ -59,7 +59,7 @@ static sumac_status take_nodes(const smc_draft *draft, sumac_mesh *mesh, uint32_
     SMC_TRY(SMC_NEW(error, mesh->node_numbers, mesh->node_count));
     SMC_TRY(SMC_NEW(error, mesh->coordinates, 3 * (size_t)mesh->node_count));
     for (uint32_t n = 0; n < mesh->node_count; n++) {
-        const smc_draft_node *const node = &draft->nodes[used[n].value];
+        const smc_mesh_draft_node *const node = &draft->nodes[used[n].value];
         indices[used[n].value] = n;
         mesh->node_numbers[n] = node->number;
         memcpy(mesh->coordinates + 3 * (size_t)n, node->position, sizeof node->position);
@@ -100,13 +100,13 @@ static bool renumber_nodes(const uint32_t *indices, const uint32_t *from, uint32
 
 /* Moves a draft block's arrays to the mesh and closes the gaps in them. On entry the renumbering
  * holds each element's original. `is_wanted` is by original; NULL wants all. */
-static void compact_block(smc_draft *draft, sumac_mesh *mesh, sumac_cell_type type,
+static void compact_block(smc_mesh_draft *draft, sumac_mesh *mesh, sumac_cell_type type,
                           const uint8_t *is_wanted, const renumbering *indices)
 {
     const size_t width = smc_cell_of(type)->node_count, count = draft->blocks[type].count;
     uint32_t *const places = indices->elements[type];
     smc_block block = {.nodes = draft->blocks[type].nodes, .numbers = draft->blocks[type].numbers};
-    draft->blocks[type] = (smc_draft_block){0};
+    draft->blocks[type] = (smc_mesh_draft_block){0};
     for (size_t e = 0; e < count; e++) {
         if (places[e] != e) {
             places[e] = places[places[e]];
@@ -122,11 +122,11 @@ static void compact_block(smc_draft *draft, sumac_mesh *mesh, sumac_cell_type ty
     mesh->blocks[type] = block;
 }
 
-static void mark_grouped(const smc_draft *draft, sumac_cell_type type, const uint32_t *originals,
-                         uint8_t *marks)
+static void mark_grouped(const smc_mesh_draft *draft, sumac_cell_type type,
+                         const uint32_t *originals, uint8_t *marks)
 {
     for (size_t g = 0; g < draft->group_count; g++) {
-        const smc_draft_group *const group = &draft->groups[g];
+        const smc_mesh_draft_group *const group = &draft->groups[g];
         if (group->dimension != smc_cell_of(type)->dimension)
             continue;
         for (size_t m = 0; m < group->count; m++)
@@ -135,11 +135,11 @@ static void mark_grouped(const smc_draft *draft, sumac_cell_type type, const uin
     }
 }
 
-static sumac_status take_block(smc_draft *draft, sumac_mesh *mesh, sumac_cell_type type,
+static sumac_status take_block(smc_mesh_draft *draft, sumac_mesh *mesh, sumac_cell_type type,
                                renumbering *indices)
 {
     smc_error *const error = &mesh->context->error;
-    const smc_draft_block *const block = &draft->blocks[type];
+    const smc_mesh_draft_block *const block = &draft->blocks[type];
     const smc_cell *const cell = smc_cell_of(type);
     SMC_CHECK(SMC_NEW(error, indices->elements[type], block->count));
     uint32_t *const originals = indices->elements[type];
@@ -173,7 +173,7 @@ done:
     return status;
 }
 
-static sumac_status take_group(const smc_draft_group *source, const sumac_mesh *mesh,
+static sumac_status take_group(const smc_mesh_draft_group *source, const sumac_mesh *mesh,
                                const renumbering *indices, smc_group *group)
 {
     smc_error *const error = &mesh->context->error;
@@ -182,7 +182,7 @@ static sumac_status take_group(const smc_draft_group *source, const sumac_mesh *
     SMC_CHECK(SMC_NEW(error, group->members, source->count));
     bool ascends = true;
     for (size_t m = 0; m < source->count; m++) {
-        const smc_draft_member member = source->members[m];
+        const smc_mesh_draft_member member = source->members[m];
         const uint32_t place = indices->elements[member.type][member.index];
         if (place == SMC_NO_INDEX)
             continue;
@@ -201,7 +201,7 @@ static int compare_groups(const void *first, const void *second)
     return (a->tag > b->tag) - (a->tag < b->tag);
 }
 
-static sumac_status take_groups(const smc_draft *draft, sumac_mesh *mesh,
+static sumac_status take_groups(const smc_mesh_draft *draft, sumac_mesh *mesh,
                                 const renumbering *indices)
 {
     SMC_CHECK(SMC_NEW(&mesh->context->error, mesh->groups, draft->group_count));
@@ -212,7 +212,7 @@ static sumac_status take_groups(const smc_draft *draft, sumac_mesh *mesh,
     return SUMAC_OK;
 }
 
-sumac_status smc_draft_finish(smc_draft *draft, sumac_mesh *mesh)
+sumac_status smc_mesh_draft_finish(smc_mesh_draft *draft, sumac_mesh *mesh)
 {
     sumac_status status = SUMAC_OK;
     renumbering indices = {0};
@@ -231,7 +231,7 @@ done:
     return status;
 }
 
-void smc_draft_release(smc_draft *draft)
+void smc_mesh_draft_release(smc_mesh_draft *draft)
 {
     for (size_t g = 0; g < draft->group_count; g++) {
         free(draft->groups[g].name);
@@ -243,5 +243,5 @@ void smc_draft_release(smc_draft *draft)
     }
     free(draft->groups);
     free(draft->nodes);
-    *draft = (smc_draft){0};
+    *draft = (smc_mesh_draft){0};
 }

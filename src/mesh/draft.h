@@ -6,41 +6,41 @@
 
 #include <stddef.h>
 
-typedef struct smc_draft_node {
+typedef struct smc_mesh_draft_node {
     int64_t number;
     double position[3];
-} smc_draft_node;
+} smc_mesh_draft_node;
 
-typedef struct smc_draft_block {
+typedef struct smc_mesh_draft_block {
     size_t count, node_capacity, number_capacity;
     uint32_t *nodes; /* indices of draft nodes */
     int64_t *numbers;
-} smc_draft_block;
+} smc_mesh_draft_block;
 
-typedef struct smc_draft_member {
+typedef struct smc_mesh_draft_member {
     sumac_cell_type type;
     uint32_t index; /* in its draft block */
-} smc_draft_member;
+} smc_mesh_draft_member;
 
-typedef struct smc_draft_group {
+typedef struct smc_mesh_draft_group {
     char *name; /* or NULL */
     uint32_t dimension;
     int64_t tag;
     size_t count, capacity;
-    smc_draft_member *members;
-} smc_draft_group;
+    smc_mesh_draft_member *members;
+} smc_mesh_draft_group;
 
 /* Everything is in the input's order, repeats included. */
-typedef struct smc_draft {
+typedef struct smc_mesh_draft {
     size_t node_count, node_capacity;
-    smc_draft_node *nodes;
-    smc_draft_block blocks[SMC_CELL_TYPES];
+    smc_mesh_draft_node *nodes;
+    smc_mesh_draft_block blocks[SMC_CELL_TYPES];
     size_t group_count, group_capacity;
-    smc_draft_group *groups;
-} smc_draft;
+    smc_mesh_draft_group *groups;
+} smc_mesh_draft;
 
 /* Fills an empty mesh, which takes over some of the draft's arrays. */
-sumac_status smc_draft_finish(smc_draft *draft, sumac_mesh *mesh);
-void smc_draft_release(smc_draft *draft);
+sumac_status smc_mesh_draft_finish(smc_mesh_draft *draft, sumac_mesh *mesh);
+void smc_mesh_draft_release(smc_mesh_draft *draft);
 
 #endif

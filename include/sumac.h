@@ -132,6 +132,9 @@ typedef enum sumac_cell_type {
 /* "tet4" and the like; NULL past the last type. */
 SUMAC_API const char *sumac_cell_type_name(sumac_cell_type type);
 
+/* From 0 to 3; -1 past the last type. */
+SUMAC_API int32_t sumac_cell_type_dimension(sumac_cell_type type);
+
 /* Reads Gmsh MSH 2.2, 4.0 or 4.1, text or binary. */
 SUMAC_API sumac_status sumac_mesh_read(sumac_context *context, const char *path, sumac_mesh **mesh);
 

@@ -105,6 +105,11 @@ const char *sumac_cell_type_name(sumac_cell_type type)
     return (uint32_t)type < SMC_CELL_TYPES ? cells[type].name : NULL;
 }
 
+int32_t sumac_cell_type_dimension(sumac_cell_type type)
+{
+    return (uint32_t)type < SMC_CELL_TYPES ? (int32_t)cells[type].dimension : -1;
+}
+
 sumac_cell_type smc_cell_facet(sumac_cell_type type, uint32_t facet, uint32_t *nodes)
 {
     const shape_facet *const side = &shapes[cells[type].shape].facets[facet];

@@ -41,23 +41,13 @@ static exit_status parse_type(const invocation *call, sumac_cell_type *type)
     return misuse(call, "unknown cell type '%s'; the types are%s", name, names);
 }
 
-static exit_status find_dimension(sumac_context *context, sumac_cell_type type, int32_t *dimension)
-{
-    static const int64_t ones[] = {1, 1, 1};
-    sumac_mesh *smallest = NULL;
-    CHECK(outcome(context, sumac_mesh_create_box(context, type, ones, &smallest)));
-    *dimension = sumac_mesh_dimension(smallest);
-    sumac_mesh_destroy(smallest);
-    return SUCCEEDED;
-}
-
-static exit_status parse_divisions(sumac_context *context, const invocation *call,
-                                   sumac_cell_type type, int64_t divisions[3])
+static exit_status parse_divisions(const invocation *call, sumac_cell_type type,
+                                   int64_t divisions[3])
 {
     const char *const text = option_value(call, OPTION_CELLS);
     if (!text)
         return misuse(call, "mesh box needs --cells");
-    int32_t count = 0, dimension = 0;
+    int32_t count = 0;
     char *end = NULL;
     do {
         errno = 0;
@@ -71,9 +61,9 @@ static exit_status parse_divisions(sumac_context *context, const invocation *cal
         divisions[1] = divisions[2] = divisions[0];
         return SUCCEEDED;
     }
-    CHECK(find_dimension(context, type, &dimension));
+    const int32_t dimension = sumac_cell_type_dimension(type);
     if (count != dimension)
-        return misuse(call, "--cells has %d numbers, but the type %s has dimension %d", count,
+        return misuse(call, "--cells has %d numbers, but --type %s has dimension %d", count,
                       sumac_cell_type_name(type), dimension);
     return SUCCEEDED;
 }
@@ -87,7 +77,7 @@ static exit_status make_box(sumac_context *context, const invocation *call, suma
     int64_t divisions[3] = {1, 1, 1};
     int32_t levels = 0;
     CHECK(parse_type(call, &type));
-    CHECK(parse_divisions(context, call, type, divisions));
+    CHECK(parse_divisions(call, type, divisions));
     CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &levels));
     if (!output.path)
         return misuse(call, "mesh box needs -o FILE");

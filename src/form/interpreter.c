@@ -95,7 +95,7 @@ static uint32_t traits_of_result(const smc_call *call)
 }
 
 /* The result replaces the first of the step's operands. */
-static sumac_status run_step(const smc_interpreter *interpreter, const smc_step *step,
+static sumac_status run_step(const smc_interpreter *interpreter, const smc_formula_step *step,
                              smc_operand *operands)
 {
     smc_operand result = {0};
@@ -130,7 +130,7 @@ sumac_status smc_interpret(smc_interpreter *interpreter, const smc_formula *form
     size_t height = 0;
     uint32_t at = formula->first;
     do {
-        const smc_step *const step = &syntax->steps[at];
+        const smc_formula_step *const step = &syntax->steps[at];
         height -= step->count;
         SMC_CHECK(SMC_RESERVE(syntax->script.error, interpreter->stack, interpreter->stack_capacity,
                               height + 1));

@@ -54,7 +54,7 @@ static sumac_status keep_named(lowering *l, uint32_t index)
 /* Where the formula first mentions something that has the trait. */
 static smc_place find_trait(const lowering *l, const smc_formula *formula, uint32_t trait)
 {
-    const smc_step *step = &l->syntax->steps[formula->first];
+    const smc_formula_step *step = &l->syntax->steps[formula->first];
     for (; step < &l->syntax->steps[formula->end - 1]; step++)
         if ((step->kind == SMC_STEP_SYMBOL && (l->symbols[step->symbol].traits & trait)) ||
             (step->kind == SMC_STEP_BUILTIN && (step->builtin->traits & trait)))
@@ -108,7 +108,7 @@ static sumac_status lower_integral(lowering *l, const smc_integral *integral,
 static sumac_status lower_output(const lowering *l, const smc_formula *formula, smc_output *output)
 {
     const smc_script *const script = &l->syntax->script;
-    const smc_step *const step = &l->syntax->steps[formula->first];
+    const smc_formula_step *const step = &l->syntax->steps[formula->first];
     if (step->kind != SMC_STEP_SYMBOL)
         return SMC_REFUSE(script, step->place, "an output must be a name that the form defines");
     const char *const name = l->syntax->symbols[step->symbol].name;

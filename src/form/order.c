@@ -19,7 +19,7 @@ typedef struct search {
 } search;
 
 /* `step` names a symbol that is on the path. */
-static sumac_status refuse_cycle(const search *s, const smc_step *step)
+static sumac_status refuse_cycle(const search *s, const smc_formula_step *step)
 {
     const smc_symbol *const symbols = s->syntax->symbols;
     uint32_t first = 0;
@@ -56,7 +56,7 @@ static sumac_status order_from(search *s, uint32_t root)
             s->depth--;
             continue;
         }
-        const smc_step *const step = &s->syntax->steps[current->next_step++];
+        const smc_formula_step *const step = &s->syntax->steps[current->next_step++];
         if (step->kind != SMC_STEP_SYMBOL)
             continue;
         if (s->states[step->symbol] == ON_PATH)

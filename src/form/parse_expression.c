@@ -35,7 +35,7 @@ typedef struct parser {
     uint32_t depth;
 } parser;
 
-sumac_status smc_syntax_add_step(smc_syntax *syntax, const smc_step *step)
+sumac_status smc_syntax_add_step(smc_syntax *syntax, const smc_formula_step *step)
 {
     SMC_CHECK(SMC_RESERVE(syntax->script.error, syntax->steps, syntax->step_capacity,
                           syntax->step_count + 1));
@@ -43,15 +43,15 @@ sumac_status smc_syntax_add_step(smc_syntax *syntax, const smc_step *step)
     return SUMAC_OK;
 }
 
-static smc_step step_at(const smc_token *token, smc_step_kind kind)
+static smc_formula_step step_at(const smc_token *token, smc_step_kind kind)
 {
-    return (smc_step){
+    return (smc_formula_step){
         .kind = kind, .name = token->span, .place = token->place, .start = token->place};
 }
 
-static smc_step operator_at(const smc_token *token, smc_place start, uint32_t count)
+static smc_formula_step operator_at(const smc_token *token, smc_place start, uint32_t count)
 {
-    smc_step step = step_at(token, SMC_STEP_BUILTIN);
+    smc_formula_step step = step_at(token, SMC_STEP_BUILTIN);
     step.builtin = smc_find_builtin(smc_operators, token->span);
     step.start = start;
     step.count = count;
@@ -87,7 +87,7 @@ static sumac_status parse_axes(parser *p, uint32_t *count)
     if (p->lexer->token.kind != SMC_TOKEN_NAME || strspn(axes.text, "xyz") != (size_t)axes.length)
         return SMC_EXPECTED(p->lexer, "a component such as x, y, z or xy");
     for (int i = 0; i < axes.length; i++) {
-        smc_step step = step_at(&p->lexer->token, SMC_STEP_NUMBER);
+        smc_formula_step step = step_at(&p->lexer->token, SMC_STEP_NUMBER);
         step.number = axes.text[i] - 'x';
         SMC_CHECK(smc_syntax_add_step(p->syntax, &step));
         ++*count;
@@ -113,7 +113,7 @@ static sumac_status parse_list(parser *p, uint32_t *count)
 static sumac_status parse_atom(parser *p)
 {
     const smc_token token = p->lexer->token;
-    smc_step step = step_at(&token, SMC_STEP_NUMBER);
+    smc_formula_step step = step_at(&token, SMC_STEP_NUMBER);
     if (token.kind == SMC_TOKEN_NUMBER) {
         step.number = token.number;
         SMC_CHECK(smc_lexer_advance(p->lexer));
@@ -141,7 +141,7 @@ static sumac_status parse_indexed(parser *p)
     SMC_CHECK(parse_atom(p));
     while (smc_lexer_is_at(p->lexer, "[") || smc_lexer_is_at(p->lexer, ".")) {
         const smc_token indexing = {.span = {".", 1}, .place = p->lexer->token.place};
-        smc_step step = operator_at(&indexing, start, 1);
+        smc_formula_step step = operator_at(&indexing, start, 1);
         SMC_CHECK(smc_lexer_is_at(p->lexer, "[") ? parse_list(p, &step.count)
                                                  : parse_axes(p, &step.count));
         SMC_CHECK(smc_syntax_add_step(p->syntax, &step));
@@ -154,7 +154,7 @@ static sumac_status parse_prefixed(parser *p)
     const bool is_not = smc_lexer_is_at(p->lexer, "not");
     if (!is_not && binary_level(p->lexer) != SUM)
         return parse_indexed(p);
-    const smc_step step = operator_at(&p->lexer->token, p->lexer->token.place, 1);
+    const smc_formula_step step = operator_at(&p->lexer->token, p->lexer->token.place, 1);
     SMC_CHECK(smc_lexer_advance(p->lexer));
     SMC_CHECK(parse_above(p, is_not ? NEGATION : SIGN));
     return smc_syntax_add_step(p->syntax, &step);
@@ -172,7 +172,7 @@ static sumac_status parse_above(parser *p, precedence lowest)
     precedence previous = NO_OPERATOR;
     for (precedence level = binary_level(p->lexer); level >= lowest;
          level = binary_level(p->lexer)) {
-        const smc_step step = operator_at(&p->lexer->token, start, 2);
+        const smc_formula_step step = operator_at(&p->lexer->token, start, 2);
         if (level == COMPARISON && previous == COMPARISON)
             return SMC_REFUSE(&p->syntax->script, step.place,
                               "comparisons do not chain; write a < b and b < c");

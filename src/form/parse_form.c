@@ -145,7 +145,7 @@ static sumac_status parse_outputs(smc_syntax *syntax, smc_lexer *lexer, const sm
         const smc_token name = lexer->token;
         if (name.kind != SMC_TOKEN_NAME)
             return SMC_EXPECTED(lexer, "the name of an expression");
-        const smc_step step = {
+        const smc_formula_step step = {
             .kind = SMC_STEP_NAME, .name = name.span, .place = name.place, .start = name.place};
         SMC_CHECK(smc_syntax_add_step(syntax, &step));
         SMC_CHECK(SMC_RESERVE(syntax->script.error, syntax->outputs, syntax->output_capacity,

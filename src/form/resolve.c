@@ -94,7 +94,7 @@ static void consider(suggestion *best, smc_span unknown, const char *name)
         *best = (suggestion){name, distance};
 }
 
-static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_step *step)
+static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_step *step)
 {
     const smc_span name = step->name;
     const bool is_call = step->kind == SMC_STEP_CALL;
@@ -112,7 +112,7 @@ static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_step *ste
         is_call || syntax->script.file ? "" : "; an expression may use x, y, z and pi");
 }
 
-static sumac_status resolve_name(const resolver *r, smc_step *step)
+static sumac_status resolve_name(const resolver *r, smc_formula_step *step)
 {
     const entry *const found = find_symbol(r, step->name);
     const smc_builtin *const builtin = smc_find_builtin(smc_values, step->name);
@@ -132,7 +132,7 @@ static sumac_status resolve_name(const resolver *r, smc_step *step)
     return SUMAC_OK;
 }
 
-static sumac_status resolve_call(const resolver *r, smc_step *step)
+static sumac_status resolve_call(const resolver *r, smc_formula_step *step)
 {
     const smc_script *const script = &r->syntax->script;
     const smc_builtin *const builtin = smc_find_builtin(smc_functions, step->name);
@@ -158,7 +158,7 @@ static sumac_status check_defaults(const smc_syntax *syntax)
         if (symbol->kind != SMC_SYMBOL_PARAMETER)
             continue;
         for (uint32_t at = symbol->formula.first; at < symbol->formula.end; at++) {
-            const smc_step *const step = &syntax->steps[at];
+            const smc_formula_step *const step = &syntax->steps[at];
             if (step->kind == SMC_STEP_SYMBOL)
                 return SMC_REFUSE(&syntax->script, step->place,
                                   "the default of '%s' may depend on position alone, not on '%s'",
@@ -175,7 +175,7 @@ sumac_status smc_resolve_names(smc_syntax *syntax)
     SMC_TRY(SMC_NEW(syntax->script.error, r.entries, syntax->symbol_count));
     SMC_TRY(index_symbols(&r));
     for (uint32_t i = 0; i < syntax->step_count; i++) {
-        smc_step *const step = &syntax->steps[i];
+        smc_formula_step *const step = &syntax->steps[i];
         if (step->kind == SMC_STEP_NAME)
             SMC_TRY(resolve_name(&r, step));
         else if (step->kind == SMC_STEP_CALL)

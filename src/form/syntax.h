@@ -17,7 +17,7 @@ typedef enum smc_step_kind {
 } smc_step_kind;
 
 /* Replaces the last `count` values with one. */
-typedef struct smc_step {
+typedef struct smc_formula_step {
     smc_step_kind kind;
     uint32_t count;
     smc_span name;
@@ -28,7 +28,7 @@ typedef struct smc_step {
         uint32_t symbol;
         const smc_builtin *builtin;
     };
-} smc_step;
+} smc_formula_step;
 
 /* An expression, as a range of steps. A missing one is empty. */
 typedef struct smc_formula {
@@ -62,7 +62,7 @@ typedef struct smc_integral {
 /* Starts zeroed but for the script, whose text it points into. */
 struct smc_syntax {
     smc_script script;
-    smc_step *steps;
+    smc_formula_step *steps;
     smc_symbol *symbols;
     smc_integral *integrals;
     smc_formula *outputs; /* each a single name */
@@ -86,7 +86,7 @@ sumac_status smc_parse_lone_expression(smc_syntax *syntax, smc_formula *formula)
 void smc_syntax_release(smc_syntax *syntax);
 
 /* The parts of those. An expression ends at the first token that cannot continue it. */
-sumac_status smc_syntax_add_step(smc_syntax *syntax, const smc_step *step);
+sumac_status smc_syntax_add_step(smc_syntax *syntax, const smc_formula_step *step);
 sumac_status smc_parse_expression(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula);
 sumac_status smc_resolve_names(smc_syntax *syntax);
 sumac_status smc_order_symbols(smc_syntax *syntax);

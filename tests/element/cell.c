@@ -123,5 +123,9 @@ int main(void)
     tap_ok(are_similar_in_size(SMC_PYRAMID, SMC_TETRAHEDRON, 0), "so are a pyramid's tetrahedra");
     tap_ok(strcmp(sumac_cell_type_name(SUMAC_CELL_PRISM15), "prism15") == 0, "types have names");
     tap_ok(!sumac_cell_type_name(SMC_LAST_CELL_TYPE + 1), "there is no name past the last type");
+    tap_ok(sumac_cell_type_dimension(SUMAC_CELL_POINT) == 0 &&
+               sumac_cell_type_dimension(SUMAC_CELL_QUAD8) == 2 &&
+               sumac_cell_type_dimension(SMC_LAST_CELL_TYPE + 1) == -1,
+           "types have dimensions, up to the last");
     return tap_done();
 }

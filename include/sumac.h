@@ -257,7 +257,9 @@ SUMAC_API sumac_status sumac_plan_create_vector(const sumac_plan *plan, sumac_ve
 SUMAC_API sumac_status sumac_plan_assemble(sumac_plan *plan, sumac_matrix *matrix,
                                            sumac_vector *vector);
 
-/* Waits for the assemblies under way. Fails, naming the cell, if one gave a NaN or an infinity. */
+/* Waits for the assemblies under way. Fails, naming the cell, if the form was a NaN or an infinity
+ * in one. Finite terms that overflow on the way into K or F do not fail: they leave an infinity or
+ * a NaN there. */
 SUMAC_API sumac_status sumac_plan_wait(sumac_plan *plan);
 
 /* ---- Matrices and vectors. Host copies and files are in the file numbering. ---- */

@@ -4,7 +4,10 @@
 #include "tools/interrupt.h"
 #include "tools/refine.h"
 
+#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 typedef struct assembly {
@@ -104,6 +107,26 @@ static exit_status summarise(assembly *run)
     return SUCCEEDED;
 }
 
+/* The plan checks what goes into each cell, but finite terms can still multiply or add up to an
+ * infinity. */
+static exit_status check_finite(const assembly *run)
+{
+    static const char advice[] = "check the parameters and the state, and their units";
+    if (!isfinite(run->summary.frobenius))
+        return fail("%s: K overflows; %s", run->request->mesh, advice);
+    const int64_t size = sumac_vector_size(run->vector);
+    double *const values = calloc((size_t)size, sizeof *values);
+    if (!values)
+        return fail("out of memory");
+    exit_status status = outcome(run->context, sumac_vector_copy(run->vector, values));
+    for (int64_t row = 0; status == SUCCEEDED && row < size; row++)
+        if (!isfinite(values[row]))
+            status =
+                fail("%s: F overflows in row %" PRId64 "; %s", run->request->mesh, row + 1, advice);
+    free(values);
+    return status;
+}
+
 static sumac_status add_files(const assembly *run, sumac_output *output)
 {
     const named_file *const files = run->request->outputs;
@@ -148,6 +171,7 @@ static exit_status run_steps(assembly *run)
     CHECK(set_up(run));
     CHECK(assemble_repeatedly(run));
     CHECK(summarise(run));
+    CHECK(check_finite(run));
     CHECK(outcome(run->context, sumac_output_create(run->context, &output)));
     defer_interrupts();
     const exit_status status = write_results(run, output);

@@ -67,6 +67,9 @@ ok "an unknown group" refuses 1 "'wall'" --fix u=0@wall
 ok "a parameter left without a value" refuses 1 "'nu'" --form elasticity --set E=1
 ok "a bad expression" refuses 1 "--set k=1+*2: " --set 'k=1+*2'
 slow_ok "a value that is not finite" refuses 1 "cell" --set 'k=sqrt(x-2)'
+# A cell gives 2k, or g times that, which is finite; the node between the two cells gets twice as much.
+ok "a sum of K that overflows" refuses 1 "line.msh: K overflows" --set k=6e307
+ok "a sum of F that overflows" refuses 1 "line.msh: F overflows in row 2" --fix u=6e307@boundary
 ok "a missing file of values" refuses 1 "absent.txt: cannot read: No such file" --set k=absent.txt
 echo 1 2 >short.txt
 ok "too few values" refuses 1 "--state u=short.txt: " --state u=short.txt

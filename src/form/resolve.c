@@ -103,6 +103,8 @@ static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_s
         consider(&best, name, syntax->symbols[i].name);
     for (const smc_builtin *b = is_call ? smc_functions : smc_values; b->name; b++)
         consider(&best, name, b->name);
+    if (is_call && smc_span_is(name, "ln"))
+        best.name = "log";
     const char *const kind = is_call ? "function" : "name";
     if (best.name)
         return SMC_REFUSE(&syntax->script, step->place, "unknown %s '%.*s'; did you mean '%s'?",

@@ -45,6 +45,17 @@ static exit_status take_operand(invocation *call, const char *operand)
     return SUCCEEDED;
 }
 
+static bool is_abbreviation(const command *chosen, const char *argument)
+{
+    if (strncmp(argument, "--", 2) != 0)
+        return false;
+    const char *const name = argument + 2;
+    for (size_t o = 0; o < chosen->option_count; o++)
+        if (strncmp(chosen->options[o].name, name, strcspn(name, "=")) == 0)
+            return true;
+    return false;
+}
+
 /* `argument` is the word that getopt_long() was reading. */
 static exit_status take(invocation *call, int code, const char *argument)
 {
@@ -63,7 +74,8 @@ static exit_status take(invocation *call, int code, const char *argument)
         return misuse(call, "%s needs a value", argument);
     if (optopt >= FIRST_OPTION_CODE || optopt == 'h')
         return misuse(call, "%.*s takes no value", (int)strcspn(argument, "="), argument);
-    return misuse(call, "unknown option '%s'", argument);
+    return misuse(call, "%s option '%s'",
+                  is_abbreviation(call->command, argument) ? "ambiguous" : "unknown", argument);
 }
 
 static exit_status take_all(invocation *call, int count, char **arguments,

@@ -202,6 +202,7 @@ static void test_faults(const fixture *f)
         {"1e999", 0, "column 1: this number is too large"},
         {"nan", 0, "column 1: unknown name 'nan'; an expression may use x, y, z and pi"},
         {"1 + PI", 0, "column 5: unknown name 'PI'; did you mean 'pi'?"},
+        {"ln(2)", 0, "column 1: unknown function 'ln'; did you mean 'log'?"},
         {"sqr(2)", 0, "column 1: unknown function 'sqr'; did you mean 'sqrt'?"},
         {"sin", 0, "column 1: 'sin' is a function"},
         {"x(1)", 0, "column 1: 'x' is not a function"},

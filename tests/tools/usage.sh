@@ -10,6 +10,7 @@ ok "an unknown command" exits_with 2 "unknown command 'asemble'" asemble
 ok "mesh alone" exits_with 2 "mesh needs a second word" mesh
 ok "an unknown mesh command" exits_with 2 "unknown command 'mesh ball'" mesh ball
 ok "an unknown option" exits_with 2 "unknown option '--colour'" info a.msh --colour
+ok "an abbreviation of two" exits_with 2 "ambiguous option '--re'" assemble a.msh --re 1
 ok "an unknown letter" exits_with 2 "unknown option '-q'" info -q a.msh
 ok "a missing value" exits_with 2 "--refine needs a value" info a.msh --refine
 ok "a needless value" exits_with 2 "--json takes no value" info a.msh --json=yes

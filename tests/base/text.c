@@ -26,12 +26,8 @@ static bool host_uses_commas(void)
 
 static void test_comma_locale(void)
 {
-    const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
-    if (!name || !*name) {
-        tap_skip("no comma locale could be made", "numbers ignore the host's locale");
+    if (!tap_use_comma_locale("numbers ignore the host's locale"))
         return;
-    }
-    tap_ok(setlocale(LC_ALL, name) && host_uses_commas(), "the tests' locale has a decimal comma");
 
     smc_text text = {0};
     smc_text_add(&text, "%g %a", 0.5, 1.5);

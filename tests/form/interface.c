@@ -8,16 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Writes `size` bytes, `times` over. */
-static const char *write_file(const char *name, const char *bytes, size_t size, size_t times)
+static const char *write_file(const char *name, const char *bytes, size_t size)
 {
-    const char *const path = tap_scratch_path(name);
-    FILE *const file = fopen(path, "wb");
-    for (size_t i = 0; file && i < times; i++)
-        (void)fwrite(bytes, 1, size, file);
-    if (!file || fclose(file) != 0)
-        tap_ok(false, "%s can be written", name);
-    return path;
+    return tap_write_file(tap_scratch_path(name), bytes, size);
 }
 
 static void check_refusal(const fixture *f, const char *path, sumac_status expected,
@@ -32,17 +25,18 @@ static void check_refusal(const fixture *f, const char *path, sumac_status expec
 static void test_files(fixture *f)
 {
     static const char good[] = "# \0\nfield w : vector\nparam a\nresidual a * dot(w, test(w))";
-    fixture_load(f, write_file("good.form", good, sizeof good - 1, 1));
+    fixture_load(f, write_file("good.form", good, sizeof good - 1));
     tap_ok(strcmp(f->form->field.name, "w") == 0 && f->form->field.rank == 1 &&
                f->form->parameter_count == 1,
            "a file is read past a NUL in a comment");
 
     static const char bad[] = "field w : vector\n\0";
-    check_refusal(f, write_file("bad.form", bad, sizeof bad - 1, 1), SUMAC_ERROR_INPUT,
+    check_refusal(f, write_file("bad.form", bad, sizeof bad - 1), SUMAC_ERROR_INPUT,
                   "bad.form:2:1: found the byte 0x00");
-    check_refusal(f, write_file("empty.form", "", 0, 0), SUMAC_ERROR_INPUT,
+    check_refusal(f, write_file("empty.form", "", 0), SUMAC_ERROR_INPUT,
                   "empty.form:1:1: the form has no field");
-    check_refusal(f, write_file("long.form", good, sizeof good, 20000), SUMAC_ERROR_INPUT,
+    static char too_long[SMC_MAX_SCRIPT_BYTES + 1];
+    check_refusal(f, write_file("long.form", too_long, sizeof too_long), SUMAC_ERROR_INPUT,
                   "long.form: the file is longer than a form's limit");
     check_refusal(f, tap_scratch_path("."), SUMAC_ERROR_FILE, "is a folder");
     check_refusal(f, "Poison", SUMAC_ERROR_FILE,
@@ -115,16 +109,12 @@ static void test_lifetime(void)
 
 static void test_locale(const fixture *f)
 {
-    const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
-    if (!name || !*name) {
-        tap_skip("no comma locale could be made", "numbers ignore the host's locale");
+    if (!tap_use_comma_locale("numbers ignore the host's locale"))
         return;
-    }
-    const bool is_set = setlocale(LC_ALL, name);
     smc_value value;
     tap_require(smc_lower_expression("[1.5,25e-2]", 1, 2, f->graph, &value, &f->context->error),
                 f->context);
-    tap_ok(is_set && strcmp(localeconv()->decimal_point, ",") == 0 &&
+    tap_ok(strcmp(localeconv()->decimal_point, ",") == 0 &&
                fixture_value(f, value.components[0]) == 1.5 &&
                fixture_value(f, value.components[1]) == 0.25,
            "numbers ignore the host's locale, and leave it as it was");

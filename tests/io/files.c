@@ -88,7 +88,7 @@ static void test_permissions(void)
         tap_skip("root cannot become another user", "permissions are respected");
         return;
     }
-    save_file("locked", "old", 3);
+    tap_write_file("locked", "old", 3);
     require_system(chmod("locked", 0) == 0);
     check_unreadable("locked", "locked: cannot read: Permission denied", "without permission");
     check_unwritable("locked", "locked: cannot write: Permission denied", "a read-only file");
@@ -124,7 +124,7 @@ static void test_replacing(void)
 
 static void test_open_descriptor(void)
 {
-    save_file("log", "first ", 6);
+    tap_write_file("log", "first ", 6);
     const int descriptor = open("log", O_WRONLY | O_APPEND);
     char path[32];
     (void)snprintf(path, sizeof path, "/dev/fd/%d", descriptor);

@@ -236,11 +236,8 @@ static bool prints_a_comma(void)
 static void test_comma_locale(void)
 {
     const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
-    if (!name || !*name) {
-        tap_skip("there is no locale with a decimal comma", "the host's locale is ignored");
+    if (!tap_use_comma_locale("the host's locale is ignored"))
         return;
-    }
-    tap_ok(setlocale(LC_ALL, name) && prints_a_comma(), "the host program has a decimal comma");
 
 #define LINE(end)                                                                                  \
     MSH22 "$Nodes\n2\n1 0 0 0\n2 " end " 0 0\n$EndNodes\n$Elements\n1\n1 1 0 1 2\n$EndElements\n"

@@ -112,7 +112,7 @@ static void count_refused_write(int number)
 static void test_failed_write(const sumac_mesh *mesh)
 {
     const char *const path = tap_scratch_path("earlier.msh");
-    save_file(path, "earlier", strlen("earlier"));
+    tap_write_file(path, "earlier", strlen("earlier"));
     struct rlimit limit;
     tap_require(getrlimit(RLIMIT_FSIZE, &limit) == 0 ? SUMAC_OK : SUMAC_ERROR_FILE, test_context());
     (void)signal(SIGXFSZ, count_refused_write);

@@ -31,17 +31,6 @@ const char *last_message(void)
     return sumac_context_message(test_context());
 }
 
-void save_file(const char *path, const void *bytes, size_t size)
-{
-    /* Truncating a file makes some file systems write it out at once, which is slow. */
-    (void)remove(path);
-    FILE *const stream = fopen(path, "wb");
-    if (!stream || fwrite(bytes, 1, size, stream) != size || fclose(stream) != 0) {
-        printf("Bail out! cannot write %s\n", path);
-        exit(EXIT_FAILURE);
-    }
-}
-
 char *load_file(const char *path, size_t *size)
 {
     char *bytes;
@@ -52,7 +41,7 @@ char *load_file(const char *path, size_t *size)
 sumac_status read_bytes(const void *bytes, size_t size, sumac_mesh **mesh)
 {
     const char *const path = tap_scratch_path("test.msh");
-    save_file(path, bytes, size);
+    tap_write_file(path, bytes, size);
     return sumac_mesh_read(test_context(), path, mesh);
 }
 

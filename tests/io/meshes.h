@@ -20,8 +20,7 @@
 sumac_context *test_context(void);
 const char *last_message(void);
 
-/* These end the program on failure. Release the bytes with free(). */
-void save_file(const char *path, const void *bytes, size_t size);
+/* Ends the program on failure. Release the bytes with free(). */
 char *load_file(const char *path, size_t *size);
 
 /* Reads the bytes from a file called test.msh. */

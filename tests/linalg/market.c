@@ -61,11 +61,8 @@ static void test_text(const char *description)
 
 static void test_comma_locale(void)
 {
-    const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
-    if (!name || !*name || !setlocale(LC_ALL, name)) {
-        tap_skip("no comma locale", "the host's locale is ignored");
+    if (!tap_use_comma_locale("the host's locale is ignored"))
         return;
-    }
     test_text("the host's locale is ignored");
     (void)setlocale(LC_ALL, "C");
 }

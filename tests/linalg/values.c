@@ -3,7 +3,6 @@
 #include "support/tap.h"
 
 #include <locale.h>
-#include <stdio.h>
 #include <string.h>
 
 #define ARRAY "%%MatrixMarket matrix array real general\n"
@@ -12,10 +11,7 @@ static sumac_context *context;
 
 static sumac_status read_bytes(const char *bytes, size_t size, double **values, int64_t *count)
 {
-    const char *const path = tap_scratch_path("values.txt");
-    FILE *const file = fopen(path, "wb");
-    const bool is_written = file && fwrite(bytes, 1, size, file) == size;
-    tap_require(file && fclose(file) == 0 && is_written ? SUMAC_OK : SUMAC_ERROR_FILE, context);
+    const char *const path = tap_write_file(tap_scratch_path("values.txt"), bytes, size);
     return sumac_values_read(context, path, values, count);
 }
 
@@ -57,11 +53,8 @@ static void test_accepted(void)
     accepts(ARRAY "% from a solver, 2 of 3\n3 1\n1.5\n-2\n3e-7\n", "a Matrix Market column");
     accepts("\n%%matrixmarket MATRIX Array Real General \r\n1 3\r\n1.5\r\n-2\r\n3e-7",
             "a Matrix Market row, in any case, after a blank line");
-    const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
-    if (name && *name && setlocale(LC_ALL, name))
+    if (tap_use_comma_locale("the host's locale is ignored"))
         accepts("1.5 -2 3e-7", "the host's locale is ignored");
-    else
-        tap_skip("no comma locale", "the host's locale is ignored");
     (void)setlocale(LC_ALL, "C");
 }
 

@@ -1,6 +1,7 @@
 #include "support/tap.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -96,6 +97,12 @@ const char *tap_source_path(const char *format, ...)
     return path;
 }
 
+static _Noreturn void bail_out(const char *action, const char *object)
+{
+    printf("Bail out! cannot %s %s\n", action, object);
+    exit(EXIT_FAILURE);
+}
+
 static char scratch_folder[2048];
 
 static int remove_entry(const char *path, const struct stat *facts, int type, struct FTW *place)
@@ -119,13 +126,33 @@ const char *tap_scratch_path(const char *name)
         const char *const parent = getenv("TMPDIR");
         (void)snprintf(scratch_folder, sizeof scratch_folder, "%s/sumac-test-XXXXXX",
                        parent && *parent ? parent : "/tmp");
-        if (!mkdtemp(scratch_folder) || atexit(remove_scratch_folder) != 0) {
-            printf("Bail out! cannot make %s\n", scratch_folder);
-            exit(EXIT_FAILURE);
-        }
+        if (!mkdtemp(scratch_folder) || atexit(remove_scratch_folder) != 0)
+            bail_out("make", scratch_folder);
     }
     (void)snprintf(path, sizeof path, "%s/%s", scratch_folder, name);
     return path;
+}
+
+const char *tap_write_file(const char *path, const void *bytes, size_t size)
+{
+    /* Truncating a file makes some file systems write it out at once, which is slow. */
+    (void)remove(path);
+    FILE *const stream = fopen(path, "wb");
+    if (!stream || fwrite(bytes, 1, size, stream) != size || fclose(stream) != 0)
+        bail_out("write", path);
+    return path;
+}
+
+bool tap_use_comma_locale(const char *description)
+{
+    const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
+    if (!name || !*name) {
+        tap_skip("no comma locale could be made", "%s", description);
+        return false;
+    }
+    if (!setlocale(LC_ALL, name) || strcmp(localeconv()->decimal_point, ",") != 0)
+        bail_out("get a decimal comma from the locale", name);
+    return true;
 }
 
 int tap_done(void)

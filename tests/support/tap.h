@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* Each reports one test and returns whether it passed. */
 bool tap_ok(bool passed, const char *format, ...) SMC_PRINTF(2, 3);
@@ -28,6 +29,13 @@ const char *tap_source_path(const char *format, ...) SMC_PRINTF(1, 2);
 
 /* A path in a temporary folder that is removed at exit, valid until the next call. */
 const char *tap_scratch_path(const char *name);
+
+/* Makes a file of these bytes and returns `path`, or ends the program. */
+const char *tap_write_file(const char *path, const void *bytes, size_t size);
+
+/* Gives the program a locale with a decimal comma. Where there is none, skips the test of that
+ * description and returns false. */
+bool tap_use_comma_locale(const char *description);
 
 /* Prints the plan, and gives main() its result. */
 int tap_done(void);

@@ -115,8 +115,11 @@ static void test_build_errors(sumac_context *context)
 {
     static const char two_errors[] = "#line 40 \"mine.cl\"\nkernel void k(global int *a) {\na[0] = "
                                      "first_unknown;\na[1] = second_unknown; }";
-    refuses(context, two_errors, SUMAC_ERROR_DEVICE, "mine.cl:41",
-            "a build error gives the file and line");
+    if (context->device->traits.has_ptx)
+        tap_skip("NVIDIA's compiler ignores #line", "a build error gives the file and line");
+    else
+        refuses(context, two_errors, SUMAC_ERROR_DEVICE, "mine.cl:41",
+                "a build error gives the file and line");
     refuses(context, two_errors, SUMAC_ERROR_DEVICE, "second_unknown",
             "and the whole log, on a second try too");
     refuses(context, counting_source, SUMAC_ERROR_DEVICE, "CL_INVALID_KERNEL_NAME",
@@ -133,9 +136,18 @@ static void test_build_errors(sumac_context *context)
                  "]; big[a[0]] = a[1]; barrier(CLK_LOCAL_MEM_FENCE); a[2] = big[a[3]]; }",
                  context->device->traits.local_bytes);
     smc_kernel kernel;
-    /* Some compilers refuse it themselves. */
-    tap_ok(smc_kernel_create(context, &source, "k", &kernel) != SUMAC_OK && !kernel.handle,
-           "too much local memory is refused before a launch");
+    /* Some compilers refuse it themselves, and PoCL 5 does not count a kernel's own arrays. */
+    static const char description[] = "too much local memory is refused before a launch";
+    cl_ulong reported = CL_ULONG_MAX;
+    const sumac_status status = smc_kernel_create(context, &source, "k", &kernel);
+    if (status == SUMAC_OK)
+        (void)clGetKernelWorkGroupInfo(kernel.handle, context->device->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                                       sizeof reported, &reported, NULL);
+    if (reported <= context->device->traits.local_bytes)
+        tap_skip("the driver does not report the array", "%s", description);
+    else
+        tap_ok(status != SUMAC_OK && !kernel.handle, "%s", description);
+    smc_kernel_release(&kernel);
     smc_text_release(&source);
 }
 

@@ -9,6 +9,7 @@ check_PROGRAMS += \
 	tests/assemble/bits_tetrahedra \
 	tests/assemble/bits_triangles \
 	tests/assemble/checksums \
+	tests/assemble/coefficients \
 	tests/assemble/constraints \
 	tests/assemble/corpus \
 	tests/assemble/degrees \
@@ -52,6 +53,7 @@ tests_assemble_bits_quadrilaterals_LDADD = $(assemble_test_libraries)
 tests_assemble_bits_tetrahedra_LDADD = $(assemble_test_libraries)
 tests_assemble_bits_triangles_LDADD = $(assemble_test_libraries)
 tests_assemble_checksums_LDADD = $(assemble_test_libraries)
+tests_assemble_coefficients_LDADD = $(assemble_test_libraries)
 tests_assemble_constraints_LDADD = $(assemble_test_libraries)
 tests_assemble_corpus_LDADD = $(assemble_test_libraries)
 tests_assemble_degrees_LDADD = $(assemble_test_libraries)

@@ -192,6 +192,15 @@ double entry_of(const host_system *system, size_t row, size_t column)
     return 0;
 }
 
+bool is_symmetric(const host_system *system)
+{
+    for (size_t row = 0; row < system->rows; row++)
+        for (int64_t k = system->row_starts[row]; k < system->row_starts[row + 1]; k++)
+            if (system->matrix[k] != entry_of(system, (size_t)system->columns[k], row))
+                return false;
+    return true;
+}
+
 double *multiply(const host_system *system, const double *u)
 {
     double *const product = allocate(system->rows, sizeof *product);

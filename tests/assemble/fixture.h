@@ -52,6 +52,9 @@ void release_system(host_system *system);
 /* 0 outside the pattern. */
 double entry_of(const host_system *system, size_t row, size_t column);
 
+/* Bit for bit. */
+bool is_symmetric(const host_system *system);
+
 /* K u, for free(). */
 double *multiply(const host_system *system, const double *u);
 double energy_of(const host_system *system, const double *u);

@@ -42,15 +42,6 @@ static host_system assemble_along(sumac_problem *problem, const double *u, const
     return assemble_problem(problem, "");
 }
 
-static bool is_symmetric(const host_system *system)
-{
-    for (size_t row = 0; row < system->rows; row++)
-        for (int64_t k = system->row_starts[row]; k < system->row_starts[row + 1]; k++)
-            if (system->matrix[k] != entry_of(system, (size_t)system->columns[k], row))
-                return false;
-    return true;
-}
-
 static void check_jacobian(const char *name, sumac_cell_type type, const char *form,
                            const char *data, bool has_energy)
 {

@@ -257,7 +257,7 @@ static void test_comma_locale(void)
     free(written);
     sumac_mesh_destroy(mesh);
 
-    tap_ok(prints_a_comma() && strcmp(setlocale(LC_ALL, NULL), name) == 0 &&
+    tap_ok(prints_a_comma() && name && strcmp(setlocale(LC_ALL, NULL), name) == 0 &&
                uselocale((locale_t)0) == LC_GLOBAL_LOCALE,
            "the host's locale is left as it was");
     (void)setlocale(LC_ALL, "C");

@@ -1,12 +1,11 @@
 /* The statements of a form. */
 #include "base/memory.h"
+#include "element/quadrature.h"
 #include "form/syntax.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-enum { MAX_DEGREE = 99 };
 
 const char *smc_rank_name(uint32_t rank)
 {
@@ -125,7 +124,7 @@ static sumac_status parse_integral(smc_syntax *syntax, smc_lexer *lexer, const s
         } else if (integral.degree < 0 && smc_lexer_is_at(lexer, "degree")) {
             uint32_t degree = 0;
             SMC_CHECK(smc_lexer_advance(lexer));
-            SMC_CHECK(parse_whole_number(lexer, "degree", 0, MAX_DEGREE, &degree));
+            SMC_CHECK(parse_whole_number(lexer, "degree", 0, SMC_MAX_DEGREE, &degree));
             integral.degree = (int32_t)degree;
         } else {
             break;

@@ -174,6 +174,7 @@ static void test_faults(const fixture *f)
         {SCALAR MASS "unused = u + grad(u)", "f:3:12: '+' needs operands of one shape"},
         {SCALAR "residual\n", "f:2:9: expected a number, a name or a bracket, but the line ends"},
         {SCALAR "residual degree 1.5 u", "f:2:17: the degree must be a whole number"},
+        {SCALAR "residual degree 31 u", "f:2:17: the degree must be a whole number from 0 to 30"},
         {SCALAR "residual degree -1 u", "f:2:17: the degree must be a whole number"},
         {SCALAR "residual boundary boundary u", "f:2:19: expected a number"},
         {SCALAR "dimension 4", "f:2:11: the dimension must be a whole number from 1 to 3"},

@@ -94,6 +94,20 @@ static void consider(suggestion *best, smc_span unknown, const char *name)
         *best = (suggestion){name, distance};
 }
 
+/* What users bring from textbooks and other form languages. */
+static const struct {
+    const char *name;
+    bool is_call;
+    const char *advice;
+} habits[] = {
+    {"ln", true, "did you mean 'log'?"},
+    {"Identity", true, "the identity matrix is 'I'"},
+    {"conditional", true, "did you mean 'if'?"},
+    {"dx", false, "leave it out, since an integral is over the cells unless it says 'boundary'"},
+    {"ds", false, "leave it out, and start the integral with 'boundary'"},
+    {"n", false, "the outward normal is 'normal'"},
+};
+
 static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_step *step)
 {
     const smc_span name = step->name;
@@ -103,9 +117,12 @@ static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_s
         consider(&best, name, syntax->symbols[i].name);
     for (const smc_builtin *b = is_call ? smc_functions : smc_values; b->name; b++)
         consider(&best, name, b->name);
-    if (is_call && smc_span_is(name, "ln"))
-        best.name = "log";
     const char *const kind = is_call ? "function" : "name";
+    for (size_t i = 0; i < SMC_LENGTH(habits); i++)
+        if (habits[i].is_call == is_call && smc_span_is(name, habits[i].name) &&
+            (is_call || syntax->script.file))
+            return SMC_REFUSE(&syntax->script, step->place, "unknown %s '%s'; %s", kind,
+                              habits[i].name, habits[i].advice);
     if (best.name)
         return SMC_REFUSE(&syntax->script, step->place, "unknown %s '%.*s'; did you mean '%s'?",
                           kind, name.length, name.text, best.name);

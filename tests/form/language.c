@@ -167,6 +167,7 @@ static void test_faults(const fixture *f)
         {SCALAR MASS "u = 1", "f:3:1: 'u' is already defined on line 1"},
         {SCALAR MASS "lambda = 1\na = lamda",
          "f:4:5: unknown name 'lamda'; did you mean 'lambda'?"},
+        {SCALAR "residual u*test(u)*dx", "f:2:20: unknown name 'dx'; leave it out"},
         {SCALAR "residual gard(u)", "f:2:10: unknown function 'gard'; did you mean 'grad'?"},
         {SCALAR MASS "a = a", "f:3:5: 'a' is defined in terms of itself: a -> a"},
         {SCALAR MASS "s = a\na = b\nb = 1 + c\nc = a",

@@ -66,6 +66,12 @@ static exit_status check_writable(const char *path)
     return fail("%s: cannot write: %s", path, strerror(errno));
 }
 
+named_file output_file(const invocation *call, size_t option, const char *role)
+{
+    const char *const path = option_value(call, option);
+    return (named_file){role, path && strcmp(path, "-") == 0 ? "/dev/stdout" : path};
+}
+
 static const named_file *find_clash(const char *path, const named_file *files, size_t count)
 {
     for (size_t f = 0; f < count; f++)

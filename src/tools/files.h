@@ -9,6 +9,9 @@ typedef struct named_file {
     const char *path; /* NULL if the user named none */
 } named_file;
 
+/* The file that an option names, where "-" is standard output. */
+named_file output_file(const invocation *call, size_t option, const char *role);
+
 /* Fails unless each output can be created, and is a different file from the others. */
 exit_status check_outputs(const invocation *call, const named_file *outputs, size_t count);
 

@@ -70,7 +70,7 @@ static exit_status parse_divisions(const invocation *call, sumac_cell_type type,
 
 static exit_status make_box(sumac_context *context, const invocation *call, sumac_mesh **mesh)
 {
-    const named_file output = {"-o", option_value(call, OPTION_OUTPUT)};
+    const named_file output = output_file(call, OPTION_OUTPUT, "-o");
     const sumac_encoding encoding =
         option_value(call, OPTION_BINARY) ? SUMAC_ENCODING_BINARY : SUMAC_ENCODING_TEXT;
     sumac_cell_type type = SUMAC_CELL_POINT;

@@ -44,9 +44,10 @@ ok "the unknowns" holds dofs.csv dof,node,field,component,x,y,z,fixed \
   1,1,u,0,0,0,0,0 2,2,u,0,0.5,0,0,0 3,3,u,0,1,0,0,1
 
 to_standard_output() {
-  "$sumac" assemble named.msh --form poisson --fix 'u=3@x>0.9' -o /dev/stdout | cmp - K.mtx
+  "$sumac" assemble named.msh --form poisson --fix 'u=3@x>0.9' -o "$1" | cmp - K.mtx
 }
-ok "K on standard output comes without a summary" to_standard_output
+ok "K on standard output comes without a summary" to_standard_output /dev/stdout
+ok "and - names it too" to_standard_output -
 
 printf '0\r\n0.25\r\n1' >values.txt
 echo 7 7 7 >'x*x'

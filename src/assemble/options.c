@@ -57,8 +57,7 @@ sumac_status sumac_options_create(sumac_context *context, sumac_options **option
         *options = NULL;
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (!options)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "no place to store the options");
+    SMC_CHECK_GIVEN(&context->error, options);
     SMC_CHECK(SMC_NEW(&context->error, *options, 1));
     (*options)->context = smc_context_retain(context);
     return SUMAC_OK;
@@ -113,8 +112,8 @@ sumac_status sumac_options_set(sumac_options *options, const char *name, const c
     if (!options)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &options->context->error;
-    if (!name || !value)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "an option needs a name and a value");
+    SMC_CHECK_GIVEN(error, name);
+    SMC_CHECK_GIVEN(error, value);
     option_id id = STRATEGY;
     while (id < OPTION_COUNT && strcmp(known[id].name, name) != 0)
         id++;

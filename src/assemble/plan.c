@@ -42,9 +42,7 @@ sumac_status sumac_plan_create_matrix(const sumac_plan *plan, sumac_matrix **mat
         *matrix = NULL;
     if (!plan)
         return SUMAC_ERROR_ARGUMENT;
-    if (!matrix)
-        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
-                        "no place to store the matrix");
+    SMC_CHECK_GIVEN(&plan->context->error, matrix);
     return smc_matrix_create(plan->pattern, plan->choices.schedule.precision, matrix);
 }
 
@@ -54,9 +52,7 @@ sumac_status sumac_plan_create_vector(const sumac_plan *plan, sumac_vector **vec
         *vector = NULL;
     if (!plan)
         return SUMAC_ERROR_ARGUMENT;
-    if (!vector)
-        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
-                        "no place to store the vector");
+    SMC_CHECK_GIVEN(&plan->context->error, vector);
     return smc_vector_create(plan->context, plan->numbering, plan->choices.schedule.precision,
                              vector);
 }

@@ -130,8 +130,7 @@ sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options
         *plan = NULL;
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
-    if (!plan)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "no place to store the plan");
+    SMC_CHECK_GIVEN(problem->error, plan);
     sumac_context *const context = problem->mesh->context;
     const smc_choices choices = smc_options_choices(options);
     smc_planner planner = {.problem = problem, .error = problem->error};

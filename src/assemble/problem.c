@@ -63,10 +63,12 @@ sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_prob
     if (!mesh && !form)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = mesh ? &mesh->context->error : &form->context->error;
-    if (!mesh || !form || !problem || mesh->context != form->context)
-        return SMC_FAIL(
-            error, SUMAC_ERROR_ARGUMENT,
-            "a problem needs a mesh and a form of one context, and a place to store it");
+    SMC_CHECK_GIVEN(error, mesh);
+    SMC_CHECK_GIVEN(error, form);
+    SMC_CHECK_GIVEN(error, problem);
+    if (mesh->context != form->context)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "a problem needs a mesh and a form of one context");
     sumac_problem *made = NULL;
     SMC_CHECK(SMC_NEW(error, made, 1));
     made->mesh = smc_mesh_retain(mesh);
@@ -135,9 +137,6 @@ sumac_status smc_problem_copy_nodal(const sumac_problem *problem, const smc_decl
         return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
                         "'%s' needs %zu values, %" PRIu32 " at each node, and was given %" PRId64,
                         what->name, expected, components, count);
-    if (!values)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "'%s' was given no array",
-                        what->name);
     for (size_t k = 0; k < expected; k++)
         if (!isfinite(values[k]))
             return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
@@ -203,9 +202,8 @@ sumac_status sumac_problem_fix(sumac_problem *problem, const char *unknown, cons
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
-    if (!unknown || !expression)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
-                        "a constraint needs an unknown and an expression");
+    SMC_CHECK_GIVEN(problem->error, unknown);
+    SMC_CHECK_GIVEN(problem->error, expression);
     sumac_status status = SUMAC_OK;
     const size_t node_count = problem->mesh->node_count;
     uint32_t first = 0, count = 0, rank = 0;
@@ -236,9 +234,8 @@ sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
-    if (!field || !expression)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
-                        "a state needs a field and an expression");
+    SMC_CHECK_GIVEN(problem->error, field);
+    SMC_CHECK_GIVEN(problem->error, expression);
     const int64_t count = sumac_problem_unknown_count(problem);
     double *values = NULL;
     SMC_CHECK(check_field(problem, field, strlen(field)));
@@ -256,8 +253,8 @@ sumac_status sumac_problem_set_state_nodal(sumac_problem *problem, const char *f
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
-    if (!field)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "a state needs a field");
+    SMC_CHECK_GIVEN(problem->error, field);
+    SMC_CHECK_GIVEN(problem->error, values);
     double *state = NULL;
     SMC_CHECK(check_field(problem, field, strlen(field)));
     SMC_CHECK(smc_problem_copy_nodal(problem, &problem->form->field, values, count, &state));

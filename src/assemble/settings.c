@@ -17,8 +17,6 @@ void smc_setting_release(smc_setting *setting)
 static sumac_status find_parameter(const sumac_problem *problem, const char *name, uint32_t *index)
 {
     const sumac_form *const form = problem->form;
-    if (!name)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "a setting needs a parameter's name");
     for (*index = 0; *index < form->parameter_count; ++*index)
         if (strcmp(form->parameters[*index].name, name) == 0)
             return SUMAC_OK;
@@ -108,11 +106,10 @@ sumac_status sumac_problem_set(sumac_problem *problem, const char *parameter,
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(problem->error, parameter);
     smc_setting setting = {0};
     SMC_CHECK(find_parameter(problem, parameter, &setting.parameter));
-    if (!expression)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT, "'%s' was given no expression",
-                        parameter);
+    SMC_CHECK_GIVEN(problem->error, expression);
     /* A plan lowers the text again, into its own graph; a mistake in it belongs to this call. */
     smc_evaluator *checked = NULL;
     SMC_CHECK(smc_compile_expression(problem->mesh, expression,
@@ -127,8 +124,10 @@ sumac_status sumac_problem_set_nodal(sumac_problem *problem, const char *paramet
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(problem->error, parameter);
     smc_setting setting = {0};
     SMC_CHECK(find_parameter(problem, parameter, &setting.parameter));
+    SMC_CHECK_GIVEN(problem->error, values);
     const smc_declaration *const declared = &problem->form->parameters[setting.parameter];
     return add_setting(problem, &setting, group,
                        smc_problem_copy_nodal(problem, declared, values, count, &setting.nodal));

@@ -49,8 +49,8 @@ static void check_options(void)
         {"quadrature", "2.5", "whole number"},
         {"tile-size", "0", "whole number from 1"},
         {"tile-size", "18446744073709551617", "whole number from 1"},
-        {NULL, "rank", "needs a name"},
-        {"strategy", NULL, "needs a name and a value"},
+        {NULL, "rank", "name is NULL"},
+        {"strategy", NULL, "value is NULL"},
     };
     sumac_options *options = NULL;
     REFUSES(sumac_options_create(NULL, &options));

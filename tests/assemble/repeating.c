@@ -66,17 +66,14 @@ static void check_node_numbers(sumac_mesh *mesh, const host_system *expected)
 
 static void check_locale(const host_system *expected)
 {
-    const char *const name = getenv("SUMAC_TEST_COMMA_LOCALE");
-    if (!name || !*name) {
-        tap_skip("there is no comma locale", "the locale changes no bit");
+    static const char name[] = "the locale changes no bit";
+    if (!tap_use_comma_locale(name))
         return;
-    }
-    const bool has_comma = setlocale(LC_ALL, name) && *localeconv()->decimal_point == ',';
     sumac_mesh *const mesh = oracle_mesh("tet4");
     sumac_problem *const problem = rich_problem(mesh, RICH_ELASTICITY);
     host_system system = assemble_problem(problem, "");
     (void)setlocale(LC_ALL, "C");
-    tap_ok(has_comma && same_bits(&system, expected), "the locale changes no bit");
+    tap_ok(same_bits(&system, expected), "%s", name);
     release_system(&system);
     sumac_problem_destroy(problem);
     sumac_mesh_destroy(mesh);

@@ -11,6 +11,10 @@
 #define QUADS (BLOCK_SIZE / 4)
 #define SINGLES (BLOCK_SIZE % 4)
 
+#ifndef __has_builtin
+#define __has_builtin(name) 0
+#endif
+
 typedef struct accumulators {
     global real4 *quads;
     global real *singles;
@@ -61,21 +65,43 @@ INLINE void read_pack(global const real *node_values, global const code *nodes, 
 
 /* The blocks of a pack, turned so that each cell's lie as they will be added. */
 typedef struct pack_blocks {
-    real4 quads[PAIRS][LANES][QUADS + !QUADS];
+    real4 quads[PAIRS][QUADS + !QUADS][LANES];
     split_lanes singles[PAIRS][SINGLES + !SINGLES];
 } pack_blocks;
+
+/* Turns four values in lanes into a vector of the four for each lane. */
+INLINE void transpose(const split_lanes *from, real4 *to)
+{
+#if LANES >= 4 && __has_builtin(__builtin_shufflevector)
+    /* Left to itself, the compiler moves the values one by one. */
+    UNROLL
+    for (uint l = 0; l < LANES; l += 4) {
+        real4 rows[4];
+        UNROLL
+        for (uint k = 0; k < 4; k++)
+            rows[k] = ((const real4 *)&from[k].all)[l / 4];
+        const real4 even_01 = __builtin_shufflevector(rows[0], rows[1], 0, 4, 2, 6);
+        const real4 odd_01 = __builtin_shufflevector(rows[0], rows[1], 1, 5, 3, 7);
+        const real4 even_23 = __builtin_shufflevector(rows[2], rows[3], 0, 4, 2, 6);
+        const real4 odd_23 = __builtin_shufflevector(rows[2], rows[3], 1, 5, 3, 7);
+        to[l] = __builtin_shufflevector(even_01, even_23, 0, 1, 4, 5);
+        to[l + 1] = __builtin_shufflevector(odd_01, odd_23, 0, 1, 4, 5);
+        to[l + 2] = __builtin_shufflevector(even_01, even_23, 2, 3, 6, 7);
+        to[l + 3] = __builtin_shufflevector(odd_01, odd_23, 2, 3, 6, 7);
+    }
+#else
+    UNROLL
+    for (uint l = 0; l < LANES; l++)
+        to[l] = (real4)(from[0].lane[l], from[1].lane[l], from[2].lane[l], from[3].lane[l]);
+#endif
+}
 
 INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
 {
 #if QUADS
     UNROLL
-    for (uint q = 0; q < QUADS; q++) {
-        const split_lanes *const from = block + 4 * q;
-        UNROLL
-        for (uint l = 0; l < LANES; l++)
-            blocks->quads[pair][l][q] =
-                (real4)(from[0].lane[l], from[1].lane[l], from[2].lane[l], from[3].lane[l]);
-    }
+    for (uint q = 0; q < QUADS; q++)
+        transpose(block + 4 * q, blocks->quads[pair][q]);
 #endif
 #if SINGLES
     UNROLL
@@ -129,7 +155,7 @@ INLINE void add_blocks(const pack_blocks *blocks, global const code *slots, accu
 #if QUADS
             UNROLL
             for (uint q = 0; q < QUADS; q++)
-                sums.quads[slot * QUADS + q] += blocks->quads[pair][l][q];
+                sums.quads[slot * QUADS + q] += blocks->quads[pair][q][l];
 #endif
 #if SINGLES
             UNROLL
@@ -182,8 +208,7 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
 
     for (ulong ticket; (ticket = draw_tile(counter, count)) < count;) {
         const tile own = tiles[ticket];
-        const accumulators sums = {(global real4 *)scratch,
-                                   scratch + own.extent * 4 * QUADS};
+        const accumulators sums = {(global real4 *)scratch, scratch + own.extent * 4 * QUADS};
         global real *const node_values = scratch + own.extent * BLOCK_SIZE;
         global const code *pack = tile_codes + own.first_code;
         global const code *const entries = pack + (size_t)own.visit_count * (NODES + PAIRS);

@@ -13,6 +13,9 @@
  * tile's states. */
 enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
 
+/* A form's kernel takes the arrays of values at the nodes, then its settings and its tables. */
+enum { ARGUMENT_COUNT = SMC_NODE_ARRAYS + 2 };
+
 /* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
 typedef struct batch {
     smc_planner *planner;
@@ -162,7 +165,7 @@ static sumac_status create_pass(const batch *own, const item_list *items,
     const sumac_plan *const plan = own->planner->plan;
     smc_step *const step = &steps->steps[steps->count++];
     const smc_buffer *const arrays = plan->node_arrays;
-    const smc_buffer *const arguments[] = {
+    const smc_buffer *const arguments[ARGUMENT_COUNT] = {
         &arrays[SMC_COORDINATES], &arrays[SMC_STATE], &arrays[SMC_NODAL_PARAMETERS],
         &arrays[SMC_INCREMENTS],  &step->settings,    &step->tables};
     const bool overwrites = !own->facets && items->count == plan->mesh->cell_count;
@@ -176,7 +179,7 @@ static sumac_status create_pass(const batch *own, const item_list *items,
         .parts = source->parts,
         .is_symmetric = !steps->is_unsymmetric,
         .needs_one_lane = own->facets != NULL, /* each facet has its own table */
-        .argument_count = SMC_LENGTH(arguments),
+        .argument_count = ARGUMENT_COUNT,
         .arguments = arguments};
     const smc_pass_request request = {.context = plan->context,
                                       .schedule = &plan->choices.schedule,

@@ -230,7 +230,7 @@ sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_la
 }
 
 sumac_status smc_draft_launch_plain(smc_draft *draft, const char *name, uint64_t count,
-                                    size_t work_items, const smc_buffer *const *buffers,
+                                    size_t work_items, const smc_pass_buffer *buffers,
                                     size_t buffer_count)
 {
     smc_launch *launch = NULL;
@@ -242,6 +242,6 @@ sumac_status smc_draft_launch_plain(smc_draft *draft, const char *name, uint64_t
         launch->group_size = 1;
     launch->groups = smc_divide_up(work_items, launch->group_size);
     for (uint32_t k = 0; k < buffer_count; k++)
-        SMC_CHECK(smc_kernel_set_buffer(&launch->kernel, 2 + k, buffers[k]));
+        SMC_CHECK(smc_kernel_set_buffer(&launch->kernel, 2 + k, &draft->pass->buffers[buffers[k]]));
     return SUMAC_OK;
 }

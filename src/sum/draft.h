@@ -72,7 +72,7 @@ sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_la
 
 /* Adds a kernel of independent work-items that takes the values, `count` and the listed buffers. */
 sumac_status smc_draft_launch_plain(smc_draft *draft, const char *name, uint64_t count,
-                                    size_t work_items, const smc_buffer *const *buffers,
+                                    size_t work_items, const smc_pass_buffer *buffers,
                                     size_t buffer_count);
 
 #endif

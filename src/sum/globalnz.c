@@ -79,9 +79,8 @@ sumac_status smc_plan_globalnz(smc_draft *draft)
     smc_draft_define(draft, "ITEM_VALUES", item_values);
     SMC_CHECK(smc_plan_sweep(draft, "kernels/globalnz.cl"));
 
-    const smc_buffer *const own = draft->pass->buffers;
-    const smc_buffer *const buffers[] = {&own[SMC_PASS_SLOTS], &own[SMC_PASS_DIRECTORY],
-                                         &own[SMC_PASS_CODES], &own[SMC_PASS_PLACES]};
+    static const smc_pass_buffer buffers[] = {SMC_PASS_SLOTS, SMC_PASS_DIRECTORY, SMC_PASS_CODES,
+                                              SMC_PASS_PLACES};
     return smc_draft_launch_plain(draft, "gather", entry_count,
                                   entry_count * (block_size / item_values), buffers,
                                   SMC_LENGTH(buffers));

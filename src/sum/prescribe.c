@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "sum/draft.h"
 
+enum { INCREMENTS_ARGUMENT = 3 };
+
 /* As kernels/prescribe.cl reads it. */
 typedef struct prescribed_block {
     uint64_t place, mask;
@@ -34,7 +36,7 @@ sumac_status smc_pass_create_prescribing(sumac_context *context, const smc_sched
 {
     sumac_status status = SUMAC_OK;
     const smc_pass_request request = {.context = context, .schedule = schedule, .target = target};
-    const smc_buffer *const buffers[] = {&pass->buffers[SMC_PASS_PLACES], increments};
+    const smc_pass_buffer listed = SMC_PASS_PLACES;
     prescribed_block *blocks = NULL;
     size_t count = 0;
     smc_draft draft;
@@ -45,8 +47,8 @@ sumac_status smc_pass_create_prescribing(sumac_context *context, const smc_sched
     smc_draft_define(&draft, "LANES", 1);
     smc_draft_include_common(&draft);
     smc_source_include(&draft.source, "kernels/prescribe.cl");
-    SMC_TRY(
-        smc_draft_launch_plain(&draft, "prescribe", count, count, buffers, SMC_LENGTH(buffers)));
+    SMC_TRY(smc_draft_launch_plain(&draft, "prescribe", count, count, &listed, 1));
+    SMC_TRY(smc_kernel_set_buffer(&pass->launches[0].kernel, INCREMENTS_ARGUMENT, increments));
 done:
     free(blocks);
     return smc_draft_end(&draft, status);

@@ -2,7 +2,7 @@
  *
  * The summation array is made of words as wide as a real. Each free value of the target is one
  * summation, stored as its length, a slot for each rank, and its index in the target; prescribed
- * values have none. A block's summations follow each other, and lines start every 64 bytes.
+ * values have none. A block's summations follow each other, and lines are aligned to 64 bytes.
  *
  * A contribution's place is the slot of its block's first free value, or 0 if there is none. For
  * blocks of several values it also holds the length, which steps to the next summation, and masks
@@ -160,8 +160,7 @@ sumac_status smc_plan_rank(smc_draft *draft)
     smc_draft_define(draft, "RANK_COLUMNS_SHIFT", COLUMNS_SHIFT);
     SMC_CHECK(smc_plan_sweep(draft, "kernels/rank.cl"));
 
-    const smc_buffer *const own = draft->pass->buffers;
-    const smc_buffer *const buffers[] = {&own[SMC_PASS_SLOTS], &own[SMC_PASS_DIRECTORY]};
+    static const smc_pass_buffer buffers[] = {SMC_PASS_SLOTS, SMC_PASS_DIRECTORY};
     return smc_draft_launch_plain(draft, "sum_lines", line_count, line_count, buffers,
                                   SMC_LENGTH(buffers));
 }

@@ -15,4 +15,4 @@ tests_io_gmsh_faults_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_formats_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_write_LDADD = tests/io/libmeshes.la $(LDADD)
 
-EXTRA_DIST += tests/io/meshes
+EXTRA_DIST += tests/io/samples

@@ -127,7 +127,7 @@ static void check_patch(const char *heading, size_t record, size_t skip, uint64_
                         const char *cause, const char *test_name)
 {
     size_t size;
-    char *const bytes = load_file(tap_source_path("tests/io/meshes/cube-41-binary.msh"), &size);
+    char *const bytes = load_file(tap_source_path("tests/io/samples/cube-41-binary.msh"), &size);
     const char *const found = memmem(bytes, size, heading, strlen(heading));
     const size_t place = (size_t)(found - bytes) + strlen(heading) + record;
     for (size_t i = 0; i < sizeof bits; i++)
@@ -154,7 +154,7 @@ static void test_binary_places(void)
 static void test_binary_converted_as_text(void)
 {
     size_t size, length = 0;
-    char *const bytes = load_file(tap_source_path("tests/io/meshes/cube-41-binary.msh"), &size);
+    char *const bytes = load_file(tap_source_path("tests/io/samples/cube-41-binary.msh"), &size);
     char *converted;
     tap_require(SMC_NEW(&test_context()->error, converted, 2 * size), test_context());
     for (size_t i = 0; i < size; i++) {
@@ -175,7 +175,7 @@ static void test_paths_and_arguments(void)
     sumac_status status = sumac_mesh_read(context, tap_scratch_path("absent.msh"), &mesh);
     tap_fails(status, SUMAC_ERROR_FILE, last_message(), "absent.msh: cannot read: No such file",
               "a missing file");
-    status = sumac_mesh_read(context, tap_source_path("tests/io/meshes/cube.geo"), &mesh);
+    status = sumac_mesh_read(context, tap_source_path("tests/io/samples/cube.geo"), &mesh);
     tap_fails(status, SUMAC_ERROR_INPUT, last_message(), "mesh it with Gmsh first",
               "a .geo script");
     tap_ok(sumac_mesh_read(NULL, "a.msh", &mesh) == SUMAC_ERROR_ARGUMENT && !mesh &&
@@ -264,7 +264,7 @@ static void test_damage(void)
     for (size_t i = 0; i < SMC_LENGTH(variants); i++) {
         size_t size;
         char *const bytes =
-            load_file(tap_source_path("tests/io/meshes/cube-%s.msh", variants[i]), &size);
+            load_file(tap_source_path("tests/io/samples/cube-%s.msh", variants[i]), &size);
         test_every_cut(variants[i], bytes, size);
         test_corruption(variants[i], bytes, size);
         free(bytes);
@@ -274,7 +274,7 @@ static void test_damage(void)
     for (size_t i = 0; i < SMC_LENGTH(partitioned); i++) {
         size_t size;
         char *const bytes =
-            load_file(tap_source_path("tests/io/meshes/cube-%s.msh", partitioned[i]), &size);
+            load_file(tap_source_path("tests/io/samples/cube-%s.msh", partitioned[i]), &size);
         test_corruption(partitioned[i], bytes, size);
         free(bytes);
     }

@@ -176,7 +176,7 @@ static void check_cube(const char *variant)
         "; 2:2 'Rückseite' 4 at 0.00 0.50 0.50; 2:3 '' 4 at 0.50 0.00 0.50"
         "; 3:1 'solid' 24 at 0.50 0.50 0.50; 3:2 'mirrored' 24 at 0.50 0.50 0.50";
     sumac_mesh *const mesh =
-        mesh_from_file(tap_source_path("tests/io/meshes/cube-%s.msh", variant));
+        mesh_from_file(tap_source_path("tests/io/samples/cube-%s.msh", variant));
     smc_text text = {0};
     if (mesh) {
         smc_text_add(&text, "%" PRId64 " nodes, %" PRId64 " cells, volume %.9f",
@@ -211,9 +211,9 @@ static void test_files_from_gmsh(void)
         check_cube(variants[i]);
 
     sumac_mesh *const first =
-        mesh_from_file(tap_source_path("tests/io/meshes/cube-41-split_1.msh"));
+        mesh_from_file(tap_source_path("tests/io/samples/cube-41-split_1.msh"));
     sumac_mesh *const second =
-        mesh_from_file(tap_source_path("tests/io/meshes/cube-41-split_2.msh"));
+        mesh_from_file(tap_source_path("tests/io/samples/cube-41-split_2.msh"));
     tap_near(measure_of(first) + measure_of(second), 1, 1e-14,
              "the files of a split mesh add up to the whole, without their ghost cells");
     sumac_mesh_destroy(first);

@@ -47,7 +47,7 @@ static void test_round_trips(void)
     for (size_t i = 0; i < SMC_LENGTH(oracle_meshes); i++)
         check_round_trip(mesh_from_file(tap_source_path("tests/oracle/%s.msh", oracle_meshes[i])),
                          oracle_meshes[i]);
-    check_round_trip(mesh_from_file(tap_source_path("tests/io/meshes/cube-41.msh")),
+    check_round_trip(mesh_from_file(tap_source_path("tests/io/samples/cube-41.msh")),
                      "overlapping groups of every dimension");
     check_round_trip(
         mesh_from_text(MSH22

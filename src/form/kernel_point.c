@@ -79,8 +79,7 @@ static smc_expr map_cell(smc_point *point)
 static smc_expr push_forward(const smc_point *point, const smc_expr *reference, uint32_t axis)
 {
     smc_graph *const graph = point->emitter->graph;
-    const smc_expr scaled =
-        smc_dot(graph, reference, &point->adjugate[0][axis], 3, point->cell->dimension);
+    const smc_expr scaled = smc_dot(graph, reference, &point->adjugate[0][axis], 3, 3);
     return smc_multiply(graph, scaled, smc_divide(graph, SMC_ONE, point->divisor));
 }
 

@@ -10,7 +10,7 @@ typedef struct smc_point {
     const smc_cell *cell;
     smc_expr basis[SMC_MAX_CELL_NODES][SMC_SLOTS]; /* on the reference cell */
     /* The Jacobian's inverse, or a surface's pseudo-inverse, is `adjugate` over `divisor`. It is
-     * indexed by reference direction, then by axis. */
+     * indexed by reference direction, then by axis, and is zero past their counts. */
     smc_expr adjugate[3][3], divisor;
     smc_expr volume; /* the weight, times the cell's or the facet's measure there */
     smc_expr normal[3];

@@ -34,9 +34,9 @@ typedef struct laying_out {
     atomic_bool is_too_long;
 } laying_out;
 
-static uint32_t free_mask(uint32_t count, uint32_t prescribed)
+static uint64_t free_mask(uint32_t count, uint64_t prescribed)
 {
-    return ((1U << count) - 1) & ~prescribed;
+    return ((UINT64_C(1) << count) - 1) & ~prescribed;
 }
 
 static void set_word(const laying_out *job, uint64_t at, uint64_t word)

@@ -26,7 +26,7 @@ dist_man_MANS =
 embedded =
 check_PROGRAMS =
 shell_tests =
-EXTRA_DIST = LICENSE bootstrap .ci .clang-format .clang-tidy build-aux/embed.sh \
+EXTRA_DIST = LICENSE README.md docs bootstrap .ci .clang-format .clang-tidy build-aux/embed.sh \
 	$(embedded) $(shell_tests)
 CLEANFILES = embedded_files.c compile_flags.txt
 

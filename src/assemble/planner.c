@@ -12,7 +12,7 @@ static sumac_status check_cells(smc_planner *planner)
 {
     const sumac_mesh *const mesh = planner->plan->mesh;
     const uint32_t order = planner->plan->choices.order;
-    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SUMAC_CELL_PYRAMID5; type++) {
+    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++) {
         const smc_cell *const cell = smc_cell_of(type);
         if (cell->dimension != mesh->dimension || mesh->blocks[type].count == 0)
             continue;

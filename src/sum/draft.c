@@ -10,6 +10,7 @@ enum {
     /* A CPU driver keeps private variables on a thread's stack. */
     MAX_PRIVATE_BYTES = 128 << 10,
     MAX_SCRATCH_BYTES = 256 << 20,
+    RESIDENT_GROUPS_A_UNIT = 4,
     CACHE_LINE_REALS = 16,
     /* What a compiler may take of local memory for itself. */
     RESERVED_LOCAL_BYTES = 64,
@@ -151,6 +152,8 @@ sumac_status smc_draft_reserve_scratch(smc_draft *draft, size_t size, size_t *gr
 {
     draft->scratch_size = smc_round_up(size, CACHE_LINE_REALS);
     const size_t bytes = draft->scratch_size * draft->real_size;
+    if (draft->is_for_gpu)
+        *groups = SMC_MIN(*groups, (size_t)draft->traits->compute_units * RESIDENT_GROUPS_A_UNIT);
     if (bytes > 0)
         *groups = SMC_MIN(*groups, MAX_SCRATCH_BYTES / bytes + 1);
     return smc_draft_upload(draft, SMC_PASS_SCRATCH, "the kernels' scratch", *groups * bytes, NULL);

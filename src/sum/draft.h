@@ -55,7 +55,8 @@ sumac_status smc_draft_upload_indices(smc_draft *draft, smc_pass_buffer buffer, 
 /* Uploads the labels and tags of a list of visits; NULL lists each visit once, in order. */
 sumac_status smc_draft_upload_labels(smc_draft *draft, const uint32_t *visits, size_t count);
 
-/* Gives `size` reals to each of `*groups` work-groups, or to fewer if that is much memory. */
+/* Gives `size` reals to each of `*groups` work-groups, or to fewer if that is much memory or more
+ * groups than a GPU runs at once. */
 sumac_status smc_draft_reserve_scratch(smc_draft *draft, size_t size, size_t *groups);
 
 /* ---- Kernels ---- */

@@ -3,7 +3,6 @@
 
 enum {
     RUNS_A_CORE = 4,
-    RESIDENT_GROUPS_A_UNIT = 4,
     GROUP_SIZE = 128,
     LOCAL_BYTES = 24 << 10,
     /* With few cells under way at once, what they write to stays in a GPU's cache. */
@@ -42,8 +41,6 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
     launch->groups = smc_divide_up(launch->count, cells);
     if (fitting > 0)
         return SUMAC_OK;
-    launch->groups =
-        SMC_MIN(launch->groups, (size_t)draft->traits->compute_units * RESIDENT_GROUPS_A_UNIT);
     return smc_draft_reserve_scratch(draft, state_stride, &launch->groups);
 }
 

@@ -9,7 +9,6 @@ enum {
     RUN_ROWS = 4096,
     /* Keeps a cell's position and a count of packets within a wide code. */
     MAX_ROW_TOUCHES = 1 << 18,
-    RESIDENT_GROUPS_A_UNIT = 4,
     /* What one work-item may take on: a whole cell, by its state and its blocks times its points,
      * or the values of some blocks that wait for a barrier. */
     MAX_PRIVATE_STATE = 32,
@@ -183,8 +182,6 @@ sumac_status smc_plan_tiled_gpu(smc_draft *draft)
         .count = totals.count, .groups = totals.count, .group_size = shape.group_size};
     if (!is_local) {
         const size_t spare = shape.tile.visit_size + shape.room;
-        launch.groups =
-            SMC_MIN(totals.count, (size_t)draft->traits->compute_units * RESIDENT_GROUPS_A_UNIT);
         SMC_CHECK(smc_draft_reserve_scratch(draft, totals.max_size + spare, &launch.groups));
     }
     define_shape(draft, &shape, &totals, is_local);

@@ -6,7 +6,22 @@ AM_CFLAGS = $(SUMAC_CFLAGS)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = sumac.pc
-include_HEADERS = include/sumac.h
+include_HEADERS = include/sumac.h include/sumac_cl.h
+pkginclude_HEADERS = \
+	include/sumac/array.h \
+	include/sumac/base.h \
+	include/sumac/code.h \
+	include/sumac/connectivity.h \
+	include/sumac/context.h \
+	include/sumac/form.h \
+	include/sumac/loop.h \
+	include/sumac/matrix.h \
+	include/sumac/mesh.h \
+	include/sumac/output.h \
+	include/sumac/plan.h \
+	include/sumac/problem.h \
+	include/sumac/profile.h \
+	include/sumac/vector.h
 
 # Tests link the objects directly, to reach what the installed library hides.
 noinst_LTLIBRARIES = libinternal.la
@@ -39,6 +54,8 @@ compile_flags.txt: Makefile config.h
 
 include src/base/Makefile.inc
 include src/device/Makefile.inc
+include src/array/Makefile.inc
+include src/loop/Makefile.inc
 include src/element/Makefile.inc
 include src/mesh/Makefile.inc
 include src/space/Makefile.inc

@@ -14,18 +14,11 @@
 
 #include <CL/cl.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+SUMAC_BEGIN_DECLARATIONS
 
 /* Opens the default device if none is open. */
 SUMAC_API sumac_status sumac_context_opencl(sumac_context *context, cl_context *opencl_context,
                                             cl_device_id *device, cl_command_queue *queue);
-
-typedef enum sumac_precision {
-    SUMAC_PRECISION_DOUBLE = 0, /* values are cl_double */
-    SUMAC_PRECISION_SINGLE = 1, /* values are cl_float */
-} sumac_precision;
 
 typedef enum sumac_layout {
     SUMAC_LAYOUT_BLOCK_CSR = 0, /* a block joins the unknowns of two nodes */
@@ -57,8 +50,6 @@ SUMAC_API sumac_status sumac_matrix_copy_numbering(const sumac_matrix *matrix,
 SUMAC_API sumac_status sumac_vector_copy_numbering(const sumac_vector *vector,
                                                    int64_t *file_unknowns);
 
-#ifdef __cplusplus
-}
-#endif
+SUMAC_END_DECLARATIONS
 
 #endif

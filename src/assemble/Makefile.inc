@@ -1,6 +1,8 @@
 libinternal_la_SOURCES += \
 	src/assemble/binding.c \
 	src/assemble/binding.h \
+	src/assemble/form_plan.c \
+	src/assemble/form_plan.h \
 	src/assemble/integral.c \
 	src/assemble/node_arrays.c \
 	src/assemble/options.c \

@@ -78,7 +78,7 @@ static sumac_status list_items(const batch *own, bool is_vector, item_list *item
 
 static sumac_status rank_items(const batch *own, const item_list *items, smc_incidence *incidence)
 {
-    const smc_numbering *const numbering = own->planner->plan->numbering;
+    const smc_numbering *const numbering = own->planner->plan->base.numbering;
     const uint32_t item_nodes = own->all_cells->item_nodes;
     uint32_t *nodes = NULL;
     SMC_CHECK(SMC_NEW(own->planner->error, nodes, (size_t)items->count * item_nodes));
@@ -91,11 +91,11 @@ static sumac_status rank_items(const batch *own, const item_list *items, smc_inc
     return status;
 }
 
-static uint32_t max_mapped_values(const sumac_plan *plan)
+static uint32_t max_mapped_values(const smc_form_plan *plan)
 {
-    if (plan->choices.state != SMC_STATE_AUTO)
-        return plan->choices.state == SMC_STATE_FULL ? UINT32_MAX : 0;
-    if (!smc_schedule_is_for_gpu(&plan->choices.schedule, &plan->context->device->traits))
+    if (plan->base.choices.state != SMC_STATE_AUTO)
+        return plan->base.choices.state == SMC_STATE_FULL ? UINT32_MAX : 0;
+    if (!smc_schedule_is_for_gpu(&plan->base.choices.schedule, &plan->base.context->device->traits))
         return CPU_MAPPED_VALUES;
     return GPU_MAPPED_VALUES;
 }
@@ -136,8 +136,8 @@ static sumac_status upload_constants(const batch *own, const item_list *items,
                                      const smc_kernel_source *source, smc_step *step)
 {
     sumac_status status = SUMAC_OK;
-    const sumac_plan *const plan = own->planner->plan;
-    const smc_precision precision = plan->choices.schedule.precision;
+    const smc_form_plan *const plan = own->planner->plan;
+    const smc_precision precision = plan->base.choices.schedule.precision;
     const uint32_t first = items->by_region ? 0 : items->tags[0] >> SMC_FACET_BITS;
     const size_t count = items->by_region ? own->regions->count : 1;
     double *values = NULL;
@@ -149,9 +149,9 @@ static sumac_status upload_constants(const batch *own, const item_list *items,
                 source->settings, source->setting_count, values + k * source->setting_count));
     if (precision == SMC_SINGLE)
         SMC_TRY(check_single_range(own, values, count * source->setting_count));
-    SMC_TRY(smc_buffer_create_reals(plan->context, "the parameters", precision,
+    SMC_TRY(smc_buffer_create_reals(plan->base.context, "the parameters", precision,
                                     count * source->setting_count, values, &step->settings));
-    SMC_TRY(smc_buffer_create_reals(plan->context, "the shape functions", precision,
+    SMC_TRY(smc_buffer_create_reals(plan->base.context, "the shape functions", precision,
                                     source->table_size, source->tables, &step->tables));
 done:
     free(values);
@@ -162,7 +162,7 @@ static sumac_status create_pass(const batch *own, const item_list *items,
                                 const smc_kernel_source *source, const smc_target *target,
                                 const smc_incidence *incidence, smc_steps *steps)
 {
-    const sumac_plan *const plan = own->planner->plan;
+    const smc_form_plan *const plan = own->planner->plan;
     smc_step *const step = &steps->steps[steps->count++];
     const smc_buffer *const arrays = plan->node_arrays;
     const smc_buffer *const arguments[ARGUMENT_COUNT] = {
@@ -181,14 +181,14 @@ static sumac_status create_pass(const batch *own, const item_list *items,
         .needs_one_lane = own->facets != NULL, /* each facet has its own table */
         .argument_count = ARGUMENT_COUNT,
         .arguments = arguments};
-    const smc_pass_request request = {.context = plan->context,
-                                      .schedule = &plan->choices.schedule,
+    const smc_pass_request request = {.context = plan->base.context,
+                                      .schedule = &plan->base.choices.schedule,
                                       .target = target,
                                       .incidence = incidence,
                                       .element = &element,
                                       .labels = items->cells,
                                       .tags = items->by_region || own->facets ? items->tags : NULL,
-                                      .failure = &plan->failure,
+                                      .failure = &plan->base.failure,
                                       .overwrites = overwrites};
     SMC_CHECK(upload_constants(own, items, source, step));
     return smc_pass_create(&request, &step->pass);
@@ -223,7 +223,7 @@ static sumac_status add_batch(batch *own)
     smc_planner *const planner = own->planner;
     const smc_term_choices choices = {.domain = own->regions->domain,
                                       .cell = smc_cell_of(own->type),
-                                      .degree = planner->plan->choices.quadrature,
+                                      .degree = planner->plan->base.choices.quadrature,
                                       .has_state = planner->problem->state != NULL};
     SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &own->terms,
                              planner->error));

@@ -21,7 +21,7 @@ static void list_nodal_parameters(const smc_planner *planner, double *values)
         const uint32_t count =
             smc_component_count(planner->problem->form->parameters[supply->parameter].rank,
                                 planner->problem->mesh->space_dimension);
-        renumber(planner->plan->numbering, supply->setting->nodal, count, count,
+        renumber(planner->plan->base.numbering, supply->setting->nodal, count, count,
                  values + supply->first_nodal, binding->nodal_components);
     }
 }
@@ -29,7 +29,7 @@ static void list_nodal_parameters(const smc_planner *planner, double *values)
 static void list_increments(const smc_planner *planner, double *values)
 {
     const sumac_problem *const problem = planner->problem;
-    const smc_numbering *const numbering = planner->plan->numbering;
+    const smc_numbering *const numbering = planner->plan->base.numbering;
     for (size_t node = 0; node < numbering->node_count; node++)
         for (uint32_t k = 0; k < numbering->components; k++) {
             const size_t unknown = (size_t)numbering->to_file[node] * numbering->components + k;
@@ -42,23 +42,23 @@ static void list_increments(const smc_planner *planner, double *values)
 static sumac_status upload(const smc_planner *planner, smc_node_array array, const char *label,
                            size_t width)
 {
-    sumac_plan *const plan = planner->plan;
+    smc_form_plan *const plan = planner->plan;
     const size_t count = plan->mesh->node_count * width;
     double *values = NULL;
     if (count == 0)
         return SUMAC_OK;
     SMC_CHECK(SMC_NEW(planner->error, values, count));
     if (array == SMC_COORDINATES)
-        renumber(plan->numbering, plan->mesh->coordinates, 3, width, values, width);
+        renumber(plan->base.numbering, plan->mesh->coordinates, 3, width, values, width);
     else if (array == SMC_STATE)
-        renumber(plan->numbering, planner->problem->state, width, width, values, width);
+        renumber(plan->base.numbering, planner->problem->state, width, width, values, width);
     else if (array == SMC_NODAL_PARAMETERS)
         list_nodal_parameters(planner, values);
     else
         list_increments(planner, values);
     const sumac_status status =
-        smc_buffer_create_reals(plan->context, label, plan->choices.schedule.precision, count,
-                                values, &plan->node_arrays[array]);
+        smc_buffer_create_reals(plan->base.context, label, plan->base.choices.schedule.precision,
+                                count, values, &plan->node_arrays[array]);
     free(values);
     return status;
 }
@@ -66,7 +66,7 @@ static sumac_status upload(const smc_planner *planner, smc_node_array array, con
 sumac_status smc_planner_upload_nodes(smc_planner *planner)
 {
     const sumac_problem *const problem = planner->problem;
-    const smc_numbering *const numbering = planner->plan->numbering;
+    const smc_numbering *const numbering = planner->plan->base.numbering;
     if (problem->fixed) {
         SMC_CHECK(SMC_NEW(planner->error, planner->prescribed, numbering->node_count));
         for (size_t node = 0; node < numbering->node_count; node++)

@@ -1,34 +1,59 @@
-/* Using a plan. Making one is in planner.c. */
 #include "assemble/plan.h"
 
-#include "assemble/regions.h"
+#include "base/memory.h"
 #include "linalg/vector.h"
 
-#include <stdlib.h>
-
-static void release_steps(smc_steps *steps)
+sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
+                            const sumac_options *options, sumac_plan **plan)
 {
-    for (smc_step *step = steps->steps; step < steps->steps + steps->count; step++) {
-        smc_pass_release(&step->pass);
-        smc_buffer_release(&step->settings);
-        smc_buffer_release(&step->tables);
-    }
+    const smc_choices choices = smc_options_choices(options);
+    const uint32_t none = SMC_NO_FAILURE;
+    *plan = NULL;
+    SMC_CHECK(smc_device_require(context, choices.schedule.precision));
+    sumac_plan *const made = smc_allocate(&context->error, 1, way->size);
+    if (!made)
+        return SUMAC_ERROR_MEMORY;
+    *made = (sumac_plan){.context = smc_context_retain(context), .way = way, .choices = choices};
+    const sumac_status status =
+        smc_buffer_create(context, "the error word", sizeof none, &none, &made->failure);
+    if (status == SUMAC_OK)
+        *plan = made;
+    else
+        sumac_plan_destroy(made);
+    return status;
 }
 
 void sumac_plan_destroy(sumac_plan *plan)
 {
     if (!plan)
         return;
-    release_steps(&plan->matrix);
-    release_steps(&plan->vector);
-    for (size_t k = 0; k < SMC_NODE_ARRAYS; k++)
-        smc_buffer_release(&plan->node_arrays[k]);
+    plan->way->release(plan);
     smc_buffer_release(&plan->failure);
     smc_pattern_release(plan->pattern);
     smc_numbering_release(plan->numbering);
-    sumac_mesh_destroy(plan->mesh);
     sumac_context_destroy(plan->context);
     free(plan);
+}
+
+sumac_status smc_plan_check_way(const sumac_plan *plan, const smc_way *way, const char *function)
+{
+    if (!plan)
+        return SUMAC_ERROR_ARGUMENT;
+    if (plan->way != way)
+        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s takes a plan from %s(), but this one is from %s()", function,
+                        way->constructor, plan->way->constructor);
+    return SUMAC_OK;
+}
+
+sumac_status smc_plan_check_results(const sumac_plan *plan, const sumac_matrix *matrix,
+                                    const sumac_vector *vector)
+{
+    if ((matrix && matrix->pattern != plan->pattern) ||
+        (vector && vector->numbering != plan->numbering))
+        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
+                        "a plan can only fill a matrix or a vector that was made from it");
+    return SUMAC_OK;
 }
 
 const char *sumac_plan_strategy(const sumac_plan *plan)
@@ -57,44 +82,34 @@ sumac_status sumac_plan_create_vector(const sumac_plan *plan, sumac_vector **vec
                              vector);
 }
 
-static sumac_status run_steps(const smc_steps *steps, const smc_buffer *values)
-{
-    if (!steps->overwrites)
-        SMC_CHECK(smc_buffer_zero(values));
-    for (uint32_t k = 0; k < steps->count; k++)
-        SMC_CHECK(smc_pass_run(&steps->steps[k].pass, values));
-    return SUMAC_OK;
-}
-
 sumac_status sumac_plan_assemble(sumac_plan *plan, sumac_matrix *matrix, sumac_vector *vector)
 {
     if (!plan)
         return SUMAC_ERROR_ARGUMENT;
-    if ((matrix && matrix->pattern != plan->pattern) ||
-        (vector && vector->numbering != plan->numbering))
+    if (!plan->way->assemble)
         return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
-                        "a plan can only fill a matrix or a vector that was made from it");
-    if (vector)
-        SMC_CHECK(run_steps(&plan->vector, &vector->values));
-    return matrix ? run_steps(&plan->matrix, &matrix->values) : SUMAC_OK;
+                        "a plan from %s() computes nothing: give its values to "
+                        "sumac_plan_sum_matrix() or sumac_plan_sum_vector()",
+                        plan->way->constructor);
+    SMC_CHECK(smc_plan_check_results(plan, matrix, vector));
+    const smc_span matrix_span = matrix ? smc_matrix_span(matrix) : (smc_span){0};
+    const smc_span vector_span = vector ? smc_vector_span(vector) : (smc_span){0};
+    return plan->way->assemble(plan, matrix ? &matrix_span : NULL, vector ? &vector_span : NULL);
 }
 
 sumac_status sumac_plan_wait(sumac_plan *plan)
 {
     if (!plan)
         return SUMAC_ERROR_ARGUMENT;
+    if (!plan->way->explain)
+        return smc_device_finish(plan->context);
     /* The queue is in order, so reading the word is the fence. */
-    const uint32_t none = SMC_NO_INDEX;
-    uint32_t cell = none;
-    SMC_CHECK(smc_buffer_read(&plan->failure, 0, sizeof cell, &cell));
-    if (cell == none)
+    const uint32_t none = SMC_NO_FAILURE;
+    uint32_t failure = none;
+    SMC_CHECK(smc_buffer_read(&plan->failure, 0, sizeof failure, &failure));
+    if (failure == none)
         return SUMAC_OK;
     SMC_CHECK(smc_buffer_write(&plan->failure, 0, sizeof none, &none));
-    smc_error_set(&plan->context->error,
-                  "the form is not finite here; check the parameters and the state%s",
-                  plan->choices.schedule.precision == SMC_SINGLE
-                      ? ", and that single precision can hold them and the cell"
-                      : "");
-    smc_blame_cell(plan->mesh, cell);
+    plan->way->explain(plan, failure);
     return SUMAC_ERROR_INPUT;
 }

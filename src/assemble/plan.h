@@ -1,43 +1,41 @@
-/* Everything that assembling needs, on the device. */
+/* What the plans of all three ways in have in common. */
 #ifndef SUMAC_ASSEMBLE_PLAN_H
 #define SUMAC_ASSEMBLE_PLAN_H
 
 #include "assemble/options.h"
-#include "form/form.h"
-#include "mesh/mesh.h"
 
-/* One integral on one type of cell, or the constraints. */
-typedef struct smc_step {
-    smc_pass pass;
-    smc_buffer settings, tables;
-} smc_step;
+/* What differs between them. */
+typedef struct smc_way {
+    const char *constructor; /* for messages */
+    size_t size;             /* of a struct whose first member is the sumac_plan */
+    /* Enqueues K and F, either of which may be NULL. NULL if the plan only sums. */
+    sumac_status (*assemble)(sumac_plan *plan, const smc_span *matrix, const smc_span *vector);
+    /* Leaves the message for a word that a kernel wrote to `failure`. NULL if none can. */
+    void (*explain)(const sumac_plan *plan, uint32_t failure);
+    /* Releases the members after the first, at any stage of planning. */
+    void (*release)(sumac_plan *plan);
+} smc_way;
 
-/* The steps that make K or F, in the order of summation. */
-typedef struct smc_steps {
-    uint32_t count;
-    bool overwrites;     /* the first step; else the values are zeroed before it */
-    bool is_unsymmetric; /* some step so far */
-    smc_step steps[SMC_DOMAINS * SMC_CELL_TYPES + 1];
-} smc_steps;
-
-/* Values at the nodes, in the device's numbering and in the order of ELEMENT_PARAMETERS. */
-typedef enum smc_node_array {
-    SMC_COORDINATES,
-    SMC_STATE,
-    SMC_NODAL_PARAMETERS,
-    SMC_INCREMENTS, /* g - u where prescribed, else 0 */
-    SMC_NODE_ARRAYS,
-} smc_node_array;
+#define SMC_NO_FAILURE UINT32_MAX
 
 struct sumac_plan {
     sumac_context *context;
-    sumac_mesh *mesh;
+    const smc_way *way;
     smc_choices choices;
     smc_numbering *numbering;
     smc_pattern *pattern;
-    smc_buffer node_arrays[SMC_NODE_ARRAYS];
-    smc_buffer failure; /* the lowest cell that failed, or SMC_NO_INDEX */
-    smc_steps matrix, vector;
+    smc_buffer failure; /* the lowest label of an item that failed */
 };
+
+/* Opens the device, and gives a zeroed struct of the way's size with no numbering or pattern. */
+sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
+                            const sumac_options *options, sumac_plan **plan);
+
+/* For a public function that serves one way only. Accepts NULL. */
+sumac_status smc_plan_check_way(const sumac_plan *plan, const smc_way *way, const char *function);
+
+/* Fails unless the plan can fill these, either of which may be NULL. */
+sumac_status smc_plan_check_results(const sumac_plan *plan, const sumac_matrix *matrix,
+                                    const sumac_vector *vector);
 
 #endif

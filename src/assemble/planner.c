@@ -11,7 +11,7 @@
 static sumac_status check_cells(smc_planner *planner)
 {
     const sumac_mesh *const mesh = planner->plan->mesh;
-    const uint32_t order = planner->plan->choices.order;
+    const uint32_t order = planner->plan->base.choices.order;
     for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++) {
         const smc_cell *const cell = smc_cell_of(type);
         if (cell->dimension != mesh->dimension || mesh->blocks[type].count == 0)
@@ -33,25 +33,25 @@ static sumac_status bind_form(smc_planner *planner)
 
 static sumac_status number_unknowns(smc_planner *planner)
 {
-    sumac_plan *const plan = planner->plan;
+    smc_form_plan *const plan = planner->plan;
     uint32_t *order = NULL;
     SMC_CHECK(SMC_NEW(planner->error, order, plan->mesh->node_count));
     sumac_status status = smc_mesh_order_nodes(plan->mesh, order);
     if (status == SUMAC_OK)
         status = smc_numbering_create(plan->mesh->node_count, planner->problem->components, order,
-                                      &plan->numbering, planner->error);
+                                      &plan->base.numbering, planner->error);
     free(order);
     return status;
 }
 
 static sumac_status rank_cells(smc_planner *planner)
 {
-    const sumac_plan *const plan = planner->plan;
+    const smc_form_plan *const plan = planner->plan;
     for (uint32_t k = 0; k < planner->type_count; k++) {
         const smc_block *const block = &plan->mesh->blocks[planner->types[k]];
         SMC_CHECK(smc_incidence_create(block->count, smc_cell_of(planner->types[k])->node_count,
                                        block->nodes, plan->mesh->node_count,
-                                       plan->numbering->to_device, &planner->incidences[k],
+                                       plan->base.numbering->to_device, &planner->incidences[k],
                                        planner->error));
     }
     return SUMAC_OK;
@@ -59,39 +59,37 @@ static sumac_status rank_cells(smc_planner *planner)
 
 static sumac_status find_pattern(smc_planner *planner)
 {
-    sumac_plan *const plan = planner->plan;
+    smc_form_plan *const plan = planner->plan;
     uint64_t *row_starts = NULL;
     uint32_t *columns = NULL;
     SMC_CHECK(smc_sparsity_find(planner->incidences, planner->type_count, plan->mesh->node_count,
                                 &row_starts, &columns, planner->error));
-    SMC_CHECK(smc_pattern_create(plan->context, plan->numbering, plan->choices.layout, row_starts,
-                                 columns, &plan->pattern));
+    SMC_CHECK(smc_pattern_create(plan->base.context, plan->base.numbering, plan->base.numbering,
+                                 plan->base.choices.layout, row_starts, columns,
+                                 &plan->base.pattern));
     /* A plan whose matrix cannot fit is not worth finishing. */
-    return smc_buffer_check_room(plan->context, "the matrix's values",
-                                 smc_pattern_value_count(plan->pattern) *
-                                     smc_real_size(plan->choices.schedule.precision));
+    return smc_buffer_check_room(plan->base.context, "the matrix's values",
+                                 smc_pattern_value_count(plan->base.pattern) *
+                                     smc_real_size(plan->base.choices.schedule.precision));
 }
 
 static sumac_status add_constraints(const smc_planner *planner, const smc_target *target,
                                     smc_steps *steps)
 {
-    const sumac_plan *const plan = planner->plan;
-    return smc_pass_create_prescribing(plan->context, &plan->choices.schedule, target,
+    const smc_form_plan *const plan = planner->plan;
+    return smc_pass_create_prescribing(plan->base.context, &plan->base.choices.schedule, target,
                                        &plan->node_arrays[SMC_INCREMENTS],
                                        &steps->steps[steps->count++].pass);
 }
 
 static sumac_status schedule_sums(smc_planner *planner)
 {
-    sumac_plan *const plan = planner->plan;
-    const uint32_t none = SMC_NO_INDEX;
-    SMC_CHECK(
-        smc_buffer_create(plan->context, "the error word", sizeof none, &none, &plan->failure));
+    smc_form_plan *const plan = planner->plan;
     planner->vector = (smc_target){.row_count = plan->mesh->node_count,
                                    .block_rows = planner->problem->components,
                                    .prescribed = planner->prescribed};
     planner->matrix = planner->vector;
-    planner->matrix.pattern = plan->pattern;
+    planner->matrix.pattern = plan->base.pattern;
     SMC_CHECK(smc_planner_add_integral(planner, SMC_CELLS));
     SMC_CHECK(smc_planner_add_integral(planner, SMC_BOUNDARY));
     if (!planner->prescribed)
@@ -111,7 +109,7 @@ static sumac_status run_stages(smc_planner *planner)
         {"pattern", find_pattern},   {"upload", smc_planner_upload_nodes},
         {"schedule", schedule_sums},
     };
-    sumac_context *const context = planner->plan->context;
+    sumac_context *const context = planner->plan->base.context;
     sumac_status status = SUMAC_OK;
     smc_context_start_timer(context, "plan");
     for (size_t k = 0; status == SUMAC_OK && k < SMC_LENGTH(stages); k++) {
@@ -131,14 +129,11 @@ sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(problem->error, plan);
-    sumac_context *const context = problem->mesh->context;
-    const smc_choices choices = smc_options_choices(options);
-    smc_planner planner = {.problem = problem, .error = problem->error};
-    SMC_CHECK(smc_device_require(context, choices.schedule.precision));
-    SMC_CHECK(SMC_NEW(problem->error, planner.plan, 1));
-    planner.plan->context = smc_context_retain(context);
+    sumac_plan *made = NULL;
+    SMC_CHECK(smc_plan_begin(problem->mesh->context, &smc_form_way, options, &made));
+    smc_planner planner = {
+        .plan = (smc_form_plan *)made, .problem = problem, .error = problem->error};
     planner.plan->mesh = smc_mesh_retain(problem->mesh);
-    planner.plan->choices = choices;
 
     const sumac_status status = run_stages(&planner);
     smc_binding_release(&planner.binding);
@@ -147,8 +142,8 @@ sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options
     free(planner.exterior.list.facets);
     free(planner.prescribed);
     if (status == SUMAC_OK)
-        *plan = planner.plan;
+        *plan = made;
     else
-        sumac_plan_destroy(planner.plan);
+        sumac_plan_destroy(made);
     return status;
 }

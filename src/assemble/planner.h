@@ -3,10 +3,10 @@
 #define SUMAC_ASSEMBLE_PLANNER_H
 
 #include "assemble/binding.h"
-#include "assemble/plan.h"
+#include "assemble/form_plan.h"
 
 typedef struct smc_planner {
-    sumac_plan *plan;
+    smc_form_plan *plan;
     const sumac_problem *problem;
     smc_error *error;
     smc_binding binding;

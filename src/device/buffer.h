@@ -12,6 +12,17 @@ typedef struct smc_buffer {
     const char *label; /* a literal that completes "too little device memory for ..." */
 } smc_buffer;
 
+/* A part of a buffer, in bytes. */
+typedef struct smc_span {
+    const smc_buffer *buffer;
+    size_t offset, bytes;
+} smc_span;
+
+static inline smc_span smc_whole(const smc_buffer *buffer)
+{
+    return (smc_span){buffer, 0, buffer->bytes};
+}
+
 /* Says whether one more buffer would fit, before the host spends time and memory on filling it. */
 sumac_status smc_buffer_check_room(sumac_context *context, const char *label, uint64_t bytes);
 

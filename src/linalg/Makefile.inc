@@ -1,5 +1,3 @@
-include_HEADERS += include/sumac_cl.h
-
 libinternal_la_SOURCES += \
 	src/linalg/checksum.h \
 	src/linalg/host_values.c \

@@ -1,4 +1,4 @@
-/* Square sparse matrices on the device, made of dense blocks, one for each pair of nodes. */
+/* Sparse matrices on the device, made of dense blocks, one for each pair of nodes. */
 #ifndef SUMAC_LINALG_MATRIX_H
 #define SUMAC_LINALG_MATRIX_H
 
@@ -17,7 +17,7 @@ typedef enum smc_layout { SMC_BLOCK_CSR, SMC_CSR } smc_layout;
 typedef struct smc_pattern {
     sumac_context *context;
     uint32_t references;
-    smc_numbering *numbering;
+    smc_numbering *numbering, *column_numbering; /* of one block size; often the same object */
     smc_layout layout;
     uint64_t *row_starts; /* by node, and one more */
     uint32_t *columns;    /* ascending in each row */
@@ -26,7 +26,8 @@ typedef struct smc_pattern {
 } smc_pattern;
 
 /* Takes over the two arrays, even if it fails. */
-sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering, smc_layout layout,
+sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering,
+                                smc_numbering *column_numbering, smc_layout layout,
                                 uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern);
 smc_pattern *smc_pattern_retain(smc_pattern *pattern);
 void smc_pattern_release(smc_pattern *pattern);
@@ -48,6 +49,11 @@ struct sumac_matrix {
     smc_precision precision;
     smc_buffer values;
 };
+
+static inline smc_span smc_matrix_span(const sumac_matrix *matrix)
+{
+    return smc_whole(&matrix->values);
+}
 
 /* All zero. */
 sumac_status smc_matrix_create(smc_pattern *pattern, smc_precision precision,

@@ -35,7 +35,8 @@ sumac_status smc_node_rows_select(smc_node_rows *rows, const smc_pattern *patter
     SMC_CHECK(SMC_RESERVE(error, rows->blocks, rows->capacity, length));
     for (uint32_t k = 0; k < length; k++)
         rows->blocks[k] = (smc_row_block){
-            .file_node = pattern->numbering->to_file[pattern->columns[start + k]], .stored_at = k};
+            .file_node = pattern->column_numbering->to_file[pattern->columns[start + k]],
+            .stored_at = k};
     sort_blocks(rows->blocks, length);
     rows->length = length;
     rows->first_value = smc_pattern_values_before(pattern, device_node);

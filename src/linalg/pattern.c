@@ -65,7 +65,8 @@ done:
     return status;
 }
 
-sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering, smc_layout layout,
+sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering,
+                                smc_numbering *column_numbering, smc_layout layout,
                                 uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern)
 {
     smc_pattern *made = NULL;
@@ -78,6 +79,7 @@ sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering
     *made = (smc_pattern){.context = smc_context_retain(context),
                           .references = 1,
                           .numbering = smc_numbering_retain(numbering),
+                          .column_numbering = smc_numbering_retain(column_numbering),
                           .layout = layout,
                           .row_starts = row_starts,
                           .columns = columns};
@@ -106,6 +108,7 @@ void smc_pattern_release(smc_pattern *pattern)
     free(pattern->row_starts);
     free(pattern->columns);
     smc_numbering_release(pattern->numbering);
+    smc_numbering_release(pattern->column_numbering);
     sumac_context_destroy(pattern->context);
     free(pattern);
 }

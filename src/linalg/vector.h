@@ -12,6 +12,11 @@ struct sumac_vector {
     smc_buffer values;
 };
 
+static inline smc_span smc_vector_span(const sumac_vector *vector)
+{
+    return smc_whole(&vector->values);
+}
+
 /* All zero. */
 sumac_status smc_vector_create(sumac_context *context, smc_numbering *numbering,
                                smc_precision precision, sumac_vector **vector);

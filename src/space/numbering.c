@@ -12,9 +12,11 @@ sumac_status smc_numbering_create(uint32_t node_count, uint32_t components, cons
     *made = (smc_numbering){.references = 1, .node_count = node_count, .components = components};
     SMC_TRY(SMC_NEW(error, made->to_file, node_count));
     SMC_TRY(SMC_NEW(error, made->to_device, node_count));
+    made->is_identity = true;
     for (uint32_t node = 0; node < node_count; node++) {
-        made->to_file[node] = to_file[node];
-        made->to_device[to_file[node]] = node;
+        made->to_file[node] = to_file ? to_file[node] : node;
+        made->to_device[made->to_file[node]] = node;
+        made->is_identity &= made->to_file[node] == node;
     }
     *numbering = made;
     made = NULL;

@@ -5,14 +5,17 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
+
 typedef struct smc_numbering {
     uint32_t references;
     uint32_t node_count, components;
     uint32_t *to_file;   /* by device node */
     uint32_t *to_device; /* by file node */
+    bool is_identity;
 } smc_numbering;
 
-/* `to_file` is a permutation, which is copied. */
+/* `to_file` is a permutation, which is copied, or NULL for the identity. */
 sumac_status smc_numbering_create(uint32_t node_count, uint32_t components, const uint32_t *to_file,
                                   smc_numbering **numbering, smc_error *error);
 smc_numbering *smc_numbering_retain(smc_numbering *numbering);

@@ -42,3 +42,5 @@ embedded += \
 	kernels/tile.cl \
 	kernels/tiled_cpu.cl \
 	kernels/tiled_gpu.cl
+
+libinternal_la_SOURCES += src/sum/connectivity.h

@@ -1,6 +1,6 @@
 /* Reads the summation array of `rank` back from the device, and holds it to the mesh. */
+#include "assemble/form_plan.h"
 #include "assemble/meshes.h"
-#include "assemble/plan.h"
 #include "sum/lines.h"
 
 #include <stdio.h>
@@ -183,8 +183,9 @@ static bool is_balanced(const reading *read, uint64_t mean)
 static void check_pass(const sample *self, const sumac_plan *plan, bool is_matrix,
                        const char *options)
 {
+    const smc_form_plan *const own = (const smc_form_plan *)plan;
     const smc_buffer *const buffers =
-        (is_matrix ? &plan->matrix : &plan->vector)->steps->pass.buffers;
+        (is_matrix ? &own->matrix : &own->vector)->steps->pass.buffers;
     const smc_schedule *const schedule = &plan->choices.schedule;
     reading read = {.sample = self,
                     .is_matrix = is_matrix,

@@ -6,7 +6,7 @@
 library=${top_builddir:?}/.libs/libsumac.so
 
 exports_match_headers() {
-  cat "$top_srcdir"/include/*.h | tr '\n' ' ' | grep -o 'SUMAC_API [a-z][^;(]*(' |
+  cat "$top_srcdir"/include/*.h "$top_srcdir"/include/sumac/*.h | tr '\n' ' ' | grep -o 'SUMAC_API [a-z][^;(]*(' |
     grep -o 'sumac_[a-z0-9_]*($' | tr -d '(' | sort >"$scratch/declared"
   nm -D --defined-only "$library" | awk '{ print $3 }' | sort >"$scratch/exported"
   [ -s "$scratch/declared" ] && diff "$scratch/declared" "$scratch/exported"

@@ -70,8 +70,9 @@ static smc_pattern *create_pattern(sumac_context *context, const sample *shape)
               compare_nodes);
     }
     smc_pattern *pattern = NULL;
-    tap_require(smc_pattern_create(context, numbering, shape->layout, starts, columns, &pattern),
-                context);
+    tap_require(
+        smc_pattern_create(context, numbering, numbering, shape->layout, starts, columns, &pattern),
+        context);
     smc_numbering_release(numbering);
     return pattern;
 }

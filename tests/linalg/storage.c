@@ -142,7 +142,7 @@ static void test_too_many_columns(void)
     tap_require(smc_numbering_create(2, UINT32_C(1) << 31, to_file, &numbering, &context->error),
                 context);
     const sumac_status status =
-        smc_pattern_create(context, numbering, SMC_CSR, calloc(3, sizeof(uint64_t)),
+        smc_pattern_create(context, numbering, numbering, SMC_CSR, calloc(3, sizeof(uint64_t)),
                            calloc(1, sizeof(uint32_t)), &pattern);
     tap_fails(status, SUMAC_ERROR_UNSUPPORTED, sumac_context_message(context),
               "4294967296 unknowns", "columns past 32 bits are refused");

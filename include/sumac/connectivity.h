@@ -1,0 +1,36 @@
+/* Where the caller's elements or triplets add: see sumac_connectivity(3).
+ *
+ * An index counts blocks of `block_size` unknowns from 0. What has a negative one is skipped. Each
+ * call adds a batch, and a sum takes its terms by batch, by cell, and by local row and column. */
+#ifndef SUMAC_CONNECTIVITY_H
+#define SUMAC_CONNECTIVITY_H
+
+#include <sumac/base.h>
+
+SUMAC_BEGIN_DECLARATIONS
+
+SUMAC_API sumac_status sumac_connectivity_create(sumac_context *context, int64_t row_count,
+                                                 int64_t column_count, int32_t block_size,
+                                                 sumac_connectivity **connectivity);
+SUMAC_API void sumac_connectivity_destroy(sumac_connectivity *connectivity);
+
+/* Cells that each add a dense matrix to K and a vector to F. NULL `columns` are the rows again. */
+SUMAC_API sumac_status sumac_connectivity_add_cells(sumac_connectivity *connectivity,
+                                                    int64_t cell_count, int32_t rows_each,
+                                                    const int64_t *rows, int32_t columns_each,
+                                                    const int64_t *columns);
+
+/* Single entries of K or, with NULL `columns`, of F. */
+SUMAC_API sumac_status sumac_connectivity_add_triplets(sumac_connectivity *connectivity,
+                                                       int64_t count, const int64_t *rows,
+                                                       const int64_t *columns);
+
+/* Either, from arrays of integers on the device or the host: cells if their rank is 2, and triplets
+ * if it is 1. */
+SUMAC_API sumac_status sumac_connectivity_add_arrays(sumac_connectivity *connectivity,
+                                                     const sumac_array *rows,
+                                                     const sumac_array *columns);
+
+SUMAC_END_DECLARATIONS
+
+#endif

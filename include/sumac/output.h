@@ -1,0 +1,35 @@
+/* Files of results: see sumac_output(3).
+ *
+ * An output gathers files under temporary names and puts them in place together, so that a failed
+ * run leaves every earlier file as it was. */
+#ifndef SUMAC_OUTPUT_H
+#define SUMAC_OUTPUT_H
+
+#include <sumac/base.h>
+
+SUMAC_BEGIN_DECLARATIONS
+
+SUMAC_API sumac_status sumac_output_create(sumac_context *context, sumac_output **output);
+
+/* Matrix Market files, whose values read back exactly. */
+SUMAC_API sumac_status sumac_output_add_matrix(sumac_output *output, const char *path,
+                                               const sumac_matrix *matrix);
+SUMAC_API sumac_status sumac_output_add_vector(sumac_output *output, const char *path,
+                                               const sumac_vector *vector);
+
+/* A CSV file with the columns dof,node,field,component,x,y,z,fixed. */
+SUMAC_API sumac_status sumac_output_add_unknowns(sumac_output *output, const char *path,
+                                                 const sumac_problem *problem);
+SUMAC_API sumac_status sumac_output_commit(sumac_output *output);
+
+/* Removes the files that were not committed. */
+SUMAC_API void sumac_output_destroy(sumac_output *output);
+
+/* Reads a file of numbers, or a Matrix Market vector. Release the values with sumac_free(). */
+SUMAC_API sumac_status sumac_values_read(sumac_context *context, const char *path, double **values,
+                                         int64_t *count);
+SUMAC_API void sumac_free(void *memory);
+
+SUMAC_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,53 @@
+/* Using the plan of a problem. Making one is in planner.c. */
+#include "assemble/form_plan.h"
+
+#include "assemble/regions.h"
+
+static void release_steps(smc_steps *steps)
+{
+    for (smc_step *step = steps->steps; step < steps->steps + steps->count; step++) {
+        smc_pass_release(&step->pass);
+        smc_buffer_release(&step->settings);
+        smc_buffer_release(&step->tables);
+    }
+}
+
+static void release(sumac_plan *base)
+{
+    smc_form_plan *const plan = (smc_form_plan *)base;
+    release_steps(&plan->matrix);
+    release_steps(&plan->vector);
+    for (size_t k = 0; k < SMC_NODE_ARRAYS; k++)
+        smc_buffer_release(&plan->node_arrays[k]);
+    sumac_mesh_destroy(plan->mesh);
+}
+
+static sumac_status run_steps(const smc_steps *steps, const smc_buffer *values)
+{
+    if (!steps->overwrites)
+        SMC_CHECK(smc_buffer_zero(values));
+    for (uint32_t k = 0; k < steps->count; k++)
+        SMC_CHECK(smc_pass_run(&steps->steps[k].pass, values));
+    return SUMAC_OK;
+}
+
+static sumac_status assemble(sumac_plan *base, const smc_span *matrix, const smc_span *vector)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    if (vector)
+        SMC_CHECK(run_steps(&plan->vector, vector->buffer));
+    return matrix ? run_steps(&plan->matrix, matrix->buffer) : SUMAC_OK;
+}
+
+static void explain(const sumac_plan *plan, uint32_t cell)
+{
+    smc_error_set(&plan->context->error,
+                  "the form is not finite here; check the parameters and the state%s",
+                  plan->choices.schedule.precision == SMC_SINGLE
+                      ? ", and that single precision can hold them and the cell"
+                      : "");
+    smc_blame_cell(((const smc_form_plan *)plan)->mesh, cell);
+}
+
+const smc_way smc_form_way = {"sumac_plan_create", sizeof(smc_form_plan), assemble, explain,
+                              release};

@@ -5,22 +5,32 @@
 #ifndef SUMAC_CONNECTIVITY_H
 #define SUMAC_CONNECTIVITY_H
 
+#include <sumac/array.h>
 #include <sumac/base.h>
 
 SUMAC_BEGIN_DECLARATIONS
 
+/* For a matrix of `row_count` by `column_count` blocks, and a vector with its rows. */
 SUMAC_API sumac_status sumac_connectivity_create(sumac_context *context, int64_t row_count,
                                                  int64_t column_count, int32_t block_size,
                                                  sumac_connectivity **connectivity);
 SUMAC_API void sumac_connectivity_destroy(sumac_connectivity *connectivity);
 
-/* Cells that each add a dense matrix to K and a vector to F. NULL `columns` are the rows again. */
+/* Before the first batch, these may state that indices count from 1, so that 0 is skipped too, and
+ * that element matrices and blocks are stored column by column. Neither changes any sum. */
+SUMAC_API sumac_status sumac_connectivity_set_index_base(sumac_connectivity *connectivity,
+                                                         int32_t base);
+SUMAC_API sumac_status sumac_connectivity_set_value_order(sumac_connectivity *connectivity,
+                                                          sumac_order order);
+
+/* Cells that each add a vector to F and, unless `columns_each` is 0, a dense matrix to K. NULL
+ * `columns` are the rows again. */
 SUMAC_API sumac_status sumac_connectivity_add_cells(sumac_connectivity *connectivity,
                                                     int64_t cell_count, int32_t rows_each,
                                                     const int64_t *rows, int32_t columns_each,
                                                     const int64_t *columns);
 
-/* Single entries of K or, with NULL `columns`, of F. */
+/* Single blocks of K or, with NULL `columns`, of F. */
 SUMAC_API sumac_status sumac_connectivity_add_triplets(sumac_connectivity *connectivity,
                                                        int64_t count, const int64_t *rows,
                                                        const int64_t *columns);

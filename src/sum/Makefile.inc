@@ -43,4 +43,6 @@ embedded += \
 	kernels/tiled_cpu.cl \
 	kernels/tiled_gpu.cl
 
-libinternal_la_SOURCES += src/sum/connectivity.h
+libinternal_la_SOURCES += \
+	src/sum/connectivity.c \
+	src/sum/connectivity.h

@@ -6,22 +6,29 @@
 
 #include <stdbool.h>
 
-/* Stands for a negative index. */
+/* Stands for an index below the base. The others count from 0 here. */
 #define SMC_SKIPPED UINT32_MAX
 
 /* Items of one shape. A triplet is an item of one row and one column. */
 typedef struct smc_batch {
-    uint64_t count;
-    uint32_t rows_each, columns_each;
-    uint32_t *rows, *columns; /* item by item; `columns` is NULL if they are the rows */
+    uint64_t count;                   /* below 2^32 */
+    uint32_t rows_each, columns_each; /* no columns unless it adds to the matrix */
+    uint32_t *rows, *columns;         /* item by item; `columns` is NULL if they are the rows */
     bool adds_to_matrix, adds_to_vector;
 } smc_batch;
 
 struct sumac_connectivity {
     sumac_context *context;
     uint32_t row_count, column_count, block_size;
+    uint32_t index_base;
+    bool is_column_major; /* an item's values */
     smc_batch *batches;
     size_t batch_count, batch_capacity;
 };
+
+static inline const uint32_t *smc_batch_columns(const smc_batch *batch)
+{
+    return batch->columns ? batch->columns : batch->rows;
+}
 
 #endif

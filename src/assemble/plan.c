@@ -49,11 +49,14 @@ sumac_status smc_plan_check_way(const sumac_plan *plan, const smc_way *way, cons
 sumac_status smc_plan_check_results(const sumac_plan *plan, const sumac_matrix *matrix,
                                     const sumac_vector *vector)
 {
-    if ((matrix && matrix->pattern != plan->pattern) ||
-        (vector && vector->numbering != plan->numbering))
+    if (matrix && matrix->pattern != plan->pattern)
         return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
-                        "a plan can only fill a matrix or a vector that was made from it");
-    return SUMAC_OK;
+                        "a plan can only fill a matrix that was made from it");
+    if (!vector)
+        return SUMAC_OK;
+    const smc_vector_space space =
+        smc_numbered_space(plan->context, plan->numbering, plan->choices.schedule.precision);
+    return smc_vector_check_fit(vector, space, 1, "the plan cannot assemble", "the vector");
 }
 
 const char *sumac_plan_strategy(const sumac_plan *plan)

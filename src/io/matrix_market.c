@@ -79,7 +79,7 @@ sumac_status smc_write_market_vector(smc_pending_file *file, const sumac_vector 
     double *values = NULL;
     (void)fprintf(file->stream, "%%%%MatrixMarket matrix array real general\n%zu 1\n", rows);
     SMC_TRY(SMC_NEW(error, values, rows));
-    SMC_TRY(sumac_vector_copy(vector, values));
+    SMC_TRY(sumac_vector_read(vector, values, (int64_t)rows));
     SMC_TRY(smc_write_chunked(file, rows, LINES_A_CHUNK, format_values, values, error));
 done:
     free(values);

@@ -70,7 +70,7 @@ static sumac_status write_vector(smc_pending_file *file, const void *vector, smc
 sumac_status sumac_output_add_vector(sumac_output *output, const char *path,
                                      const sumac_vector *vector)
 {
-    return add_file(output, path, write_vector, vector, vector ? vector->context : NULL);
+    return add_file(output, path, write_vector, vector, vector ? vector->space.context : NULL);
 }
 
 static sumac_status write_unknowns(smc_pending_file *file, const void *problem, smc_error *error)

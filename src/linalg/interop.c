@@ -61,7 +61,7 @@ sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *values,
     if (values)
         *values = vector->values.memory;
     if (precision)
-        *precision = public_precision(vector->precision);
+        *precision = public_precision(vector->space.precision);
     return SUMAC_OK;
 }
 
@@ -85,6 +85,6 @@ sumac_status sumac_vector_copy_numbering(const sumac_vector *vector, int64_t *fi
     if (!vector)
         return SUMAC_ERROR_ARGUMENT;
     if (file_unknowns)
-        copy_numbering(vector->numbering, file_unknowns);
+        copy_numbering(vector->space.numbering, file_unknowns);
     return SUMAC_OK;
 }

@@ -35,7 +35,42 @@ void smc_numbering_release(smc_numbering *numbering)
 {
     if (!numbering || --numbering->references > 0)
         return;
+    smc_numbering_release(numbering->equal);
     free(numbering->to_file);
     free(numbering->to_device);
     free(numbering);
+}
+
+static smc_numbering *root_of(smc_numbering *numbering)
+{
+    while (numbering->equal)
+        numbering = numbering->equal;
+    return numbering;
+}
+
+/* The lower tree joins the higher, so that a vector that outlives many plans holds few of their
+ * numberings alive. */
+static void join(smc_numbering *low, smc_numbering *high)
+{
+    low->equal = smc_numbering_retain(high);
+    high->height = SMC_MAX(high->height, low->height + 1);
+}
+
+bool smc_numberings_agree(smc_numbering *a, smc_numbering *b)
+{
+    const bool a_permutes = a && !a->is_identity, b_permutes = b && !b->is_identity;
+    if (!a_permutes || !b_permutes)
+        return a_permutes == b_permutes;
+    a = root_of(a);
+    b = root_of(b);
+    if (a == b)
+        return true;
+    for (uint64_t unknown = 0; unknown < smc_numbering_unknown_count(a); unknown++)
+        if (smc_numbering_file_unknown(a, unknown) != smc_numbering_file_unknown(b, unknown))
+            return false;
+    if (a->height < b->height)
+        join(a, b);
+    else
+        join(b, a);
+    return true;
 }

@@ -13,6 +13,9 @@ typedef struct smc_numbering {
     uint32_t *to_file;   /* by device node */
     uint32_t *to_device; /* by file node */
     bool is_identity;
+    /* Numberings found to be equal form a tree, whose root stands for them all. */
+    struct smc_numbering *equal;
+    uint32_t height;
 } smc_numbering;
 
 /* `to_file` is a permutation, which is copied, or NULL for the identity. */
@@ -20,6 +23,10 @@ sumac_status smc_numbering_create(uint32_t node_count, uint32_t components, cons
                                   smc_numbering **numbering, smc_error *error);
 smc_numbering *smc_numbering_retain(smc_numbering *numbering);
 void smc_numbering_release(smc_numbering *numbering);
+
+/* Whether two numberings of as many unknowns put them in one order. NULL is the identity. Only the
+ * first comparison of an equal pair reads their arrays. */
+bool smc_numberings_agree(smc_numbering *a, smc_numbering *b);
 
 static inline uint64_t smc_numbering_unknown_count(const smc_numbering *numbering)
 {

@@ -118,7 +118,7 @@ static exit_status check_finite(const assembly *run)
     double *const values = calloc((size_t)size, sizeof *values);
     if (!values)
         return fail("out of memory");
-    exit_status status = outcome(run->context, sumac_vector_copy(run->vector, values));
+    exit_status status = outcome(run->context, sumac_vector_read(run->vector, values, size));
     for (int64_t row = 0; status == SUCCEEDED && row < size; row++)
         if (!isfinite(values[row]))
             status =

@@ -137,7 +137,7 @@ host_system copy_system(const sumac_matrix *matrix, const sumac_vector *vector)
     system.vector = allocate(system.rows, sizeof *system.vector);
     require(sumac_matrix_copy_csr(matrix, system.row_starts, system.columns, system.matrix));
     require(sumac_matrix_invariants(matrix, &system.trace, &system.frobenius, &system.checksum));
-    require(sumac_vector_copy(vector, system.vector));
+    require(sumac_vector_read(vector, system.vector, sumac_vector_size(vector)));
     require(sumac_vector_checksum(vector, &vector_checksum));
     system.checksum += vector_checksum;
     return system;

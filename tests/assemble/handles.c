@@ -85,7 +85,8 @@ static void check_plans(const sumac_problem *problem)
     require(sumac_plan_create_vector(plan, &vector));
     REFUSES(sumac_plan_assemble(NULL, matrix, vector));
     REFUSES(sumac_plan_assemble(other, matrix, NULL));
-    REFUSES(sumac_plan_assemble(other, NULL, vector));
+    tap_ok(sumac_plan_assemble(other, NULL, vector) == SUMAC_OK,
+           "a plan fills the vector of another that has its numbering");
     REFUSES(sumac_plan_wait(NULL));
     tap_ok(sumac_plan_wait(plan) == SUMAC_OK, "there may be nothing to wait for");
     sumac_matrix_destroy(matrix);
@@ -163,7 +164,7 @@ static bool survivors_work(const family *all)
     double trace = 0.5, values[9];
     return (!all->matrix || sumac_matrix_invariants(all->matrix, &trace, NULL, NULL) == SUMAC_OK) &&
            fabs(trace - 0.5) < 1e-14 &&
-           (!all->vector || (sumac_vector_copy(all->vector, values) == SUMAC_OK &&
+           (!all->vector || (sumac_vector_read(all->vector, values, 9) == SUMAC_OK &&
                              fabs(sum_of(values, SMC_LENGTH(values)) - 1) < 1e-14)) &&
            (!all->problem || sumac_problem_fix(all->problem, "u", "x", "xmin") == SUMAC_OK) &&
            (!all->options || sumac_options_set(all->options, "lanes", "0") != SUMAC_OK) &&

@@ -116,12 +116,13 @@ sumac_vector *sample_vector(sumac_context *context, const sample *shape)
     smc_numbering *const numbering = create_numbering(context, shape);
     sumac_vector *vector = NULL;
     tap_require(smc_vector_create(context, numbering, shape->precision, &vector), context);
-    void *const values = allocate(context, vector->values.bytes, 1);
+    const smc_span span = smc_vector_span(vector);
+    void *const values = allocate(context, span.bytes, 1);
     const size_t c = shape->components;
     for (size_t node = 0; node < shape->nodes; node++)
         for (size_t i = 0; i < c; i++)
             store(values, node * c + i, shape, numbering->to_file[node] * c + i, 0);
-    tap_require(smc_buffer_write(&vector->values, 0, vector->values.bytes, values), context);
+    tap_require(smc_buffer_write(span.buffer, span.offset, span.bytes, values), context);
     free(values);
     smc_numbering_release(numbering);
     return vector;

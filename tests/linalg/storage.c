@@ -94,7 +94,7 @@ static bool vector_is_right(const sample *shape, const sumac_vector *vector)
     const size_t size = (size_t)NODES * shape->components;
     cl_mem lent = NULL;
     sumac_precision precision = SUMAC_PRECISION_DOUBLE;
-    tap_require(sumac_vector_copy(vector, copied), context);
+    tap_require(sumac_vector_read(vector, copied, (int64_t)size), context);
     tap_require(sumac_vector_buffer(vector, &lent, &precision), context);
     tap_require(sumac_vector_copy_numbering(vector, to_file), context);
     read_lent_reals(lent, precision, size, on_device);
@@ -166,8 +166,8 @@ static void test_failures(void)
         sumac_matrix_format(NULL, NULL, NULL, NULL),
         sumac_matrix_buffers(NULL, NULL, NULL, NULL),
         sumac_matrix_copy_numbering(NULL, NULL),
-        sumac_vector_copy(NULL, NULL),
-        sumac_vector_copy(vector, NULL),
+        sumac_vector_read(NULL, NULL, 0),
+        sumac_vector_read(vector, NULL, sumac_vector_size(vector)),
         sumac_vector_checksum(NULL, NULL),
         sumac_vector_checksum(vector, NULL),
         sumac_vector_buffer(NULL, NULL, NULL),

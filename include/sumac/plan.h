@@ -3,6 +3,7 @@
 #define SUMAC_PLAN_H
 
 #include <sumac/base.h>
+#include <sumac/mesh.h>
 
 SUMAC_BEGIN_DECLARATIONS
 
@@ -51,23 +52,29 @@ SUMAC_API sumac_status sumac_plan_assemble(sumac_plan *plan, sumac_matrix *matri
  * a NaN there. */
 SUMAC_API sumac_status sumac_plan_wait(sumac_plan *plan);
 
-/* ---- New data for the plan of a problem. Each holds for the assemblies that follow. ----
+/* ---- New data for the plan of a problem: see sumac_plan_set(3) ----
  *
- * The values are copied. From a device array that is enqueued, and nothing crosses to the host. */
+ * Values are copied, and hold for the assemblies that follow. They run by node, cell or point in
+ * the mesh's order, whatever the plan's numbering, and then by component. An array is flat or has
+ * that shape, in any layout. From a device array, which has the plan's precision, the copy is
+ * enqueued and nothing crosses to the host. */
 
+/* A node has sumac_mesh_space_dimension() coordinates. sumac_plan_wait() reports a cell that they
+ * flatten or turn inside out. */
 SUMAC_API sumac_status sumac_plan_set_coordinates(sumac_plan *plan, const double *values,
                                                   int64_t count);
 SUMAC_API sumac_status sumac_plan_set_coordinates_array(sumac_plan *plan,
                                                         const sumac_array *values);
 
-/* Replaces what the problem gave the parameter in `group`, with values at the same kind of place.
- */
+/* Replaces what the problem gave or promised the parameter for that same `group`, or else its
+ * default if that is not zero, with values at the same kind of place. */
 SUMAC_API sumac_status sumac_plan_set_parameter(sumac_plan *plan, const char *parameter,
                                                 const double *values, int64_t count,
                                                 const char *group);
 SUMAC_API sumac_status sumac_plan_set_parameter_array(sumac_plan *plan, const char *parameter,
                                                       const sumac_array *values, const char *group);
 
+/* The problem must have had a state, if only "0". A vector is in the plan's numbering. */
 SUMAC_API sumac_status sumac_plan_set_state(sumac_plan *plan, const char *field,
                                             const double *values, int64_t count);
 SUMAC_API sumac_status sumac_plan_set_state_array(sumac_plan *plan, const char *field,
@@ -79,6 +86,19 @@ SUMAC_API sumac_status sumac_plan_set_prescribed(sumac_plan *plan, const char *f
                                                  const double *values, int64_t count);
 SUMAC_API sumac_status sumac_plan_set_prescribed_array(sumac_plan *plan, const char *field,
                                                        const sumac_array *values);
+
+/* The quadrature points of a plan with a parameter SUMAC_AT_POINTS: in all cells, and in one cell
+ * of a type. Other plans give 0. */
+SUMAC_API int64_t sumac_plan_point_count(const sumac_plan *plan);
+SUMAC_API int32_t sumac_plan_points_per_cell(const sumac_plan *plan, sumac_cell_type type);
+
+/* Their positions on the present coordinates, and their weights, which sum to each cell's measure.
+ * Either may be NULL. */
+SUMAC_API sumac_status sumac_plan_points(sumac_plan *plan, double *positions,
+                                         int64_t position_count, double *weights,
+                                         int64_t weight_count);
+SUMAC_API sumac_status sumac_plan_points_array(sumac_plan *plan, sumac_array *positions,
+                                               sumac_array *weights);
 
 /* ---- Summing the caller's values ---- */
 

@@ -14,22 +14,40 @@ SUMAC_API sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form,
                                             sumac_problem **problem);
 SUMAC_API void sumac_problem_destroy(sumac_problem *problem);
 
-/* Gives a parameter an expression, or `count` values by node and then by component. */
+/* Where a parameter has its numbers. They run by place, and then by component. */
+typedef enum sumac_place {
+    SUMAC_UNIFORM = 0,
+    SUMAC_AT_NODES = 1,  /* in the order of sumac_mesh_node_numbers() */
+    SUMAC_AT_CELLS = 2,  /* in the order of sumac_mesh_cell_numbers() */
+    SUMAC_AT_POINTS = 3, /* of quadrature, cell by cell: see sumac_plan_point_count() */
+} sumac_place;
+
+/* Gives a parameter an expression, or numbers. Those cover the whole mesh, whatever the group. */
 SUMAC_API sumac_status sumac_problem_set(sumac_problem *problem, const char *parameter,
                                          const char *expression, const char *group);
-SUMAC_API sumac_status sumac_problem_set_nodal(sumac_problem *problem, const char *parameter,
-                                               const double *values, int64_t count,
-                                               const char *group);
+SUMAC_API sumac_status sumac_problem_set_values(sumac_problem *problem, const char *parameter,
+                                                sumac_place place, const double *values,
+                                                int64_t count, const char *group);
+
+/* Promises numbers, which a plan must be given before it assembles. */
+SUMAC_API sumac_status sumac_problem_declare(sumac_problem *problem, const char *parameter,
+                                             sumac_place place, const char *group);
 
 /* Prescribes `unknown`, a field ("u") or one component ("u.x"), at the nodes of a group. */
 SUMAC_API sumac_status sumac_problem_fix(sumac_problem *problem, const char *unknown,
                                          const char *expression, const char *group);
 
-/* Sets the state at which the form is linearised, which is otherwise zero. */
+/* The same at a list of nodes, which are indices in sumac_mesh_node_numbers(). The values run by
+ * listed node, and then by component of `unknown`. */
+SUMAC_API sumac_status sumac_problem_fix_nodes(sumac_problem *problem, const char *unknown,
+                                               const int64_t *nodes, int64_t node_count,
+                                               const double *values, int64_t value_count);
+
+/* Sets the state at which the form is linearised. Without one, a plan's state is zero for good. */
 SUMAC_API sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
                                                const char *expression);
-SUMAC_API sumac_status sumac_problem_set_state_nodal(sumac_problem *problem, const char *field,
-                                                     const double *values, int64_t count);
+SUMAC_API sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *field,
+                                                      const double *values, int64_t count);
 
 SUMAC_API int64_t sumac_problem_unknown_count(const sumac_problem *problem);
 

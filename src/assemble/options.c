@@ -10,6 +10,8 @@ typedef enum option_id {
     STRATEGY,
     PRECISION,
     LAYOUT,
+    NUMBERING,
+    COORDINATES,
     QUADRATURE,
     ORDER,
     PACKING,
@@ -33,6 +35,8 @@ static const struct {
     [STRATEGY] = {"strategy", .words = {"tiled", "rank", "globalnz", "atomic"}},
     [PRECISION] = {"precision", .words = {"double", "single"}},
     [LAYOUT] = {"layout", .words = {"block", "csr"}},
+    [NUMBERING] = {"numbering", .words = {"caller", "sumac"}},
+    [COORDINATES] = {"coordinates", .words = {"moving", "fixed"}},
     [QUADRATURE] = {"quadrature", .least = 0, .most = SMC_MAX_DEGREE},
     [ORDER] = {"order", .least = 1, .most = 99},
     [PACKING] = {"packing", .words = {"cutoff", "lpt"}},
@@ -127,6 +131,14 @@ sumac_status sumac_options_set(sumac_options *options, const char *name, const c
     return SUMAC_OK;
 }
 
+sumac_status smc_options_check(const sumac_options *options, sumac_context *context)
+{
+    if (options && options->context != context)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "a plan needs options of its own context");
+    return SUMAC_OK;
+}
+
 smc_choices smc_options_choices(const sumac_options *options)
 {
     static const sumac_options defaults = {0};
@@ -144,6 +156,8 @@ smc_choices smc_options_choices(const sumac_options *options)
                      .local_bytes = values[LOCAL_BYTES],
                      .line_length = values[LINE_LENGTH]},
         .layout = (smc_layout)values[LAYOUT],
+        .renumbers = values[NUMBERING],
+        .fixes_coordinates = values[COORDINATES],
         .state = (smc_state_kind)values[STATE],
         .quadrature = options->is_set[QUADRATURE] ? (int32_t)values[QUADRATURE] : -1,
         .order = values[ORDER],

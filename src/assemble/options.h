@@ -10,12 +10,15 @@ typedef enum smc_state_kind { SMC_STATE_AUTO, SMC_STATE_FULL, SMC_STATE_COMPACT 
 typedef struct smc_choices {
     smc_schedule schedule;
     smc_layout layout;
+    bool renumbers; /* K and F are in the order of the schedule, not in the caller's */
+    bool fixes_coordinates;
     smc_state_kind state;
     int32_t quadrature; /* or -1 for the form's */
     uint32_t order;     /* or 0 for the mesh's */
 } smc_choices;
 
-/* NULL gives the defaults. */
+/* NULL gives the defaults, in any context. */
+sumac_status smc_options_check(const sumac_options *options, sumac_context *context);
 smc_choices smc_options_choices(const sumac_options *options);
 const char *smc_strategy_name(smc_strategy strategy);
 

@@ -9,6 +9,7 @@ sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
     const smc_choices choices = smc_options_choices(options);
     const uint32_t none = SMC_NO_FAILURE;
     *plan = NULL;
+    SMC_CHECK(smc_options_check(options, context));
     SMC_CHECK(smc_device_require(context, choices.schedule.precision));
     sumac_plan *const made = smc_allocate(&context->error, 1, way->size);
     if (!made)

@@ -243,13 +243,13 @@ sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
     sumac_status status =
         smc_interpolate(problem->mesh, expression, problem->form->field.rank, NULL, values);
     if (status == SUMAC_OK)
-        status = sumac_problem_set_state_nodal(problem, field, values, count);
+        status = sumac_problem_set_state_values(problem, field, values, count);
     free(values);
     return status;
 }
 
-sumac_status sumac_problem_set_state_nodal(sumac_problem *problem, const char *field,
-                                           const double *values, int64_t count)
+sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *field,
+                                            const double *values, int64_t count)
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;

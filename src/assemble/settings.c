@@ -119,8 +119,9 @@ sumac_status sumac_problem_set(sumac_problem *problem, const char *parameter,
                        smc_copy_string(problem->error, expression, &setting.expression));
 }
 
-sumac_status sumac_problem_set_nodal(sumac_problem *problem, const char *parameter,
-                                     const double *values, int64_t count, const char *group)
+sumac_status sumac_problem_set_values(sumac_problem *problem, const char *parameter,
+                                      sumac_place place, const double *values, int64_t count,
+                                      const char *group)
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
@@ -128,6 +129,8 @@ sumac_status sumac_problem_set_nodal(sumac_problem *problem, const char *paramet
     smc_setting setting = {0};
     SMC_CHECK(find_parameter(problem, parameter, &setting.parameter));
     SMC_CHECK_GIVEN(problem->error, values);
+    if (place != SUMAC_AT_NODES)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_UNSUPPORTED, "values must be at the nodes");
     const smc_declaration *const declared = &problem->form->parameters[setting.parameter];
     return add_setting(problem, &setting, group,
                        smc_problem_copy_nodal(problem, declared, values, count, &setting.nodal));

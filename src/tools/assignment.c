@@ -70,8 +70,9 @@ static exit_status apply_file(sumac_context *context, sumac_problem *problem,
     CHECK(outcome(context, sumac_values_read(context, given->expression, &values, &count)));
     const sumac_status status =
         given->kind == SET_STATE
-            ? sumac_problem_set_state_nodal(problem, given->name, values, count)
-            : sumac_problem_set_nodal(problem, given->name, values, count, given->group);
+            ? sumac_problem_set_state_values(problem, given->name, values, count)
+            : sumac_problem_set_values(problem, given->name, SUMAC_AT_NODES, values, count,
+                                       given->group);
     sumac_free(values);
     return explain(context, given, status);
 }

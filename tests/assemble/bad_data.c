@@ -41,14 +41,15 @@ static const struct {
 static void check_nodal_values(sumac_problem *problem)
 {
     double values[18] = {0};
-    expect(sumac_problem_set_nodal(problem, "force", values, 9, NULL), SUMAC_ERROR_INPUT,
-           "'force' needs 18 values, 2 at each node, and was given 9", "too few values");
-    expect(sumac_problem_set_state_nodal(problem, "u", values, -1), SUMAC_ERROR_INPUT,
+    expect(sumac_problem_set_values(problem, "force", SUMAC_AT_NODES, values, 9, NULL),
+           SUMAC_ERROR_INPUT, "'force' needs 18 values, 2 at each node, and was given 9",
+           "too few values");
+    expect(sumac_problem_set_state_values(problem, "u", values, -1), SUMAC_ERROR_INPUT,
            "'u' needs 18 values", "a negative count");
-    expect(sumac_problem_set_nodal(problem, "E", values, 9, "nowhere"), SUMAC_ERROR_INPUT,
-           "unknown group", "values on an unknown group");
+    expect(sumac_problem_set_values(problem, "E", SUMAC_AT_NODES, values, 9, "nowhere"),
+           SUMAC_ERROR_INPUT, "unknown group", "values on an unknown group");
     values[5] = NAN;
-    expect(sumac_problem_set_state_nodal(problem, "u", values, 18), SUMAC_ERROR_INPUT,
+    expect(sumac_problem_set_state_values(problem, "u", values, 18), SUMAC_ERROR_INPUT,
            "'u' is not finite at node 3", "a NaN in the state");
 }
 

@@ -37,7 +37,7 @@ static host_system assemble_along(sumac_problem *problem, const double *u, const
     double *const state = allocate((size_t)count, sizeof *state);
     for (int64_t k = 0; k < count; k++)
         state[k] = u[k] + step * direction[k];
-    require(sumac_problem_set_state_nodal(problem, "u", state, count));
+    require(sumac_problem_set_state_values(problem, "u", state, count));
     free(state);
     return assemble_problem(problem, "");
 }

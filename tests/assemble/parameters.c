@@ -141,11 +141,11 @@ static sumac_problem *nodal_problem(sumac_mesh *mesh)
     sumac_problem *const problem = make_problem(mesh, "poisson", "k=6; h=2");
     double *const first = interpolate(mesh, 1, rough_field);
     double *const second = interpolate(mesh, 1, wavy_field);
-    require(sumac_problem_set_nodal(problem, "f", first, NODES, "x<0.3"));
-    require(sumac_problem_set_nodal(problem, "f", second, NODES, NULL));
-    require(sumac_problem_set_nodal(problem, "k", first, NODES, "x<0.7"));
-    require(sumac_problem_set_nodal(problem, "f", first, NODES, "y>0.6"));
-    require(sumac_problem_set_nodal(problem, "ambient", second, NODES, "ymax"));
+    require(sumac_problem_set_values(problem, "f", SUMAC_AT_NODES, first, NODES, "x<0.3"));
+    require(sumac_problem_set_values(problem, "f", SUMAC_AT_NODES, second, NODES, NULL));
+    require(sumac_problem_set_values(problem, "k", SUMAC_AT_NODES, first, NODES, "x<0.7"));
+    require(sumac_problem_set_values(problem, "f", SUMAC_AT_NODES, first, NODES, "y>0.6"));
+    require(sumac_problem_set_values(problem, "ambient", SUMAC_AT_NODES, second, NODES, "ymax"));
     require(give(problem, "k=y+1@y<0.2"));
     free(first);
     free(second);
@@ -190,7 +190,7 @@ static void check_nodal_vector(sumac_mesh *mesh)
 {
     sumac_problem *const problem = make_problem(mesh, "elasticity", "E=5; nu=0.3");
     double *const values = interpolate(mesh, 2, position_field);
-    require(sumac_problem_set_nodal(problem, "force", values, 2 * NODES, NULL));
+    require(sumac_problem_set_values(problem, "force", SUMAC_AT_NODES, values, 2 * NODES, NULL));
     check_same("a vector at the nodes is given by node, then by component",
                assemble_problem(problem, ""),
                assemble(mesh, "elasticity", "E=5; nu=0.3; force=[y, 1-2*x]", ""));

@@ -9,6 +9,8 @@ libinternal_la_SOURCES += \
 	src/device/choice.h \
 	src/device/cl_status.c \
 	src/device/cl_status.h \
+	src/device/command.c \
+	src/device/command.h \
 	src/device/context.c \
 	src/device/context.h \
 	src/device/description.c \
@@ -18,4 +20,5 @@ libinternal_la_SOURCES += \
 	src/device/list.c \
 	src/device/list.h \
 	src/device/program.c \
-	src/device/program.h
+	src/device/program.h \
+	src/device/transfer.c

@@ -5,12 +5,8 @@
 
 #include <inttypes.h>
 
-/* The most that one command moves, so that no driver's 32-bit count can overflow. */
-static const size_t max_command_bytes = (size_t)1 << 30;
-
-/* The pattern that NVIDIA's driver fills fastest with, and the largest that a fill may have.
- * Allocations are a whole number of the largest. */
-enum { FAST_PATTERN_BYTES = 16, MAX_PATTERN_BYTES = 128 };
+/* Enough for any driver to use host memory in place. */
+enum { PAGE_BYTES = 4096 };
 
 /* Such as "1610612736 bytes (1.5 GiB)". */
 static void add_size(smc_text *text, uint64_t bytes)
@@ -51,6 +47,8 @@ static sumac_status refuse(smc_error *error, const char *label, uint64_t bytes, 
 sumac_status smc_buffer_check_room(sumac_context *context, const char *label, uint64_t bytes)
 {
     SMC_CHECK(smc_device_require(context, SMC_SINGLE));
+    if (context->estimate.is_on)
+        return SUMAC_OK;
     const smc_device_traits *const traits = &context->device->traits;
     const ceiling ceilings[] = {
         {"the memory limit", context->limit_bytes, context->held_bytes},
@@ -63,34 +61,116 @@ sumac_status smc_buffer_check_room(sumac_context *context, const char *label, ui
     return SUMAC_OK;
 }
 
-static sumac_status allocate(smc_buffer *buffer, size_t bytes, const void *initial)
+/* Gives an empty buffer with a copy of the label. */
+static sumac_status start(sumac_context *context, const char *label, smc_buffer *buffer,
+                          smc_tally **account)
+{
+    *buffer = (smc_buffer){0};
+    SMC_CHECK(smc_device_require(context, SMC_SINGLE));
+    SMC_CHECK(smc_tallies_get(&context->labels, label, account, &context->error));
+    *buffer = (smc_buffer){.context = context, .label = (*account)->name};
+    return SUMAC_OK;
+}
+
+static sumac_status create_memory(smc_buffer *buffer, size_t bytes, void *host)
+{
+    cl_int code = CL_SUCCESS;
+    buffer->host = host;
+    buffer->flags = CL_MEM_READ_WRITE | (host ? CL_MEM_USE_HOST_PTR : 0);
+    buffer->root = buffer->memory =
+        clCreateBuffer(buffer->context->device->context, buffer->flags, bytes, host, &code);
+    return smc_cl_status(&buffer->context->error, code, "clCreateBuffer");
+}
+
+static void CL_CALLBACK free_host(cl_mem memory, void *host)
+{
+    (void)memory;
+    free(host);
+}
+
+static sumac_status create_shared_memory(smc_buffer *buffer, size_t bytes)
+{
+    sumac_status status = SUMAC_OK;
+    smc_error *const error = &buffer->context->error;
+    void *host = aligned_alloc(PAGE_BYTES, smc_round_up(bytes, PAGE_BYTES));
+    if (!host)
+        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory");
+    SMC_TRY(create_memory(buffer, bytes, host));
+    SMC_TRY(SMC_CL(error, clSetMemObjectDestructorCallback, buffer->memory, free_host, host));
+    host = NULL;
+done:
+    free(host);
+    return status;
+}
+
+typedef struct request {
+    const char *label;
+    size_t bytes;
+    const void *initial;
+    bool is_shared;
+} request;
+
+static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally *account)
 {
     sumac_context *const context = buffer->context;
-    cl_int code = CL_SUCCESS;
-    buffer->memory = clCreateBuffer(context->device->context, CL_MEM_READ_WRITE,
-                                    smc_round_up(bytes, MAX_PATTERN_BYTES), NULL, &code);
-    SMC_CHECK(smc_cl_status(&context->error, code, "clCreateBuffer"));
-    buffer->bytes = bytes;
-    context->held_bytes += bytes;
-    SMC_CHECK(initial ? smc_buffer_write(buffer, 0, bytes, initial) : smc_buffer_zero(buffer));
-    SMC_CHECK(smc_device_finish(context));
+    const size_t padded = smc_round_up(asked->bytes, SMC_MAX_PATTERN_BYTES);
+    buffer->account = account;
+    buffer->bytes = asked->bytes;
+    account->bytes += buffer->bytes;
+    context->held_bytes += buffer->bytes;
+    SMC_CHECK(asked->is_shared ? create_shared_memory(buffer, padded)
+                               : create_memory(buffer, padded, NULL));
+    buffer->is_new = true;
+    SMC_CHECK(asked->initial ? smc_buffer_write(buffer, 0, buffer->bytes, asked->initial)
+                             : smc_buffer_zero(buffer));
+    SMC_CHECK(SMC_CL(&context->error, clFinish, context->device->side_queue));
+    buffer->is_new = false;
+    account->count++;
+    account->peak_bytes = SMC_MAX(account->peak_bytes, account->bytes);
+    context->allocations++;
     context->peak_bytes = SMC_MAX(context->peak_bytes, context->held_bytes);
     return SUMAC_OK;
+}
+
+static void only_count(smc_buffer *buffer, size_t bytes)
+{
+    smc_estimate *const estimate = &buffer->context->estimate;
+    buffer->is_estimated = true;
+    buffer->bytes = bytes;
+    estimate->held_bytes += bytes;
+    estimate->peak_bytes = SMC_MAX(estimate->peak_bytes, estimate->held_bytes);
+}
+
+static sumac_status create(sumac_context *context, const request *asked, smc_buffer *buffer)
+{
+    *buffer = (smc_buffer){0};
+    smc_tally *account = NULL;
+    SMC_CHECK(smc_buffer_check_room(context, asked->label, asked->bytes));
+    SMC_CHECK(start(context, asked->label, buffer, &account));
+    sumac_status status = SUMAC_OK;
+    if (context->estimate.is_on)
+        only_count(buffer, asked->bytes);
+    else if (asked->bytes > 0)
+        status = allocate(buffer, asked, account);
+    if (status != SUMAC_OK) {
+        smc_error_prefix(&context->error,
+                         "cannot get %zu bytes of device memory for %s: ", asked->bytes,
+                         asked->label);
+        smc_buffer_release(buffer);
+    }
+    return status;
 }
 
 sumac_status smc_buffer_create(sumac_context *context, const char *label, size_t bytes,
                                const void *initial, smc_buffer *buffer)
 {
-    *buffer = (smc_buffer){0};
-    SMC_CHECK(smc_buffer_check_room(context, label, bytes));
-    *buffer = (smc_buffer){.context = context, .label = label};
-    const sumac_status status = bytes > 0 ? allocate(buffer, bytes, initial) : SUMAC_OK;
-    if (status != SUMAC_OK) {
-        smc_error_prefix(&context->error, "cannot get %zu bytes of device memory for %s: ", bytes,
-                         label);
-        smc_buffer_release(buffer);
-    }
-    return status;
+    return create(context, &(request){.label = label, .bytes = bytes, .initial = initial}, buffer);
+}
+
+sumac_status smc_buffer_create_shared(sumac_context *context, const char *label, size_t bytes,
+                                      smc_buffer *buffer)
+{
+    return create(context, &(request){.label = label, .bytes = bytes, .is_shared = true}, buffer);
 }
 
 sumac_status smc_buffer_create_reals(sumac_context *context, const char *label,
@@ -99,7 +179,7 @@ sumac_status smc_buffer_create_reals(sumac_context *context, const char *label,
 {
     const size_t size = smc_real_size(precision);
     const size_t bytes = count <= SIZE_MAX / size ? count * size : SIZE_MAX;
-    if (precision == SMC_DOUBLE || !initial)
+    if (precision == SMC_DOUBLE || !initial || context->estimate.is_on)
         return smc_buffer_create(context, label, bytes, initial, buffer);
 
     *buffer = (smc_buffer){0};
@@ -113,61 +193,75 @@ sumac_status smc_buffer_create_reals(sumac_context *context, const char *label,
     return status;
 }
 
+sumac_status smc_buffer_wrap_host(sumac_context *context, const char *label, size_t bytes,
+                                  void *host, smc_buffer *buffer)
+{
+    smc_tally *unused = NULL;
+    SMC_CHECK(start(context, label, buffer, &unused));
+    buffer->bytes = bytes;
+    const sumac_status status = bytes > 0 ? create_memory(buffer, bytes, host) : SUMAC_OK;
+    if (status != SUMAC_OK) {
+        smc_error_prefix(&context->error, "cannot show %s to the device: ", label);
+        smc_buffer_release(buffer);
+    }
+    buffer->is_lent_by_host = buffer->memory != NULL;
+    return status;
+}
+
+#define QUERY(error, memory, property, type, variable)                                             \
+    SMC_CL((error), clGetMemObjectInfo, (memory), (property), sizeof(type), &(variable), NULL)
+
+static sumac_status describe(smc_buffer *buffer, cl_mem memory)
+{
+    smc_error *const error = &buffer->context->error;
+    cl_mem_object_type type = 0;
+    cl_context owner = NULL;
+    if (!memory || QUERY(error, memory, CL_MEM_TYPE, cl_mem_object_type, type) != SUMAC_OK ||
+        type != CL_MEM_OBJECT_BUFFER)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "the cl_mem of %s is %s", buffer->label,
+                        memory ? "not a buffer" : "NULL");
+    SMC_CHECK(QUERY(error, memory, CL_MEM_CONTEXT, cl_context, owner));
+    if (owner != buffer->context->device->context)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "the cl_mem of %s belongs to another OpenCL context than Sumac's",
+                        buffer->label);
+    SMC_CHECK(QUERY(error, memory, CL_MEM_SIZE, size_t, buffer->bytes));
+    SMC_CHECK(QUERY(error, memory, CL_MEM_FLAGS, cl_mem_flags, buffer->flags));
+    SMC_CHECK(QUERY(error, memory, CL_MEM_OFFSET, size_t, buffer->root_offset));
+    SMC_CHECK(QUERY(error, memory, CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, buffer->root));
+    if (!buffer->root)
+        buffer->root = memory;
+    if (buffer->flags & CL_MEM_USE_HOST_PTR)
+        SMC_CHECK(QUERY(error, memory, CL_MEM_HOST_PTR, void *, buffer->host));
+    return SUMAC_OK;
+}
+
+sumac_status smc_buffer_wrap(sumac_context *context, const char *label, cl_mem memory,
+                             smc_buffer *buffer)
+{
+    sumac_status status = SUMAC_OK;
+    smc_tally *unused = NULL;
+    SMC_TRY(start(context, label, buffer, &unused));
+    SMC_TRY(describe(buffer, memory));
+    SMC_TRY(SMC_CL(&context->error, clRetainMemObject, memory));
+    buffer->memory = memory;
+done:
+    if (status != SUMAC_OK)
+        smc_buffer_release(buffer);
+    return status;
+}
+
 void smc_buffer_release(smc_buffer *buffer)
 {
-    if (buffer->memory) {
+    if (buffer->is_lent_by_host)
+        (void)clFinish(buffer->context->device->queue);
+    if (buffer->memory)
         (void)clReleaseMemObject(buffer->memory);
+    if (buffer->is_estimated)
+        buffer->context->estimate.held_bytes -= buffer->bytes;
+    if (buffer->account) {
+        buffer->account->bytes -= buffer->bytes;
         buffer->context->held_bytes -= buffer->bytes;
     }
     *buffer = (smc_buffer){0};
-}
-
-static sumac_status check_range(const smc_buffer *buffer, size_t offset, size_t bytes)
-{
-    if (offset <= buffer->bytes && bytes <= buffer->bytes - offset)
-        return SUMAC_OK;
-    if (buffer->context)
-        smc_error_set(&buffer->context->error,
-                      "%zu bytes at offset %zu lie outside the %zu bytes of %s", bytes, offset,
-                      buffer->bytes, buffer->label);
-    return SUMAC_ERROR_ARGUMENT;
-}
-
-sumac_status smc_buffer_write(const smc_buffer *buffer, size_t offset, size_t bytes,
-                              const void *source)
-{
-    SMC_CHECK(check_range(buffer, offset, bytes));
-    for (size_t at = 0; at < bytes; at += max_command_bytes)
-        SMC_CHECK(SMC_CL(&buffer->context->error, clEnqueueWriteBuffer,
-                         buffer->context->device->queue, buffer->memory, CL_TRUE, offset + at,
-                         SMC_MIN(bytes - at, max_command_bytes), (const char *)source + at, 0, NULL,
-                         NULL));
-    return SUMAC_OK;
-}
-
-sumac_status smc_buffer_read(const smc_buffer *buffer, size_t offset, size_t bytes,
-                             void *destination)
-{
-    SMC_CHECK(check_range(buffer, offset, bytes));
-    for (size_t at = 0; at < bytes; at += max_command_bytes)
-        SMC_CHECK(SMC_CL(&buffer->context->error, clEnqueueReadBuffer,
-                         buffer->context->device->queue, buffer->memory, CL_TRUE, offset + at,
-                         SMC_MIN(bytes - at, max_command_bytes), (char *)destination + at, 0, NULL,
-                         NULL));
-    return SUMAC_OK;
-}
-
-sumac_status smc_buffer_zero(const smc_buffer *buffer)
-{
-    static const unsigned char zeros[MAX_PATTERN_BYTES] = {0};
-    /* NVIDIA's driver faults past 2^31 patterns from a buffer's start, whatever the offset. */
-    size_t pattern_bytes = FAST_PATTERN_BYTES;
-    while (pattern_bytes < MAX_PATTERN_BYTES && buffer->bytes / pattern_bytes >= INT32_MAX)
-        pattern_bytes *= 2;
-    const size_t bytes = smc_round_up(buffer->bytes, pattern_bytes);
-    for (size_t at = 0; at < bytes; at += max_command_bytes)
-        SMC_CHECK(SMC_CL(&buffer->context->error, clEnqueueFillBuffer,
-                         buffer->context->device->queue, buffer->memory, zeros, pattern_bytes, at,
-                         SMC_MIN(bytes - at, max_command_bytes), 0, NULL, NULL));
-    return SUMAC_OK;
 }

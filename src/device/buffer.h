@@ -9,7 +9,15 @@ typedef struct smc_buffer {
     sumac_context *context; /* borrowed: the buffer's owner holds the reference */
     cl_mem memory;
     size_t bytes;
-    const char *label; /* a literal that completes "too little device memory for ..." */
+    const char *label; /* the context's copy; it completes "too little device memory for ..." */
+    cl_mem_flags flags;
+    void *host;  /* the host memory that it lies over, or NULL */
+    cl_mem root; /* the buffer that it is, or is a sub-buffer of */
+    size_t root_offset;
+    smc_tally *account;   /* NULL unless this is Sumac's own memory */
+    bool is_estimated;    /* it has bytes but no memory: writes are dropped, and reads give zeros */
+    bool is_lent_by_host; /* the caller may free `host` once this is released */
+    bool is_new;          /* no command of the main queue can know of it yet */
 } smc_buffer;
 
 /* A part of a buffer, in bytes. */
@@ -23,11 +31,15 @@ static inline smc_span smc_whole(const smc_buffer *buffer)
     return (smc_span){buffer, 0, buffer->bytes};
 }
 
+/* The largest pattern of a fill. Sumac's own allocations are a whole number of these. */
+enum { SMC_MAX_PATTERN_BYTES = 128 };
+
 /* Says whether one more buffer would fit, before the host spends time and memory on filling it. */
 sumac_status smc_buffer_check_room(sumac_context *context, const char *label, uint64_t bytes);
 
 /* Copies `initial`, or zeroes the buffer if that is NULL. Either way the memory has been touched on
- * return, so a driver that allocates lazily fails here. No bytes give an empty buffer. */
+ * return, so a driver that allocates lazily fails here. No bytes give an empty buffer. Labels are
+ * copied, and creation does not wait for the queue. */
 sumac_status smc_buffer_create(sumac_context *context, const char *label, size_t bytes,
                                const void *initial, smc_buffer *buffer);
 
@@ -35,15 +47,47 @@ sumac_status smc_buffer_create(sumac_context *context, const char *label, size_t
 sumac_status smc_buffer_create_reals(sumac_context *context, const char *label,
                                      smc_precision precision, size_t count, const double *initial,
                                      smc_buffer *buffer);
+
+/* Zeroed memory that the host sees at `buffer->host`, for a device that shares_host_memory. Reading
+ * or writing it at that very address only waits for the queue. It is freed after its last command.
+ */
+sumac_status smc_buffer_create_shared(sumac_context *context, const char *label, size_t bytes,
+                                      smc_buffer *buffer);
+
+/* A buffer over the caller's host memory, which is not counted. Releasing it waits for the queue.
+ */
+sumac_status smc_buffer_wrap_host(sumac_context *context, const char *label, size_t bytes,
+                                  void *host, smc_buffer *buffer);
+
+/* Retains the caller's buffer, which must be of the device's cl_context, and is not counted. */
+sumac_status smc_buffer_wrap(sumac_context *context, const char *label, cl_mem memory,
+                             smc_buffer *buffer);
 void smc_buffer_release(smc_buffer *buffer);
 
-/* These block, and check the range. */
+/* Sees through sub-buffers, and through two wrappings of one buffer. */
+bool smc_spans_overlap(smc_span one, smc_span other);
+
+/* These block. They, and those below, check the range. */
 sumac_status smc_buffer_write(const smc_buffer *buffer, size_t offset, size_t bytes,
                               const void *source);
 sumac_status smc_buffer_read(const smc_buffer *buffer, size_t offset, size_t bytes,
                              void *destination);
 
-/* Does not block. */
+/* For reading only. No bytes give NULL, which may be unmapped. */
+sumac_status smc_span_map(smc_span span, void **host);
+void smc_buffer_unmap(const smc_buffer *buffer, void *host);
+
+/* The rest do not block, but for a few unaligned bytes more than 2 GiB into a buffer. */
 sumac_status smc_buffer_zero(const smc_buffer *buffer);
+sumac_status smc_span_zero(smc_span span);
+
+/* `pattern_bytes` is a power of two up to SMC_MAX_PATTERN_BYTES that divides offset and size. */
+sumac_status smc_span_fill(smc_span span, const void *pattern, size_t pattern_bytes);
+
+/* Refuses spans that overlap. */
+sumac_status smc_span_copy(smc_span to, const smc_buffer *from, size_t from_offset);
+
+/* `source` may change at once. It takes a command for each SMC_MAX_PATTERN_BYTES or less. */
+sumac_status smc_span_write_small(smc_span span, const void *source);
 
 #endif

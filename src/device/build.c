@@ -65,21 +65,22 @@ static char *build_log(const smc_device *device, cl_program program)
     return log;
 }
 
-static sumac_status compile(const smc_device *device, smc_program *program, smc_error *error)
+static sumac_status compile(const smc_device *device, smc_program *program, sumac_status blame,
+                            smc_error *error)
 {
     const char *source = program->source.characters;
     cl_int code = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     SMC_CHECK(smc_cl_status(error, code, "clCreateProgramWithSource"));
-    const sumac_status status =
-        SMC_CL(error, clBuildProgram, program->handle, 1, &device->id, build_options(), NULL, NULL);
+    code = clBuildProgram(program->handle, 1, &device->id, build_options(), NULL, NULL);
+    const sumac_status status = smc_cl_status(error, code, "clBuildProgram");
     if (status != SUMAC_OK) {
         char *const log = build_log(device, program->handle);
         if (log && *log)
             smc_error_set(error, "%s\n%s", smc_error_message(error), log);
         free(log);
     }
-    return status;
+    return code == CL_BUILD_PROGRAM_FAILURE ? blame : status;
 }
 
 /* NULL if there is no entry, or if the driver no longer takes it. */
@@ -116,17 +117,17 @@ static void store_binary(cl_program program, const char *key)
 }
 
 static sumac_status load_or_compile(const smc_device *device, smc_program *program,
-                                    smc_error *error)
+                                    sumac_status blame, smc_error *error)
 {
     if (!device->caches_binaries || !smc_binary_cache_is_on())
-        return compile(device, program, error);
+        return compile(device, program, blame, error);
     sumac_status status = SUMAC_OK;
     smc_text key = {0};
     smc_text_add(&key, "%s%s\n%s", device->identity, build_options(), program->source.characters);
     SMC_TRY(smc_text_status(&key, error));
     program->handle = load_binary(device, key.characters);
     if (!program->handle) {
-        SMC_TRY(compile(device, program, error));
+        SMC_TRY(compile(device, program, blame, error));
         store_binary(program->handle, key.characters);
     }
 done:
@@ -134,33 +135,37 @@ done:
     return status;
 }
 
-static sumac_status build(const smc_device *device, const char *source, const char *name,
-                          smc_program *program, smc_error *error)
+static sumac_status build(const smc_device *device, const smc_source *source, smc_program *program,
+                          smc_error *error)
 {
-    smc_text_add(&program->source, "%s%s", preamble, source);
+    smc_text_add(&program->source, "%s%s", preamble, smc_text_string(source->text));
     SMC_CHECK(smc_text_status(&program->source, error));
-    SMC_CHECK(dump_source(&program->source, name, error));
-    const sumac_status status = load_or_compile(device, program, error);
+    SMC_CHECK(dump_source(&program->source, source->name, error));
+    const sumac_status status = load_or_compile(device, program, source->blame, error);
     if (status != SUMAC_OK)
-        smc_error_prefix(error, "cannot build the kernel %s for '%s': ", name, device->name);
+        smc_error_prefix(error, "cannot build the kernel %s for '%s': ", source->label,
+                         device->name);
     return status;
 }
 
-sumac_status smc_program_get(smc_device *device, const char *source, const char *name,
-                             cl_program *program, smc_error *error)
+sumac_status smc_program_get(sumac_context *context, const smc_source *source, cl_program *program)
 {
+    smc_device *const device = context->device;
+    smc_error *const error = &context->error;
+    const char *const text = smc_text_string(source->text);
     smc_program *found = device->programs;
-    while (found && strcmp(found->source.characters + strlen(preamble), source) != 0)
+    while (found && strcmp(found->source.characters + strlen(preamble), text) != 0)
         found = found->next;
     if (!found) {
         SMC_CHECK(SMC_NEW(error, found, 1));
-        const sumac_status status = build(device, source, name, found, error);
+        const sumac_status status = build(device, source, found, error);
         if (status != SUMAC_OK) {
             smc_programs_release(found);
             return status;
         }
         found->next = device->programs;
         device->programs = found;
+        context->builds++;
     }
     *program = found->handle;
     return SUMAC_OK;

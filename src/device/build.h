@@ -4,9 +4,15 @@
 
 #include "device/device.h"
 
-/* The device owns the program. `name` stands for it in messages and in the name of its dump. */
-sumac_status smc_program_get(smc_device *device, const char *source, const char *name,
-                             cl_program *program, smc_error *error);
+typedef struct smc_source {
+    const smc_text *text;
+    const char *name;   /* of the kernel function, and of the dump */
+    const char *label;  /* in messages */
+    sumac_status blame; /* the status if it does not compile */
+} smc_source;
+
+/* The device owns the program. */
+sumac_status smc_program_get(sumac_context *context, const smc_source *source, cl_program *program);
 void smc_programs_release(smc_program *programs);
 
 #endif

@@ -27,6 +27,8 @@ void sumac_context_destroy(sumac_context *context)
     if (!context || --context->references > 0)
         return;
     smc_device_close(context->device);
+    smc_tallies_release(&context->labels);
+    smc_tallies_release(&context->kernels);
     smc_timers_release(&context->timers);
     smc_text_release(&context->timer_report);
     smc_error_release(&context->error);
@@ -47,6 +49,32 @@ sumac_status sumac_context_set_memory_limit(sumac_context *context, int64_t byte
                         "the memory limit, %" PRId64 " bytes, is negative", bytes);
     context->limit_bytes = (uint64_t)bytes;
     return SUMAC_OK;
+}
+
+sumac_status sumac_context_fence(sumac_context *context)
+{
+    return context ? smc_device_finish(context) : SUMAC_ERROR_ARGUMENT;
+}
+
+int64_t sumac_context_counter(const sumac_context *context, sumac_counter counter)
+{
+    if (!context)
+        return -1;
+    switch (counter) {
+    case SUMAC_COUNTER_ALLOCATIONS:
+        return (int64_t)context->allocations;
+    case SUMAC_COUNTER_BUILDS:
+        return (int64_t)context->builds;
+    case SUMAC_COUNTER_LAUNCHES:
+        return (int64_t)context->launches;
+    case SUMAC_COUNTER_BYTES_TO_DEVICE:
+        return (int64_t)context->bytes_to_device;
+    case SUMAC_COUNTER_BYTES_TO_HOST:
+        return (int64_t)context->bytes_to_host;
+    case SUMAC_COUNTER_HELD_BYTES:
+        return (int64_t)context->held_bytes;
+    }
+    return -1;
 }
 
 int64_t sumac_context_peak_bytes(const sumac_context *context)

@@ -3,9 +3,16 @@
 #define SUMAC_DEVICE_CONTEXT_H
 
 #include "base/error.h"
+#include "base/tally.h"
 #include "base/timer.h"
 
 typedef struct smc_device smc_device;
+
+/* See smc_device_begin_estimate(). */
+typedef struct smc_estimate {
+    bool is_on;
+    uint64_t held_bytes, peak_bytes;
+} smc_estimate;
 
 struct sumac_context {
     uint32_t references; /* the caller's, and one for each object */
@@ -13,6 +20,10 @@ struct sumac_context {
     smc_device *device;              /* NULL until opened */
     uint64_t held_bytes, peak_bytes; /* of device memory */
     uint64_t limit_bytes;            /* 0 for none */
+    uint64_t allocations, builds, launches, bytes_to_device, bytes_to_host;
+    smc_estimate estimate;
+    smc_tallies labels;  /* of buffers: allocations, and bytes held */
+    smc_tallies kernels; /* launches, and the device's time for them */
     smc_timers timers;
     smc_text timer_report;
 };

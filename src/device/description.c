@@ -1,5 +1,6 @@
 #include "device/description.h"
 
+#include "base/environment.h"
 #include "base/memory.h"
 #include "device/cl_status.h"
 
@@ -104,6 +105,13 @@ static bool has_doubles(cl_device_id id)
            support != 0;
 }
 
+static bool shares_host_memory(cl_device_id id)
+{
+    const char *const allowed = smc_environment("SUMAC_SHARE_MEMORY");
+    return optional_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY) &&
+           !(allowed && strcmp(allowed, "0") == 0);
+}
+
 static sumac_status query_arithmetic(smc_device_description *device, smc_error *error)
 {
     smc_device_traits *const traits = &device->traits;
@@ -165,6 +173,7 @@ sumac_status smc_device_describe(cl_platform_id platform, cl_device_id id,
     SMC_TRY(query_sizes(description, error));
     SMC_TRY(query_arithmetic(description, error));
     SMC_TRY(find_defect(description, error));
+    description->traits.shares_host_memory = shares_host_memory(id);
 done:
     if (status != SUMAC_OK)
         smc_device_description_release(description);

@@ -33,6 +33,8 @@ static sumac_status create_queue(smc_device *device, const smc_device_descriptio
     cl_int code = CL_SUCCESS;
     device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
     SMC_CHECK(smc_cl_status(error, code, "clCreateContext"));
+    device->side_queue = clCreateCommandQueue(device->context, device->id, 0, &code);
+    SMC_CHECK(smc_cl_status(error, code, "clCreateCommandQueue"));
     device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
     return smc_cl_status(error, code, "clCreateCommandQueue");
 }
@@ -92,7 +94,20 @@ sumac_status smc_device_require(sumac_context *context, smc_precision precision)
 
 sumac_status smc_device_finish(sumac_context *context)
 {
-    return context->device ? SMC_CL(&context->error, clFinish, context->device->queue) : SUMAC_OK;
+    return context->device && !context->estimate.is_on
+               ? SMC_CL(&context->error, clFinish, context->device->queue)
+               : SUMAC_OK;
+}
+
+void smc_device_begin_estimate(sumac_context *context)
+{
+    context->estimate = (smc_estimate){.is_on = true};
+}
+
+void smc_device_end_estimate(sumac_context *context, uint64_t *bytes)
+{
+    context->estimate.is_on = false;
+    *bytes = context->estimate.peak_bytes;
 }
 
 void smc_device_close(smc_device *device)
@@ -103,6 +118,8 @@ void smc_device_close(smc_device *device)
         (void)clFinish(device->queue);
         (void)clReleaseCommandQueue(device->queue);
     }
+    if (device->side_queue)
+        (void)clReleaseCommandQueue(device->side_queue);
     smc_programs_release(device->programs);
     if (device->context)
         (void)clReleaseContext(device->context);

@@ -19,7 +19,8 @@ typedef struct smc_device_traits {
     bool is_gpu;
     bool has_doubles;
     bool has_64_bit_atomics;
-    bool has_ptx; /* NVIDIA's own compiler, for compute capability 6 or later */
+    bool has_ptx;            /* NVIDIA's own compiler, for compute capability 6 or later */
+    bool shares_host_memory; /* uses host memory in place; $SUMAC_SHARE_MEMORY=0 denies it */
     uint32_t compute_units;
     uint32_t vector_width[2]; /* native, by smc_precision; at least 1 */
     size_t max_group_size;
@@ -32,6 +33,8 @@ struct smc_device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
+    cl_command_queue side_queue; /* fills new buffers, without waiting for what the other holds */
+    bool is_out_of_order;        /* the caller's queue may be */
     smc_device_traits traits;
     char *name;
     char *identity;        /* the device, platform and driver, as a key for what they compile */
@@ -47,5 +50,11 @@ void smc_device_close(smc_device *device);
 
 /* Waits for everything in the queue. */
 sumac_status smc_device_finish(sumac_context *context);
+
+/* Between these, buffers are only counted: no limit applies and no counter moves. Kernels are
+ * neither built nor launched. So planning code can run unchanged, and `*bytes` is the most that it
+ * would hold at once. Release all that it made before the end. */
+void smc_device_begin_estimate(sumac_context *context);
+void smc_device_end_estimate(sumac_context *context, uint64_t *bytes);
 
 #endif

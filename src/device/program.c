@@ -1,10 +1,15 @@
 #include "device/program.h"
 
 #include "base/embedded.h"
+#include "base/memory.h"
 #include "device/build.h"
 #include "device/cl_status.h"
+#include "device/command.h"
 
 #include <inttypes.h>
+
+/* What GPU drivers allow most kernels, whatever they say of the device. */
+enum { USUAL_GPU_GROUP_SIZE = 256 };
 
 void smc_source_include(smc_text *source, const char *path)
 {
@@ -32,11 +37,13 @@ static sumac_status query(const smc_kernel *kernel, cl_kernel_work_group_info pr
 }
 
 /* PoCL builds a kernel whose local arrays are too large, then aborts the process at its launch. */
-static sumac_status check_local_memory(const smc_kernel *kernel)
+static sumac_status check_local_memory(const smc_kernel *kernel, size_t at_least)
 {
     const smc_device *const device = kernel->context->device;
     cl_ulong bytes = 0;
-    SMC_CHECK(query(kernel, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes));
+    if (kernel->handle)
+        SMC_CHECK(query(kernel, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes));
+    bytes = SMC_MAX(bytes, at_least);
     if (bytes > device->traits.local_bytes)
         return SMC_FAIL(&kernel->context->error, SUMAC_ERROR_UNSUPPORTED,
                         "kernel %s needs %" PRIu64 " bytes of local memory, but '%s' has %" PRIu64,
@@ -44,32 +51,58 @@ static sumac_status check_local_memory(const smc_kernel *kernel)
     return SUMAC_OK;
 }
 
-static sumac_status create(smc_kernel *kernel, const char *source)
+static sumac_status build(smc_kernel *kernel, const smc_source *source)
 {
-    sumac_context *const context = kernel->context;
     cl_program program = NULL;
-    SMC_CHECK(smc_program_get(context->device, source, kernel->name, &program, &context->error));
+    SMC_CHECK(smc_program_get(kernel->context, source, &program));
     cl_int code = CL_SUCCESS;
-    kernel->handle = clCreateKernel(program, kernel->name, &code);
+    kernel->handle = clCreateKernel(program, source->name, &code);
     SMC_CHECK(kernel_status(kernel, code, "clCreateKernel"));
-    SMC_CHECK(check_local_memory(kernel));
+    SMC_CHECK(check_local_memory(kernel, 0));
     return query(kernel, CL_KERNEL_WORK_GROUP_SIZE, sizeof kernel->max_group_size,
                  &kernel->max_group_size);
+}
+
+static sumac_status create(sumac_context *context, const smc_source *source, smc_kernel *kernel)
+{
+    sumac_status status = SUMAC_OK;
+    *kernel = (smc_kernel){.context = context};
+    SMC_TRY(smc_text_status(source->text, &context->error));
+    SMC_TRY(smc_device_require(context, SMC_SINGLE));
+    SMC_TRY(smc_kernel_set_label(kernel, source->label));
+    if (context->estimate.is_on) {
+        const smc_device_traits *const traits = &context->device->traits;
+        kernel->max_group_size =
+            SMC_MIN(traits->max_group_size, traits->is_gpu ? USUAL_GPU_GROUP_SIZE : SIZE_MAX);
+    } else {
+        smc_context_start_timer(context, "build");
+        status = build(kernel, source);
+        smc_context_stop_timer(context);
+    }
+done:
+    if (status != SUMAC_OK)
+        smc_kernel_release(kernel);
+    return status;
 }
 
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel)
 {
-    *kernel = (smc_kernel){0};
-    SMC_CHECK(smc_text_status(source, &context->error));
-    SMC_CHECK(smc_device_require(context, SMC_SINGLE));
-    *kernel = (smc_kernel){.context = context, .name = name};
-    smc_context_start_timer(context, "build");
-    const sumac_status status = create(kernel, smc_text_string(source));
-    smc_context_stop_timer(context);
-    if (status != SUMAC_OK)
-        smc_kernel_release(kernel);
-    return status;
+    return create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE}, kernel);
+}
+
+sumac_status smc_kernel_create_for_caller(sumac_context *context, const smc_text *source,
+                                          const char *name, const char *label, smc_kernel *kernel)
+{
+    return create(context, &(smc_source){source, name, label, SUMAC_ERROR_INPUT}, kernel);
+}
+
+sumac_status smc_kernel_set_label(smc_kernel *kernel, const char *label)
+{
+    sumac_context *const context = kernel->context;
+    SMC_CHECK(smc_tallies_get(&context->kernels, label, &kernel->account, &context->error));
+    kernel->name = kernel->account->name;
+    return SUMAC_OK;
 }
 
 void smc_kernel_release(smc_kernel *kernel)
@@ -79,11 +112,13 @@ void smc_kernel_release(smc_kernel *kernel)
     *kernel = (smc_kernel){0};
 }
 
-static sumac_status set_argument(const smc_kernel *kernel, uint32_t index, size_t size,
-                                 const void *value)
+sumac_status smc_kernel_set_value(const smc_kernel *kernel, uint32_t index, size_t bytes,
+                                  const void *value)
 {
+    if (!kernel->handle && kernel->context->estimate.is_on)
+        return SUMAC_OK;
     smc_error *const error = &kernel->context->error;
-    const sumac_status status = SMC_CL(error, clSetKernelArg, kernel->handle, index, size, value);
+    const sumac_status status = SMC_CL(error, clSetKernelArg, kernel->handle, index, bytes, value);
     if (status != SUMAC_OK)
         smc_error_prefix(error, "kernel %s, argument %" PRIu32 ": ", kernel->name, index);
     return status;
@@ -92,26 +127,50 @@ static sumac_status set_argument(const smc_kernel *kernel, uint32_t index, size_
 sumac_status smc_kernel_set_buffer(const smc_kernel *kernel, uint32_t index,
                                    const smc_buffer *buffer)
 {
-    return set_argument(kernel, index, sizeof(cl_mem), &buffer->memory);
+    return smc_kernel_set_value(kernel, index, sizeof(cl_mem), &buffer->memory);
 }
 
 sumac_status smc_kernel_set_count(const smc_kernel *kernel, uint32_t index, uint64_t count)
 {
     const cl_ulong value = count;
-    return set_argument(kernel, index, sizeof value, &value);
+    return smc_kernel_set_value(kernel, index, sizeof value, &value);
+}
+
+sumac_status smc_kernel_set_local(const smc_kernel *kernel, uint32_t index, size_t bytes)
+{
+    /* OpenCL takes no empty local argument, and PoCL miscounts one of an absurd size. */
+    const size_t limit = (size_t)kernel->context->device->traits.local_bytes;
+    SMC_CHECK(smc_kernel_set_value(kernel, index, bytes > 0 && bytes <= limit ? bytes : 1, NULL));
+    return check_local_memory(kernel, bytes);
+}
+
+sumac_status smc_kernel_launch_grid(const smc_kernel *kernel, uint32_t dimensions,
+                                    const size_t *groups, const size_t *group_sizes)
+{
+    sumac_context *const context = kernel->context;
+    for (uint32_t d = 0; d < dimensions; d++)
+        if (groups[d] == 0 || context->estimate.is_on)
+            return SUMAC_OK;
+    size_t items[3], room = kernel->max_group_size;
+    for (uint32_t d = 0; d < dimensions; d++) {
+        if (group_sizes[d] == 0 || group_sizes[d] > room || groups[d] > SIZE_MAX / group_sizes[d])
+            return SMC_FAIL(
+                &context->error, SUMAC_ERROR_UNSUPPORTED,
+                "kernel %s cannot run %zu groups of %zu work-items; its largest group is %zu",
+                kernel->name, groups[d], group_sizes[d], room);
+        room /= group_sizes[d];
+        items[d] = groups[d] * group_sizes[d];
+    }
+    smc_command command = {
+        .context = context, .queue = context->device->queue, .kernel = kernel->account};
+    const sumac_status status = SMC_ENQUEUE(&command, clEnqueueNDRangeKernel, kernel->handle,
+                                            dimensions, NULL, items, group_sizes);
+    if (status != SUMAC_OK)
+        smc_error_prefix(&context->error, "kernel %s: ", kernel->name);
+    return status;
 }
 
 sumac_status smc_kernel_launch(const smc_kernel *kernel, size_t groups, size_t group_size)
 {
-    if (groups == 0)
-        return SUMAC_OK;
-    if (group_size == 0 || group_size > kernel->max_group_size || groups > SIZE_MAX / group_size)
-        return SMC_FAIL(
-            &kernel->context->error, SUMAC_ERROR_UNSUPPORTED,
-            "kernel %s cannot run %zu groups of %zu work-items; its largest group is %zu",
-            kernel->name, groups, group_size, kernel->max_group_size);
-    const size_t items = groups * group_size;
-    const cl_int code = clEnqueueNDRangeKernel(kernel->context->device->queue, kernel->handle, 1,
-                                               NULL, &items, &group_size, 0, NULL, NULL);
-    return kernel_status(kernel, code, "clEnqueueNDRangeKernel");
+    return smc_kernel_launch_grid(kernel, 1, &groups, &group_size);
 }

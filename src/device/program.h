@@ -13,7 +13,8 @@ void smc_source_include(smc_text *source, const char *path);
 typedef struct smc_kernel {
     sumac_context *context; /* borrowed */
     cl_kernel handle;
-    const char *name;
+    const char *name; /* in messages and profiles: the context's copy */
+    smc_tally *account;
     size_t max_group_size; /* for this kernel on this device */
 } smc_kernel;
 
@@ -23,8 +24,21 @@ typedef struct smc_kernel {
  * folder that receives each source as built. */
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel);
+
+/* The same for a source that holds the caller's code, behind #line 1 "NAME": one that does not
+ * compile is SUMAC_ERROR_INPUT. `label` is as below. */
+sumac_status smc_kernel_create_for_caller(sumac_context *context, const smc_text *source,
+                                          const char *name, const char *label, smc_kernel *kernel);
 void smc_kernel_release(smc_kernel *kernel);
 
+/* Any text, which is copied, to stand for the kernel in messages and profiles. */
+sumac_status smc_kernel_set_label(smc_kernel *kernel, const char *label);
+
+sumac_status smc_kernel_set_value(const smc_kernel *kernel, uint32_t index, size_t bytes,
+                                  const void *value);
+
+/* For a pointer to local memory. Refuses more than the device has. */
+sumac_status smc_kernel_set_local(const smc_kernel *kernel, uint32_t index, size_t bytes);
 sumac_status smc_kernel_set_buffer(const smc_kernel *kernel, uint32_t index,
                                    const smc_buffer *buffer);
 
@@ -33,5 +47,9 @@ sumac_status smc_kernel_set_count(const smc_kernel *kernel, uint32_t index, uint
 
 /* Enqueues `groups` work-groups, which may be none. Does not block. */
 sumac_status smc_kernel_launch(const smc_kernel *kernel, size_t groups, size_t group_size);
+
+/* The same in 1 to 3 dimensions. */
+sumac_status smc_kernel_launch_grid(const smc_kernel *kernel, uint32_t dimensions,
+                                    const size_t *groups, const size_t *group_sizes);
 
 #endif

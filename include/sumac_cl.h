@@ -20,6 +20,17 @@ SUMAC_BEGIN_DECLARATIONS
 SUMAC_API sumac_status sumac_context_opencl(sumac_context *context, cl_context *opencl_context,
                                             cl_device_id *device, cl_command_queue *queue);
 
+/* A device array in the caller's buffer, which it retains and which must hold all of it. `offset`
+ * counts elements. NULL strides mean row-major. */
+SUMAC_API sumac_status sumac_array_wrap_buffer(sumac_context *context, const char *label,
+                                               sumac_type type, int32_t rank,
+                                               const int64_t *extents, const int64_t *strides,
+                                               cl_mem buffer, int64_t offset, sumac_array **array);
+
+/* The buffer of a device array, and the place of its first element there, in elements. */
+SUMAC_API sumac_status sumac_array_buffer(const sumac_array *array, cl_mem *buffer,
+                                          int64_t *offset);
+
 typedef enum sumac_layout {
     SUMAC_LAYOUT_BLOCK_CSR = 0, /* a block joins the unknowns of two nodes */
     SUMAC_LAYOUT_CSR = 1,       /* the block size is 1 */

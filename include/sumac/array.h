@@ -36,18 +36,18 @@ SUMAC_API sumac_status sumac_array_wrap_host(sumac_context *context, const char 
                                              sumac_array **array);
 
 /* Shares the elements from `begins` up to `ends`, at `steps`, in each dimension. A step of 0 takes
- * only the first and drops the dimension; NULL steps are all 1. */
+ * only the first and drops the dimension. NULL stands for all 0, the extents and all 1. */
 SUMAC_API sumac_status sumac_array_slice(const sumac_array *array, const int64_t *begins,
                                          const int64_t *ends, const int64_t *steps,
                                          sumac_array **slice);
 
-/* A host array like a device one, or the reverse. Where the device shares the host's memory, so do
- * the two, and copying between them moves nothing. */
+/* A host array with the shape and strides of a device one, or the reverse; copy to give it the
+ * values. Where the device shares the host's memory, so do the two, and that moves nothing. */
 SUMAC_API sumac_status sumac_array_create_mirror(const sumac_array *array, sumac_array **mirror);
 SUMAC_API void sumac_array_destroy(sumac_array *array);
 
-/* Copies between arrays of one type and shape, in any layouts. Enqueues if both are on the device.
- */
+/* Copies between arrays of one type and shape, in any layouts; they may overlap. Enqueues if both
+ * are on the device. */
 SUMAC_API sumac_status sumac_array_copy(sumac_array *to, const sumac_array *from);
 
 /* Sets every element to the one at `value`. Enqueues on the device. */

@@ -1,4 +1,5 @@
-/* A view of elements in device or host memory. Slices and some mirrors share that memory. */
+/* A view of elements in device or host memory. Slices and some mirrors share that memory. It may
+ * be the caller's, so a kernel can count on no alignment beyond that of one element. */
 #ifndef SUMAC_ARRAY_ARRAY_H
 #define SUMAC_ARRAY_ARRAY_H
 
@@ -20,6 +21,14 @@ struct sumac_array {
     uint64_t extents[SUMAC_MAX_RANK], strides[SUMAC_MAX_RANK];
 };
 
+/* Zeroed memory for the type, extents, strides and offset of `shape`, which are not checked.
+ * Destroy the array even if this fails. */
+sumac_status smc_array_allocate(sumac_context *context, const char *label, const sumac_array *shape,
+                                bool is_on_device, sumac_array **array);
+
+/* Another view of the same elements, whose shape and offset may then be narrowed. */
+sumac_status smc_array_share(const sumac_array *array, sumac_array **view);
+
 /* Returns its argument; sumac_array_destroy() drops the reference. */
 sumac_array *smc_array_retain(sumac_array *array);
 
@@ -33,6 +42,14 @@ bool smc_array_is_dense(const sumac_array *array);
 
 /* The bytes of a device array, from its first element to its last. */
 smc_span smc_array_span(const sumac_array *array);
+
+/* False only if no element of one shares a byte with the other, on the device or the host. Arrays
+ * that interleave, such as two columns of one table, are told apart. */
+bool smc_arrays_may_overlap(const sumac_array *a, const sumac_array *b);
+
+/* Whether each element has an address of its own, as an array that is written needs. Dimensions
+ * that do not nest, each within one stride of the next, count as aliasing. */
+bool smc_array_is_unaliased(const sumac_array *array);
 
 /* Fails unless a caller's array is of this context and has `count` elements of `type`. `role`
  * starts the message, as in "the coordinates". */

@@ -30,8 +30,9 @@ typedef enum sumac_cell_type {
 /* "tet4" and the like; NULL past the last type. */
 SUMAC_API const char *sumac_cell_type_name(sumac_cell_type type);
 
-/* From 0 to 3; -1 past the last type. */
+/* These give -1 past the last type. */
 SUMAC_API int32_t sumac_cell_type_dimension(sumac_cell_type type);
+SUMAC_API int32_t sumac_cell_type_node_count(sumac_cell_type type);
 
 /* Reads Gmsh MSH 2.2, 4.0 or 4.1, text or binary. */
 SUMAC_API sumac_status sumac_mesh_read(sumac_context *context, const char *path, sumac_mesh **mesh);
@@ -48,7 +49,8 @@ SUMAC_API sumac_status sumac_mesh_create_box(sumac_context *context, sumac_cell_
                                              const int64_t *divisions, sumac_mesh **mesh);
 
 /* A mesh of one type of cell from the caller's arrays: `dimension` coordinates for each node, and
- * for each cell its nodes, counted from 0. A builder makes any other. */
+ * for each cell its nodes, counted from 0. Nodes and cells keep their order, so every node must be
+ * in a cell. A builder makes any other mesh. */
 SUMAC_API sumac_status sumac_mesh_create(sumac_context *context, int32_t dimension,
                                          int64_t node_count, const double *coordinates,
                                          sumac_cell_type type, int64_t cell_count,
@@ -68,9 +70,20 @@ SUMAC_API int64_t sumac_mesh_type_count(const sumac_mesh *mesh, sumac_cell_type 
 SUMAC_API int64_t sumac_mesh_node_count(const sumac_mesh *mesh);
 SUMAC_API int64_t sumac_mesh_unused_node_count(const sumac_mesh *mesh);
 
-/* The input's node numbers, ascending, and x, y, z for each of those nodes. */
+/* The input's node numbers, ascending, and x, y, z for each of those nodes. A node's "index" is its
+ * place here, which is also its place among values by node. */
 SUMAC_API const int64_t *sumac_mesh_node_numbers(const sumac_mesh *mesh);
 SUMAC_API const double *sumac_mesh_coordinates(const sumac_mesh *mesh);
+
+/* The input's cell numbers, ascending, which is the order of values by cell. */
+SUMAC_API sumac_status sumac_mesh_copy_cell_numbers(const sumac_mesh *mesh, int64_t *numbers,
+                                                    int64_t count);
+
+/* All `cell_count` cells of a type, in the input's order: the number of each, and the indices of
+ * its nodes. `numbers` and `cell_nodes` may be NULL. */
+SUMAC_API sumac_status sumac_mesh_copy_cells(const sumac_mesh *mesh, sumac_cell_type type,
+                                             int64_t cell_count, int64_t *numbers,
+                                             int64_t *cell_nodes);
 
 /* Length, area or volume on the curved geometry. Fails on a flat or tangled cell. */
 SUMAC_API sumac_status sumac_mesh_measure(const sumac_mesh *mesh, double *measure);
@@ -79,6 +92,56 @@ SUMAC_API sumac_status sumac_mesh_measure(const sumac_mesh *mesh, double *measur
 SUMAC_API int32_t sumac_mesh_group_count(const sumac_mesh *mesh);
 SUMAC_API sumac_status sumac_mesh_group(const sumac_mesh *mesh, int32_t index, const char **name,
                                         int32_t *dimension, int64_t *tag, int64_t *count);
+
+/* The ascending indices of the nodes in a group, named as for a problem. `nodes` has room for
+ * `capacity`; it may be NULL, to ask only for the count. */
+SUMAC_API sumac_status sumac_mesh_copy_group_nodes(const sumac_mesh *mesh, const char *group,
+                                                   int64_t *nodes, int64_t capacity,
+                                                   int64_t *count);
+
+/* ---- Any mesh from the caller's arrays: see sumac_mesh_builder(3). ----
+ *
+ * Nodes come before their cells, and cells before their groups. Both go by the caller's numbers,
+ * which may have gaps. A failed call leaves the builder as it was. */
+
+/* `dimension` is that of the space. What is added without numbers counts from `first_number`. */
+SUMAC_API sumac_status sumac_mesh_builder_create(sumac_context *context, int32_t dimension,
+                                                 int64_t first_number,
+                                                 sumac_mesh_builder **builder);
+SUMAC_API void sumac_mesh_builder_destroy(sumac_mesh_builder *builder);
+
+/* `numbers` may be NULL. */
+SUMAC_API sumac_status sumac_mesh_builder_add_nodes(sumac_mesh_builder *builder, int64_t node_count,
+                                                    const int64_t *numbers,
+                                                    const double *coordinates);
+
+/* `numbers` may be NULL. Every cell counts, even one with the nodes of another. */
+SUMAC_API sumac_status sumac_mesh_builder_add_cells(sumac_mesh_builder *builder,
+                                                    sumac_cell_type type, int64_t cell_count,
+                                                    const int64_t *numbers,
+                                                    const int64_t *cell_nodes);
+
+/* These add to `group`, which is a name or a tag such as "7". Facets, or edges, are given by their
+ * nodes. */
+SUMAC_API sumac_status sumac_mesh_builder_group_cells(sumac_mesh_builder *builder,
+                                                      const char *group, int64_t cell_count,
+                                                      const int64_t *numbers);
+SUMAC_API sumac_status sumac_mesh_builder_group_facets(sumac_mesh_builder *builder,
+                                                       const char *group, sumac_cell_type type,
+                                                       int64_t facet_count,
+                                                       const int64_t *facet_nodes);
+SUMAC_API sumac_status sumac_mesh_builder_group_nodes(sumac_mesh_builder *builder,
+                                                      const char *group, int64_t node_count,
+                                                      const int64_t *numbers);
+
+/* What becomes of a node that is in no cell. */
+typedef enum sumac_unused_nodes {
+    SUMAC_UNUSED_REFUSE = 0,
+    SUMAC_UNUSED_DROP = 1, /* later nodes move up; sumac_mesh_node_numbers() lists those kept */
+} sumac_unused_nodes;
+
+SUMAC_API sumac_status sumac_mesh_builder_build(const sumac_mesh_builder *builder,
+                                                sumac_unused_nodes unused, sumac_mesh **mesh);
 
 SUMAC_END_DECLARATIONS
 

@@ -3,6 +3,7 @@ libinternal_la_SOURCES += \
 	src/assemble/binding.h \
 	src/assemble/form_plan.c \
 	src/assemble/form_plan.h \
+	src/assemble/group_nodes.c \
 	src/assemble/integral.c \
 	src/assemble/node_arrays.c \
 	src/assemble/options.c \

@@ -110,6 +110,11 @@ int32_t sumac_cell_type_dimension(sumac_cell_type type)
     return (uint32_t)type < SMC_CELL_TYPES ? (int32_t)cells[type].dimension : -1;
 }
 
+int32_t sumac_cell_type_node_count(sumac_cell_type type)
+{
+    return (uint32_t)type < SMC_CELL_TYPES ? (int32_t)cells[type].node_count : -1;
+}
+
 sumac_cell_type smc_cell_facet(sumac_cell_type type, uint32_t facet, uint32_t *nodes)
 {
     const shape_facet *const side = &shapes[cells[type].shape].facets[facet];

@@ -16,7 +16,8 @@ typedef struct writer {
     const char *separator; /* goes before the next value in text */
     smc_gmsh_layout layouts[4];
     size_t element_count;
-    bool keeps_numbers; /* of the elements; otherwise they are counted from 1 */
+    bool keeps_numbers;                /* of the elements; otherwise they are counted from 1 */
+    int64_t node_shift, element_shift; /* Gmsh counts from 1, and a caller may count from 0 */
     int64_t least_number, greatest_number;
 } writer;
 
@@ -156,15 +157,20 @@ static void write_entities(writer *out)
     end_data_section(out, "Entities");
 }
 
+static int64_t node_number(const writer *out, size_t node)
+{
+    return out->mesh->node_numbers[node] + out->node_shift;
+}
+
 static void write_nodes(writer *out)
 {
     const sumac_mesh *const mesh = out->mesh;
     begin_section(out, "Nodes");
-    put_totals(out, 1, mesh->node_count, mesh->node_numbers[0],
-               mesh->node_numbers[mesh->node_count - 1]);
+    put_totals(out, 1, mesh->node_count, node_number(out, 0),
+               node_number(out, mesh->node_count - 1));
     begin_block(out, mesh->dimension, 0, 0, mesh->node_count);
     for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
-        put_size(out, mesh->node_numbers[i]);
+        put_size(out, node_number(out, i));
         end_record(out);
     }
     for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
@@ -211,9 +217,10 @@ static void write_runs(writer *out, sumac_cell_type type, size_t earlier)
         begin_block(out, cell->dimension, piece_of(out, type, i), smc_gmsh_type_number(type),
                     end - i);
         for (; i < end && is_sound(out); i++) {
-            put_size(out, out->keeps_numbers ? block->numbers[i] : (int64_t)(earlier + i + 1));
+            put_size(out, out->keeps_numbers ? block->numbers[i] + out->element_shift
+                                             : (int64_t)(earlier + i + 1));
             for (size_t node = 0; node < cell->node_count; node++)
-                put_size(out, out->mesh->node_numbers[block->nodes[i * cell->node_count + node]]);
+                put_size(out, node_number(out, block->nodes[i * cell->node_count + node]));
             end_record(out);
         }
     }
@@ -253,6 +260,11 @@ static int compare_numbers(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static int64_t shift_of(const int64_t *ascending, size_t count)
+{
+    return ascending[0] == 0 && ascending[count - 1] < INT64_MAX;
+}
+
 /* Gmsh needs the elements' numbers positive and distinct, which other inputs need not be. */
 static sumac_status choose_numbers(writer *out)
 {
@@ -265,11 +277,13 @@ static sumac_status choose_numbers(writer *out)
             numbers[count++] = blocks[type].numbers[i];
     }
     qsort(numbers, count, sizeof *numbers, compare_numbers);
-    out->keeps_numbers = numbers[0] > 0;
+    out->element_shift = shift_of(numbers, count);
+    out->keeps_numbers = numbers[0] + out->element_shift > 0;
     for (size_t i = 1; i < count && out->keeps_numbers; i++)
         out->keeps_numbers = numbers[i] != numbers[i - 1];
-    out->least_number = out->keeps_numbers ? numbers[0] : 1;
-    out->greatest_number = out->keeps_numbers ? numbers[count - 1] : (int64_t)count;
+    out->least_number = out->keeps_numbers ? numbers[0] + out->element_shift : 1;
+    out->greatest_number =
+        out->keeps_numbers ? numbers[count - 1] + out->element_shift : (int64_t)count;
     free(numbers);
     return SUMAC_OK;
 }
@@ -309,6 +323,7 @@ sumac_status sumac_mesh_write(const sumac_mesh *mesh, const char *path, sumac_en
         out.element_count += out.layouts[dimension].element_count;
     }
     SMC_TRY(choose_numbers(&out));
+    out.node_shift = shift_of(mesh->node_numbers, mesh->node_count);
     SMC_TRY(smc_pending_file_open(&file, path, error));
     SMC_TRY(write_sections(&out, &file, error));
     SMC_TRY(smc_pending_file_commit(&file, error));

@@ -4,12 +4,17 @@ libinternal_la_SOURCES += \
 	src/mesh/builder.h \
 	src/mesh/capacity.c \
 	src/mesh/capacity.h \
+	src/mesh/cells.c \
 	src/mesh/draft.c \
 	src/mesh/draft.h \
 	src/mesh/entities.c \
 	src/mesh/entities.h \
 	src/mesh/facets.c \
 	src/mesh/facets.h \
+	src/mesh/from_arrays.c \
+	src/mesh/from_arrays.h \
+	src/mesh/from_arrays_build.c \
+	src/mesh/from_arrays_groups.c \
 	src/mesh/geometry.c \
 	src/mesh/geometry.h \
 	src/mesh/groups.c \

@@ -5,6 +5,7 @@
 #include "mesh/sort.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ typedef struct renumbering {
 
 static sumac_status find_dimension(const smc_mesh_draft *draft, sumac_mesh *mesh)
 {
+    mesh->dimension = draft->dimension;
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         if (draft->blocks[type].count > 0)
             mesh->dimension = SMC_MAX(mesh->dimension, smc_cell_of(type)->dimension);
@@ -39,6 +41,18 @@ static void mark_used_nodes(const smc_mesh_draft *draft, uint32_t dimension, uin
     }
 }
 
+static sumac_status check_all_used(const smc_mesh_draft *draft, const uint32_t *marks,
+                                   smc_error *error)
+{
+    for (size_t n = 0; n < draft->node_count; n++)
+        if (!marks[n])
+            return SMC_FAIL(error, SUMAC_ERROR_INPUT,
+                            "node %" PRId64 " is in no cell, so it would have no unknowns; leave "
+                            "it out, or use a builder with SUMAC_UNUSED_DROP",
+                            draft->nodes[n].number);
+    return SUMAC_OK;
+}
+
 static sumac_status take_nodes(const smc_mesh_draft *draft, sumac_mesh *mesh, uint32_t *indices)
 {
     sumac_status status = SUMAC_OK;
@@ -46,6 +60,8 @@ static sumac_status take_nodes(const smc_mesh_draft *draft, sumac_mesh *mesh, ui
     smc_keyed *used = NULL;
     SMC_TRY(SMC_NEW(error, used, draft->node_count));
     mark_used_nodes(draft, mesh->dimension, indices);
+    if (draft->refuses_unused_nodes)
+        SMC_TRY(check_all_used(draft, indices, error));
     for (uint32_t n = 0; n < draft->node_count; n++) {
         const int64_t number = draft->nodes[n].number;
         if (indices[n]) /* the key orders negative numbers too */
@@ -143,7 +159,11 @@ static sumac_status take_block(smc_mesh_draft *draft, sumac_mesh *mesh, sumac_ce
     const smc_cell *const cell = smc_cell_of(type);
     SMC_CHECK(SMC_NEW(error, indices->elements[type], block->count));
     uint32_t *const originals = indices->elements[type];
-    SMC_CHECK(smc_find_repeats(block->nodes, block->count, cell->node_count, originals, error));
+    if (draft->keeps_repeated_cells && cell->dimension == mesh->dimension)
+        for (uint32_t e = 0; e < block->count; e++)
+            originals[e] = e;
+    else
+        SMC_CHECK(smc_find_repeats(block->nodes, block->count, cell->node_count, originals, error));
     uint8_t *is_grouped = NULL;
     if (cell->dimension < mesh->dimension) {
         SMC_CHECK(SMC_NEW(error, is_grouped, block->count));
@@ -219,7 +239,9 @@ sumac_status smc_mesh_draft_finish(smc_mesh_draft *draft, sumac_mesh *mesh)
     SMC_TRY(find_dimension(draft, mesh));
     SMC_TRY(SMC_NEW(&mesh->context->error, indices.nodes, draft->node_count));
     SMC_TRY(take_nodes(draft, mesh, indices.nodes));
-    find_space(mesh);
+    mesh->space_dimension = draft->space_dimension;
+    if (mesh->space_dimension == 0)
+        find_space(mesh);
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         SMC_TRY(take_block(draft, mesh, type, &indices));
     smc_mesh_index_blocks(mesh);

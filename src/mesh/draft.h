@@ -1,4 +1,5 @@
-/* What a builder has gathered: builder.c fills it, and draft.c turns it into a mesh. */
+/* What a builder has gathered: builder.c fills it from a file, from_arrays.c from a caller, and
+ * draft.c turns it into a mesh. */
 #ifndef SUMAC_MESH_DRAFT_H
 #define SUMAC_MESH_DRAFT_H
 
@@ -32,6 +33,8 @@ typedef struct smc_mesh_draft_group {
 
 /* Everything is in the input's order, repeats included. */
 typedef struct smc_mesh_draft {
+    uint32_t dimension, space_dimension; /* 0 to find them from the elements and the coordinates */
+    bool keeps_repeated_cells, refuses_unused_nodes;
     size_t node_count, node_capacity;
     smc_mesh_draft_node *nodes;
     smc_mesh_draft_block blocks[SMC_CELL_TYPES];

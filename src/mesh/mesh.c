@@ -68,6 +68,13 @@ sumac_status smc_mesh_number_elements(sumac_mesh *mesh)
     return SUMAC_OK;
 }
 
+sumac_status smc_check_cell_type(sumac_cell_type type, smc_error *error)
+{
+    if (!sumac_cell_type_name(type))
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "there is no cell type %d", (int)type);
+    return SUMAC_OK;
+}
+
 sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension, uint32_t index)
 {
     sumac_cell_type type = SMC_LAST_CELL_TYPE;

@@ -47,12 +47,19 @@ struct sumac_mesh {
 /* Returns its argument; sumac_mesh_destroy() drops the reference. */
 sumac_mesh *smc_mesh_retain(sumac_mesh *mesh);
 
+/* For a type that a caller gave. */
+sumac_status smc_check_cell_type(sumac_cell_type type, smc_error *error);
+
 /* The type of the element that has `index` among those of `dimension`. */
 sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension, uint32_t index);
 
 /* That element's nodes, and its type. */
 const uint32_t *smc_mesh_element_nodes(const sumac_mesh *mesh, uint32_t dimension, uint32_t index,
                                        sumac_cell_type *type);
+
+/* Gives each cell's place among values by cell, which go by ascending cell number: cell c has value
+ * `(*positions)[c]`. Release them with free(). */
+sumac_status smc_mesh_cell_positions(const sumac_mesh *mesh, uint32_t **positions);
 
 /* The smallest box that holds the nodes. */
 void smc_mesh_bounds(const sumac_mesh *mesh, double low[3], double high[3]);

@@ -16,10 +16,15 @@ SUMAC_API sumac_status sumac_code_add_definitions(sumac_code *code, const char *
                                                   const char *text);
 
 /* These declare an argument, or give it a new value for the runs that follow. The body indexes a
- * device array as x(i, j). A new value of the same type and rank builds nothing. */
+ * device array as x(i, j), and has sumac_extent(x, 0). A new value of the same type and rank builds
+ * nothing, except that a loop builds once more when an array stops being contiguous where it was.
+ */
 SUMAC_API sumac_status sumac_code_set_array(sumac_code *code, const char *name, sumac_array *array);
 SUMAC_API sumac_status sumac_code_set_real(sumac_code *code, const char *name, double value);
 SUMAC_API sumac_status sumac_code_set_integer(sumac_code *code, const char *name, int64_t value);
+
+/* While `is_checked` is not 0, an index outside its array touches nothing and fails the run. */
+SUMAC_API sumac_status sumac_code_set_checked(sumac_code *code, int32_t is_checked);
 
 SUMAC_END_DECLARATIONS
 

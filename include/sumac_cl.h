@@ -31,24 +31,16 @@ SUMAC_API sumac_status sumac_array_wrap_buffer(sumac_context *context, const cha
 SUMAC_API sumac_status sumac_array_buffer(const sumac_array *array, cl_mem *buffer,
                                           int64_t *offset);
 
-typedef enum sumac_layout {
-    SUMAC_LAYOUT_BLOCK_CSR = 0, /* a block joins the unknowns of two nodes */
-    SUMAC_LAYOUT_CSR = 1,       /* the block size is 1 */
-} sumac_layout;
-
-SUMAC_API sumac_status sumac_matrix_format(const sumac_matrix *matrix, sumac_layout *layout,
-                                           int32_t *block_size, sumac_precision *precision);
-
 /* With blocks of b by b, and n = sumac_matrix_row_count() / b rows of blocks:
  *
  *   row_starts  n + 1 cl_ulong: row r has the blocks k from row_starts[r] to row_starts[r + 1] - 1
- *   columns     a cl_uint for each block, ascending in each row
- *   values      entry (r b + i, columns[k] b + j) is at (k b + i) b + j
+ *   columns     a cl_uint for each block; in each row they ascend in the caller's numbering
+ *   values      entry (r b + i, columns[k] b + j) is at value_offset + (k b + i) b + j
  *
  * Indices count from 0 in the device numbering. The caller may change the values, but not the
- * other two, which the matrices of a plan share. */
+ * other two, which the matrices of a plan share. A buffer that would be empty is NULL. */
 SUMAC_API sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts,
-                                            cl_mem *columns, cl_mem *values);
+                                            cl_mem *columns, cl_mem *values, int64_t *value_offset);
 
 /* sumac_vector_size() values in the device numbering, which the caller may change. */
 SUMAC_API sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *values,
@@ -56,8 +48,6 @@ SUMAC_API sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *v
 
 /* The permutation: unknown d of the device numbering is file_unknowns[d] of the file numbering.
  * The array has an element for each row. All matrices and vectors of a plan have the same one. */
-SUMAC_API sumac_status sumac_matrix_copy_numbering(const sumac_matrix *matrix,
-                                                   int64_t *file_unknowns);
 SUMAC_API sumac_status sumac_vector_copy_numbering(const sumac_vector *vector,
                                                    int64_t *file_unknowns);
 

@@ -1,4 +1,4 @@
-/* Sparse matrices on the device: see sumac_matrix(3). */
+/* Sparse matrices on the device, which plans make: see sumac_matrix(3). */
 #ifndef SUMAC_MATRIX_H
 #define SUMAC_MATRIX_H
 
@@ -8,19 +8,41 @@ SUMAC_BEGIN_DECLARATIONS
 
 SUMAC_API void sumac_matrix_destroy(sumac_matrix *matrix);
 SUMAC_API int64_t sumac_matrix_row_count(const sumac_matrix *matrix);
+SUMAC_API int64_t sumac_matrix_column_count(const sumac_matrix *matrix);
 
 /* Entries of the pattern, which constraints do not shrink. */
 SUMAC_API int64_t sumac_matrix_entry_count(const sumac_matrix *matrix);
 
-/* Copies the matrix as CSR with ascending columns, into arrays of rows + 1, entries and entries
- * elements. Any of them may be NULL. */
+/* Copies the matrix as CSR with ascending columns. `start_count` is one more than the rows, and
+ * `entry_count` is the length of the other two arrays. Any array may be NULL. */
 SUMAC_API sumac_status sumac_matrix_copy_csr(const sumac_matrix *matrix, int64_t *row_starts,
-                                             int64_t *columns, double *values);
+                                             int64_t start_count, int64_t *columns, double *values,
+                                             int64_t entry_count);
 
 /* Figures that no layout or device numbering changes. Outputs may be NULL. A system's checksum is
  * the sum of its matrix's and its vector's, modulo 2^64. */
 SUMAC_API sumac_status sumac_matrix_invariants(const sumac_matrix *matrix, double *trace,
                                                double *frobenius, uint64_t *checksum);
+
+/* ---- The matrix as it lies on the device ---- */
+
+typedef enum sumac_layout {
+    SUMAC_LAYOUT_BLOCK_CSR = 0, /* a block joins the unknowns of two nodes */
+    SUMAC_LAYOUT_CSR = 1,       /* the block size is 1 */
+} sumac_layout;
+
+/* Outputs may be NULL. */
+SUMAC_API sumac_status sumac_matrix_format(const sumac_matrix *matrix, sumac_layout *layout,
+                                           int32_t *block_size, sumac_precision *precision);
+
+/* The values, in one dimension, which the caller may change. The array belongs to the matrix. */
+SUMAC_API sumac_array *sumac_matrix_array(const sumac_matrix *matrix);
+
+/* Row d on the device is row rows[d] of the caller's numbering, and likewise for the columns.
+ * Either array may be NULL. */
+SUMAC_API sumac_status sumac_matrix_copy_numbering(const sumac_matrix *matrix, int64_t *rows,
+                                                   int64_t row_count, int64_t *columns,
+                                                   int64_t column_count);
 
 SUMAC_END_DECLARATIONS
 

@@ -51,12 +51,13 @@ sumac_status smc_write_market_matrix(smc_pending_file *file, const sumac_matrix 
     sumac_status status = SUMAC_OK;
     const uint64_t nodes = matrix->pattern->numbering->node_count;
     const uint64_t rows = smc_numbering_unknown_count(matrix->pattern->numbering);
+    const uint64_t columns = smc_numbering_unknown_count(matrix->pattern->column_numbering);
     const uint64_t entries = smc_pattern_value_count(matrix->pattern);
     const size_t nodes_a_chunk = 1 + LINES_A_CHUNK * nodes / (entries + 1);
     host_matrix host = {.pattern = matrix->pattern};
     (void)fprintf(file->stream, "%%%%MatrixMarket matrix coordinate real general\n");
-    (void)fprintf(file->stream, "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", rows, rows, entries);
-    SMC_TRY(smc_host_values_map(&matrix->values, matrix->precision, &host.values));
+    (void)fprintf(file->stream, "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", rows, columns, entries);
+    SMC_TRY(smc_host_values_map(smc_matrix_span(matrix), matrix->precision, &host.values));
     SMC_TRY(smc_write_chunked(file, nodes, nodes_a_chunk, format_nodes, &host, error));
 done:
     smc_host_values_unmap(&host.values);

@@ -6,6 +6,7 @@ libinternal_la_SOURCES += \
 	src/linalg/invariants.c \
 	src/linalg/matrix.c \
 	src/linalg/matrix.h \
+	src/linalg/matrix_copy.c \
 	src/linalg/node_rows.c \
 	src/linalg/node_rows.h \
 	src/linalg/pattern.c \

@@ -11,10 +11,9 @@ typedef struct smc_host_values {
     const smc_buffer *mapped; /* NULL unless the memory is a mapping */
 } smc_host_values;
 
-/* Waits for the queue and shows the whole buffer, without a copy where the device shares the
+/* Waits for the queue and shows the span, without a copy where the device shares the
  * host's memory. Zeroed values may be unmapped. */
-sumac_status smc_host_values_map(const smc_buffer *buffer, smc_precision precision,
-                                 smc_host_values *values);
+sumac_status smc_host_values_map(smc_span span, smc_precision precision, smc_host_values *values);
 void smc_host_values_unmap(smc_host_values *values);
 
 static inline double smc_host_value(const smc_host_values *values, uint64_t place)

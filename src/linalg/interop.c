@@ -1,7 +1,6 @@
 /* sumac_cl.h: lends the OpenCL objects behind contexts, matrices and vectors. */
 #include <sumac_cl.h>
 
-#include "linalg/matrix.h"
 #include "linalg/vector.h"
 
 sumac_status sumac_context_opencl(sumac_context *context, cl_context *opencl_context,
@@ -24,35 +23,6 @@ static sumac_precision public_precision(smc_precision precision)
     return precision == SMC_SINGLE ? SUMAC_PRECISION_SINGLE : SUMAC_PRECISION_DOUBLE;
 }
 
-sumac_status sumac_matrix_format(const sumac_matrix *matrix, sumac_layout *layout,
-                                 int32_t *block_size, sumac_precision *precision)
-{
-    if (!matrix)
-        return SUMAC_ERROR_ARGUMENT;
-    const bool is_csr = matrix->pattern->layout == SMC_CSR;
-    if (layout)
-        *layout = is_csr ? SUMAC_LAYOUT_CSR : SUMAC_LAYOUT_BLOCK_CSR;
-    if (block_size)
-        *block_size = is_csr ? 1 : (int32_t)matrix->pattern->numbering->components;
-    if (precision)
-        *precision = public_precision(matrix->precision);
-    return SUMAC_OK;
-}
-
-sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts, cl_mem *columns,
-                                  cl_mem *values)
-{
-    if (!matrix)
-        return SUMAC_ERROR_ARGUMENT;
-    if (row_starts)
-        *row_starts = matrix->pattern->device_row_starts.memory;
-    if (columns)
-        *columns = matrix->pattern->device_columns.memory;
-    if (values)
-        *values = matrix->values.memory;
-    return SUMAC_OK;
-}
-
 sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *values,
                                  sumac_precision *precision)
 {
@@ -69,15 +39,6 @@ static void copy_numbering(const smc_numbering *numbering, int64_t *file_unknown
 {
     for (uint64_t unknown = 0; unknown < smc_numbering_unknown_count(numbering); unknown++)
         file_unknowns[unknown] = (int64_t)smc_numbering_file_unknown(numbering, unknown);
-}
-
-sumac_status sumac_matrix_copy_numbering(const sumac_matrix *matrix, int64_t *file_unknowns)
-{
-    if (!matrix)
-        return SUMAC_ERROR_ARGUMENT;
-    if (file_unknowns)
-        copy_numbering(matrix->pattern->numbering, file_unknowns);
-    return SUMAC_OK;
 }
 
 sumac_status sumac_vector_copy_numbering(const sumac_vector *vector, int64_t *file_unknowns)

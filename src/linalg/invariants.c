@@ -123,6 +123,7 @@ static sumac_status survey_slabs(matrix_survey *survey, const sumac_matrix *matr
     const smc_pattern *const pattern = matrix->pattern;
     smc_error *const error = &pattern->context->error;
     const size_t real_size = smc_real_size(matrix->precision);
+    const smc_span span = smc_matrix_span(matrix);
     unsigned char *memory = NULL;
     size_t capacity = 0;
     while (survey->first_node < pattern->numbering->node_count) {
@@ -131,7 +132,7 @@ static sumac_status survey_slabs(matrix_survey *survey, const sumac_matrix *matr
         const size_t bytes = (smc_pattern_values_before(pattern, end) - first) * real_size;
         SMC_TRY(SMC_RESERVE(error, memory, capacity, bytes));
         if (bytes > 0)
-            SMC_TRY(smc_buffer_read(&matrix->values, first * real_size, bytes, memory));
+            SMC_TRY(smc_buffer_read(span.buffer, span.offset + first * real_size, bytes, memory));
         survey->slab =
             (smc_host_values){.precision = matrix->precision, .first = first, .memory = memory};
         SMC_TRY(

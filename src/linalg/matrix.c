@@ -1,33 +1,71 @@
+/* Making and destroying matrices, and asking about them. */
 #include "linalg/matrix.h"
 
 #include "base/memory.h"
-#include "base/parallel.h"
-#include "linalg/host_values.h"
-#include "linalg/node_rows.h"
 
-enum { NODES_A_RANGE = 2048 };
+#include <sumac_cl.h>
+
+static sumac_type type_of(smc_precision precision)
+{
+    return precision == SMC_SINGLE ? SUMAC_FLOAT32 : SUMAC_FLOAT64;
+}
+
+/* Takes over the values, even if it fails. */
+static sumac_status join(smc_pattern *pattern, smc_precision precision, sumac_array *values,
+                         sumac_matrix **matrix)
+{
+    if (SMC_NEW(&pattern->context->error, *matrix, 1) != SUMAC_OK) {
+        sumac_array_destroy(values);
+        return SUMAC_ERROR_MEMORY;
+    }
+    **matrix = (sumac_matrix){smc_pattern_retain(pattern), precision, values};
+    return SUMAC_OK;
+}
 
 sumac_status smc_matrix_create(smc_pattern *pattern, smc_precision precision, sumac_matrix **matrix)
 {
-    sumac_status status = SUMAC_OK;
-    sumac_matrix *made = NULL;
+    const sumac_array shape = {.type = type_of(precision),
+                               .rank = 1,
+                               .extents = {smc_pattern_value_count(pattern)},
+                               .strides = {1}};
+    sumac_array *values = NULL;
     *matrix = NULL;
-    SMC_TRY(SMC_NEW(&pattern->context->error, made, 1));
-    *made = (sumac_matrix){.pattern = smc_pattern_retain(pattern), .precision = precision};
-    SMC_TRY(smc_buffer_create_reals(pattern->context, "the matrix's values", precision,
-                                    smc_pattern_value_count(pattern), NULL, &made->values));
-    *matrix = made;
-    made = NULL;
-done:
-    sumac_matrix_destroy(made);
+    const sumac_status status =
+        smc_array_allocate(pattern->context, "the matrix's values", &shape, true, &values);
+    if (status == SUMAC_OK)
+        return join(pattern, precision, values, matrix);
+    sumac_array_destroy(values);
     return status;
+}
+
+sumac_status smc_matrix_wrap(smc_pattern *pattern, smc_precision precision,
+                             const sumac_array *values, sumac_matrix **matrix)
+{
+    static const char role[] = "the matrix's values";
+    const uint64_t count = smc_pattern_value_count(pattern);
+    *matrix = NULL;
+    SMC_CHECK(smc_array_check(values, pattern->context, role, type_of(precision), count));
+    const char *const defect = !values->buffer               ? "is on the host"
+                               : !smc_array_is_dense(values) ? "has gaps, or is not row-major"
+                               : values->buffer->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
+                                   ? "is in a buffer that kernels cannot both read and write"
+                                   : NULL;
+    if (defect)
+        return SMC_FAIL(&pattern->context->error, SUMAC_ERROR_ARGUMENT, "%s: array '%s' %s", role,
+                        values->label, defect);
+    sumac_array *flat = NULL;
+    SMC_CHECK(smc_array_share(values, &flat));
+    flat->rank = 1;
+    flat->extents[0] = count;
+    flat->strides[0] = 1;
+    return join(pattern, precision, flat, matrix);
 }
 
 void sumac_matrix_destroy(sumac_matrix *matrix)
 {
     if (!matrix)
         return;
-    smc_buffer_release(&matrix->values);
+    sumac_array_destroy(matrix->values);
     smc_pattern_release(matrix->pattern);
     free(matrix);
 }
@@ -37,88 +75,44 @@ int64_t sumac_matrix_row_count(const sumac_matrix *matrix)
     return matrix ? (int64_t)smc_numbering_unknown_count(matrix->pattern->numbering) : 0;
 }
 
+int64_t sumac_matrix_column_count(const sumac_matrix *matrix)
+{
+    return matrix ? (int64_t)smc_numbering_unknown_count(matrix->pattern->column_numbering) : 0;
+}
+
 int64_t sumac_matrix_entry_count(const sumac_matrix *matrix)
 {
     return matrix ? (int64_t)smc_pattern_value_count(matrix->pattern) : 0;
 }
 
-static void fill_row_starts(const smc_pattern *pattern, int64_t *row_starts)
+sumac_array *sumac_matrix_array(const sumac_matrix *matrix)
 {
-    const smc_numbering *const numbering = pattern->numbering;
-    size_t row = 0;
-    row_starts[0] = 0;
-    for (uint32_t node = 0; node < numbering->node_count; node++) {
-        const uint64_t *const start = &pattern->row_starts[numbering->to_device[node]];
-        const int64_t length = (int64_t)(start[1] - start[0]) * numbering->components;
-        for (uint32_t i = 0; i < numbering->components; i++, row++)
-            row_starts[row + 1] = row_starts[row] + length;
-    }
+    return matrix ? matrix->values : NULL;
 }
 
-typedef struct csr_copy {
-    const smc_pattern *pattern;
-    smc_host_values source;
-    const int64_t *row_starts;
-    int64_t *columns;
-    double *values;
-} csr_copy;
-
-static void copy_node(const csr_copy *copy, size_t file_node, const smc_node_rows *rows)
-{
-    const uint32_t components = copy->pattern->numbering->components;
-    int64_t entry = copy->row_starts[file_node * components];
-    for (uint32_t i = 0; i < components; i++)
-        for (size_t k = 0; k < rows->length; k++) {
-            const uint64_t place = smc_node_rows_place(rows, k, i);
-            for (uint32_t j = 0; j < components; j++, entry++) {
-                if (copy->columns)
-                    copy->columns[entry] = (int64_t)rows->blocks[k].file_node * components + j;
-                if (copy->values)
-                    copy->values[entry] = smc_host_value(&copy->source, place + j);
-            }
-        }
-}
-
-static sumac_status copy_nodes(void *data, const smc_range *range)
-{
-    sumac_status status = SUMAC_OK;
-    const csr_copy *const copy = data;
-    smc_node_rows rows = {0};
-    for (size_t node = range->begin; node < range->end; node++) {
-        SMC_TRY(smc_node_rows_select(&rows, copy->pattern,
-                                     copy->pattern->numbering->to_device[node], range->error));
-        copy_node(copy, node, &rows);
-    }
-done:
-    smc_node_rows_release(&rows);
-    return status;
-}
-
-sumac_status sumac_matrix_copy_csr(const sumac_matrix *matrix, int64_t *row_starts,
-                                   int64_t *columns, double *values)
+sumac_status sumac_matrix_format(const sumac_matrix *matrix, sumac_layout *layout,
+                                 int32_t *block_size, sumac_precision *precision)
 {
     if (!matrix)
         return SUMAC_ERROR_ARGUMENT;
-    sumac_status status = SUMAC_OK;
-    const smc_pattern *const pattern = matrix->pattern;
-    smc_error *const error = &pattern->context->error;
-    int64_t *own_starts = NULL;
-    csr_copy copy = {.pattern = pattern};
-    if (!row_starts) {
-        SMC_TRY(SMC_NEW(error, own_starts, smc_numbering_unknown_count(pattern->numbering) + 1));
-        row_starts = own_starts;
-    }
-    fill_row_starts(pattern, row_starts);
-    copy.row_starts = row_starts;
-    copy.columns = columns;
-    copy.values = values;
-    if (values)
-        SMC_TRY(smc_host_values_map(&matrix->values, matrix->precision, &copy.source));
-    if (columns || values)
-        SMC_TRY(smc_parallel_for(pattern->numbering->node_count, NODES_A_RANGE, copy_nodes, &copy,
-                                 error));
-done:
-    smc_host_values_unmap(&copy.source);
-    free(own_starts);
-    return status;
+    if (layout)
+        *layout = matrix->pattern->layout == SMC_CSR ? SUMAC_LAYOUT_CSR : SUMAC_LAYOUT_BLOCK_CSR;
+    if (block_size)
+        *block_size = (int32_t)smc_pattern_block_size(matrix->pattern);
+    if (precision)
+        *precision =
+            matrix->precision == SMC_SINGLE ? SUMAC_PRECISION_SINGLE : SUMAC_PRECISION_DOUBLE;
+    return SUMAC_OK;
+}
+
+sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts, cl_mem *columns,
+                                  cl_mem *values, int64_t *value_offset)
+{
+    if (!matrix)
+        return SUMAC_ERROR_ARGUMENT;
+    if (row_starts)
+        *row_starts = matrix->pattern->device_row_starts.memory;
+    if (columns)
+        *columns = matrix->pattern->device_columns.memory;
+    return sumac_array_buffer(matrix->values, values, value_offset);
 }

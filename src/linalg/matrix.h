@@ -2,7 +2,7 @@
 #ifndef SUMAC_LINALG_MATRIX_H
 #define SUMAC_LINALG_MATRIX_H
 
-#include "device/buffer.h"
+#include "array/array.h"
 #include "space/numbering.h"
 
 /* Where value (i, j) of a row's k-th block lies, for blocks of c by c, after `start` blocks in
@@ -20,7 +20,7 @@ typedef struct smc_pattern {
     smc_numbering *numbering, *column_numbering; /* of one block size; often the same object */
     smc_layout layout;
     uint64_t *row_starts; /* by node, and one more */
-    uint32_t *columns;    /* ascending in each row */
+    uint32_t *columns;    /* in each row, ascending in the caller's numbering */
     /* The same on the device, and as wide; by unknown, not by node, under SMC_CSR. */
     smc_buffer device_row_starts, device_columns;
 } smc_pattern;
@@ -31,6 +31,12 @@ sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering
                                 uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern);
 smc_pattern *smc_pattern_retain(smc_pattern *pattern);
 void smc_pattern_release(smc_pattern *pattern);
+
+/* The side of the blocks that the device's arrays list. */
+static inline uint32_t smc_pattern_block_size(const smc_pattern *pattern)
+{
+    return pattern->layout == SMC_CSR ? 1 : pattern->numbering->components;
+}
 
 /* The values in the rows of the first `nodes` nodes, which is where the next node's start. */
 static inline uint64_t smc_pattern_values_before(const smc_pattern *pattern, size_t nodes)
@@ -47,16 +53,20 @@ static inline uint64_t smc_pattern_value_count(const smc_pattern *pattern)
 struct sumac_matrix {
     smc_pattern *pattern;
     smc_precision precision;
-    smc_buffer values;
+    sumac_array *values; /* dense, on the device, in one dimension */
 };
 
 static inline smc_span smc_matrix_span(const sumac_matrix *matrix)
 {
-    return smc_whole(&matrix->values);
+    return smc_array_span(matrix->values);
 }
 
 /* All zero. */
 sumac_status smc_matrix_create(smc_pattern *pattern, smc_precision precision,
                                sumac_matrix **matrix);
+
+/* A matrix that shares the caller's array, after checking it. */
+sumac_status smc_matrix_wrap(smc_pattern *pattern, smc_precision precision,
+                             const sumac_array *values, sumac_matrix **matrix);
 
 #endif

@@ -46,13 +46,14 @@ static sumac_status upload_by_unknown(smc_pattern *pattern)
     sumac_status status = SUMAC_OK;
     smc_error *const error = &pattern->context->error;
     const uint64_t rows = smc_numbering_unknown_count(pattern->numbering);
+    const uint64_t unknowns = SMC_MAX(rows, smc_numbering_unknown_count(pattern->column_numbering));
     const uint64_t entries = smc_pattern_value_count(pattern);
     scalar_pattern scalar = {.blocks = pattern};
-    if (rows > UINT32_MAX)
+    if (unknowns > UINT32_MAX)
         return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
                         "%" PRIu64 " unknowns are too many for the 32-bit columns of the csr "
                         "layout; the block layout numbers nodes instead",
-                        rows);
+                        unknowns);
     SMC_TRY(smc_buffer_check_room(pattern->context, columns_label, entries * sizeof(uint32_t)));
     SMC_TRY(SMC_NEW(error, scalar.row_starts, rows + 1));
     SMC_TRY(SMC_NEW(error, scalar.columns, entries));

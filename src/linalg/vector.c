@@ -51,7 +51,7 @@ sumac_status sumac_vector_read(const sumac_vector *vector, double *values, int64
                         "%s: the count is %" PRId64 ", but the vector has %" PRIu64 " entries",
                         __func__, count, size);
     smc_host_values source;
-    SMC_CHECK(smc_host_values_map(&vector->values, vector->space.precision, &source));
+    SMC_CHECK(smc_host_values_map(smc_vector_span(vector), vector->space.precision, &source));
     for (uint64_t place = 0; place < size; place++)
         values[smc_numbering_file_unknown(vector->space.numbering, place)] =
             smc_host_value(&source, place);
@@ -66,7 +66,7 @@ sumac_status sumac_vector_checksum(const sumac_vector *vector, uint64_t *checksu
     SMC_CHECK_GIVEN(&vector->space.context->error, checksum);
     const uint64_t size = smc_numbering_unknown_count(vector->space.numbering);
     smc_host_values source;
-    SMC_CHECK(smc_host_values_map(&vector->values, vector->space.precision, &source));
+    SMC_CHECK(smc_host_values_map(smc_vector_span(vector), vector->space.precision, &source));
     *checksum = 0;
     for (uint64_t place = 0; place < size; place++)
         *checksum += smc_checksum_entry(smc_numbering_file_unknown(vector->space.numbering, place),

@@ -135,7 +135,8 @@ host_system copy_system(const sumac_matrix *matrix, const sumac_vector *vector)
     system.columns = allocate(system.entries, sizeof *system.columns);
     system.matrix = allocate(system.entries, sizeof *system.matrix);
     system.vector = allocate(system.rows, sizeof *system.vector);
-    require(sumac_matrix_copy_csr(matrix, system.row_starts, system.columns, system.matrix));
+    require(sumac_matrix_copy_csr(matrix, system.row_starts, sumac_matrix_row_count(matrix) + 1,
+                                  system.columns, system.matrix, sumac_matrix_entry_count(matrix)));
     require(sumac_matrix_invariants(matrix, &system.trace, &system.frobenius, &system.checksum));
     require(sumac_vector_read(vector, system.vector, sumac_vector_size(vector)));
     require(sumac_vector_checksum(vector, &vector_checksum));

@@ -48,12 +48,6 @@ static smc_numbering *create_numbering(sumac_context *context, const sample *sha
     return numbering;
 }
 
-static int compare_nodes(const void *left, const void *right)
-{
-    const uint32_t *const a = left, *const b = right;
-    return (*a > *b) - (*a < *b);
-}
-
 static smc_pattern *create_pattern(sumac_context *context, const sample *shape)
 {
     smc_numbering *const numbering = create_numbering(context, shape);
@@ -66,8 +60,6 @@ static smc_pattern *create_pattern(sumac_context *context, const sample *shape)
         starts[node + 1] = starts[node];
         for (size_t b = a > REACH ? a - REACH : 0; b < end; b++)
             columns[starts[node + 1]++] = numbering->to_device[b];
-        qsort(columns + starts[node], starts[node + 1] - starts[node], sizeof *columns,
-              compare_nodes);
     }
     smc_pattern *pattern = NULL;
     tap_require(
@@ -90,7 +82,7 @@ sumac_matrix *sample_matrix(sumac_context *context, const sample *shape)
     smc_pattern *const pattern = create_pattern(context, shape);
     sumac_matrix *matrix = NULL;
     tap_require(smc_matrix_create(pattern, shape->precision, &matrix), context);
-    void *const values = allocate(context, matrix->values.bytes, 1);
+    void *const values = allocate(context, smc_matrix_span(matrix).bytes, 1);
     const uint32_t *const to_file = pattern->numbering->to_file;
     const size_t c = shape->components;
     for (size_t node = 0; node < shape->nodes; node++) {
@@ -105,7 +97,9 @@ sumac_matrix *sample_matrix(sumac_context *context, const sample *shape)
                           shape, to_file[node] * c + i,
                           to_file[pattern->columns[start + k]] * c + j);
     }
-    tap_require(smc_buffer_write(&matrix->values, 0, matrix->values.bytes, values), context);
+    tap_require(
+        sumac_array_write(sumac_matrix_array(matrix), values, sumac_matrix_entry_count(matrix)),
+        context);
     free(values);
     smc_pattern_release(pattern);
     return matrix;

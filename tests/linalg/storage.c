@@ -13,9 +13,11 @@ static bool csr_is_right(const sample *shape, const sumac_matrix *matrix)
 {
     static int64_t starts[MAX_ROWS + 1], columns[MAX_ENTRIES];
     static double values[MAX_ENTRIES];
+    const int64_t start_count = sumac_matrix_row_count(matrix) + 1,
+                  count = sumac_matrix_entry_count(matrix);
     /* Separate calls, since any of the arrays may be left out. */
-    tap_require(sumac_matrix_copy_csr(matrix, starts, columns, NULL), context);
-    tap_require(sumac_matrix_copy_csr(matrix, NULL, NULL, values), context);
+    tap_require(sumac_matrix_copy_csr(matrix, starts, start_count, columns, NULL, count), context);
+    tap_require(sumac_matrix_copy_csr(matrix, NULL, 0, NULL, values, count), context);
     const uint64_t rows = (uint64_t)NODES * shape->components;
     int64_t entry = 0;
     bool is_right = starts[0] == 0 && sumac_matrix_row_count(matrix) == (int64_t)rows;
@@ -63,8 +65,10 @@ static bool lent_matrix_is_right(const sample *shape, const sumac_matrix *matrix
     sumac_precision precision = SUMAC_PRECISION_DOUBLE;
     int32_t block_size = 1;
     tap_require(sumac_matrix_format(matrix, &layout, &block_size, &precision), context);
-    tap_require(sumac_matrix_buffers(matrix, &lent[0], &lent[1], &lent[2]), context);
-    tap_require(sumac_matrix_copy_numbering(matrix, to_file), context);
+    tap_require(sumac_matrix_buffers(matrix, &lent[0], &lent[1], &lent[2], NULL), context);
+    tap_require(
+        sumac_matrix_copy_numbering(matrix, to_file, sumac_matrix_row_count(matrix), NULL, 0),
+        context);
     const size_t b = (size_t)block_size, n = (size_t)sumac_matrix_row_count(matrix) / b;
     const size_t entries = (size_t)sumac_matrix_entry_count(matrix);
     read_lent(lent[0], (n + 1) * sizeof *starts, starts);
@@ -80,9 +84,10 @@ static bool lent_matrix_is_right(const sample *shape, const sumac_matrix *matrix
             for (size_t place = 0; place < b * b; place++) {
                 const uint64_t row = (uint64_t)to_file[r * b + place / b];
                 const uint64_t column = (uint64_t)to_file[columns[k] * b + place % b];
-                is_right &= (k == starts[r] || columns[k - 1] < columns[k]) &&
-                            sample_has_entry(shape, row, column) &&
-                            values[k * b * b + place] == sample_value(shape, row, column);
+                is_right &=
+                    (k == starts[r] || to_file[columns[k - 1] * b] < to_file[columns[k] * b]) &&
+                    sample_has_entry(shape, row, column) &&
+                    values[k * b * b + place] == sample_value(shape, row, column);
             }
     return is_right;
 }
@@ -161,11 +166,11 @@ static void test_failures(void)
     tap_ok(!second && csr_is_right(&shape, matrix), "and the pattern that it shared lives on");
 
     const sumac_status misuses[] = {
-        sumac_matrix_copy_csr(NULL, NULL, NULL, NULL),
+        sumac_matrix_copy_csr(NULL, NULL, 0, NULL, NULL, 0),
         sumac_matrix_invariants(NULL, NULL, NULL, NULL),
         sumac_matrix_format(NULL, NULL, NULL, NULL),
-        sumac_matrix_buffers(NULL, NULL, NULL, NULL),
-        sumac_matrix_copy_numbering(NULL, NULL),
+        sumac_matrix_buffers(NULL, NULL, NULL, NULL, NULL),
+        sumac_matrix_copy_numbering(NULL, NULL, 0, NULL, 0),
         sumac_vector_read(NULL, NULL, 0),
         sumac_vector_read(vector, NULL, sumac_vector_size(vector)),
         sumac_vector_checksum(NULL, NULL),

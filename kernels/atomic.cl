@@ -39,5 +39,7 @@ INLINE void add_atomically(global real *sum, real value)
 INLINE void deposit(global real *values, global real *slots, global const PLACE *places,
                     ulong contribution, uint k, real value)
 {
-    add_atomically(values + place_index(places[contribution], k), value);
+    const ulong place = places[contribution];
+    if (place)
+        add_atomically(values + place_index(place - 1, k), value);
 }

@@ -1,9 +1,10 @@
 /* What a schedule and an element know of each other.
  *
  * An element contributes a block of BLOCK_ROWS by BLOCK_COLUMNS values for each of its NODES and
- * each of its COLUMN_NODES, which is NODES for a matrix and 1 for a vector. Its source defines
- * ELEMENT_PARAMETERS, which end a kernel's parameters, the type `element`, ELEMENT_CREATE, which
- * makes one from those parameters, and four functions:
+ * each of its COLUMN_NODES, which is 1 for a vector. Its source defines ELEMENT_PARAMETERS, which
+ * end a kernel's parameters, the type `element`, ELEMENT_CREATE, which makes one from those
+ * parameters without reading through them, and four functions, the first two only if they have
+ * values:
  *
  *   void element_read_node(const element *, uint node, real *values);    NODE_INPUTS values
  *   void element_read_tag(const element *, uint tag, real *values);      CELL_INPUTS values
@@ -15,7 +16,8 @@
  * The STATE_SIZE values of a state come in PARTS, which different work-items may compute. A lane of
  * element_state's result is not finite if its cell failed. element_block gives COLUMNS_AT_ONCE
  * blocks, from column b on, repeating the last if it must. The schedule picks LANES, STATE_SPACE
- * and COLUMNS_AT_ONCE, and none may change a bit. */
+ * and COLUMNS_AT_ONCE, and none may change a bit. PRIVATE_STATE says that STATE_SPACE is `private`.
+ * A block of a skipped row or column may be asked for, but reaches no sum. */
 
 #ifndef COLUMNS_AT_ONCE
 #define COLUMNS_AT_ONCE 1
@@ -40,7 +42,9 @@
 #endif
 
 typedef struct cell {
+#if NODE_INPUTS
     lanes nodes[NODES][NODE_INPUTS];
+#endif
     lanes inputs[CELL_INPUTS + 1]; /* C has no empty arrays */
-    uint tag;                      /* of the first lane */
+    uint tags[LANES];
 } cell;

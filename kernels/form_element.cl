@@ -14,7 +14,7 @@ typedef struct element {
 
 #define ELEMENT_CREATE ((element){coordinates, field, nodal, increments, settings, tables})
 
-#define FACET (inputs->tag & ((1 << FACET_BITS) - 1))
+#define FACET (inputs->tags[0] & ((1 << FACET_BITS) - 1))
 #if CELL_INPUTS
 #define SETTING(k) (inputs->inputs[k])
 #else

@@ -9,15 +9,16 @@ INLINE void deposit(global real *values, global real *slots, global const PLACE 
 
 /* A work-item sums ITEM_VALUES values of one block: one on a GPU, whose neighbours then read
  * neighbouring slots, and the whole block on a CPU. */
-kernel void gather(global real *restrict values, const ulong count,
-                   global const real *restrict slots, global const LIST_START *restrict starts,
+kernel void gather(TARGET_PARAMETERS, global const real *restrict slots,
+                   global const LIST_START *restrict starts,
                    global const CONTRIBUTION *restrict lists, global const PLACE *restrict places)
 {
     const ulong entry = get_global_id(0) / (BLOCK_SIZE / ITEM_VALUES);
     const uint first = get_global_id(0) % (BLOCK_SIZE / ITEM_VALUES);
     if (entry >= count)
         return;
-    const ulong place = LINEAR ? entry * BLOCK_SIZE : places[entry];
+    const ulong place = PLACE_OF(places, entry);
+    values += offset;
     real sums[ITEM_VALUES];
     UNROLL
     for (uint k = 0; k < ITEM_VALUES; k++)

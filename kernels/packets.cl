@@ -36,8 +36,9 @@ INLINE void add_code(const element *self, SHARED const real *shared, uint which,
     SHARED const real *const block = shared + which * BLOCK_STRIDE;
 #else
     real block[BLOCK_SIZE];
-    element_block(self, shared + ((which >> 2 * NODE_BITS) - 1) * STATE_STRIDE,
-                  which >> NODE_BITS & NODE_MASK, which & NODE_MASK, block);
+    const uint touch = which >> COLUMN_BITS;
+    element_block(self, shared + ((touch >> NODE_BITS) - 1) * STATE_STRIDE, touch & NODE_MASK,
+                  which & ((1 << COLUMN_BITS) - 1), block);
 #endif
     UNROLL
     for (uint k = 0; k < BLOCK_SIZE; k++)
@@ -85,7 +86,7 @@ INLINE void start_sum(global const real *values, global const PLACE *places, ulo
 {
     UNROLL
     for (uint k = 0; k < BLOCK_SIZE; k++)
-        sum[k] = OVERWRITES ? 0 : values[place_index(places[entry], k)];
+        sum[k] = OVERWRITES ? 0 : values[place_index(PLACE_OF(places, entry), k)];
 }
 
 #if PASSES
@@ -150,7 +151,7 @@ INLINE void sum_entries(const element *self, const tile *own, SHARED real *share
                   sum);
         UNROLL
         for (uint k = 0; k < BLOCK_SIZE; k++)
-            values[place_index(places[own->first_entry + entry], k)] = sum[k];
+            values[place_index(PLACE_OF(places, own->first_entry + entry), k)] = sum[k];
     }
 }
 

@@ -3,6 +3,13 @@
 
 #define BLOCK_SIZE (BLOCK_ROWS * BLOCK_COLUMNS)
 
+/* Every kernel starts with these. The target lies `offset` reals into `values`, and a `count` of 0
+ * makes a kernel do nothing. */
+#define TARGET_PARAMETERS global real *restrict values, const ulong offset, const ulong count
+
+/* Under LINEAR a pass has every entry, in the order of storage, and lists no places. */
+#define PLACE_OF(places, entry) (LINEAR ? (ulong)(entry)*BLOCK_SIZE : (places)[entry])
+
 /* The index of the block's k-th value, counted row by row. */
 INLINE ulong place_index(ulong place, uint k)
 {

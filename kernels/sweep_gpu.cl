@@ -21,6 +21,7 @@ GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
 #endif
     const element self = ELEMENT_CREATE;
     const uint id = get_local_id(0);
+    values += offset;
 
     for (ulong first = get_group_id(0) * GROUP_CELLS; first < count;
          first += get_num_groups(0) * GROUP_CELLS) {
@@ -28,9 +29,11 @@ GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
         for (uint task = id; task < cell_count * PARTS; task += GROUP_SIZE) {
             const ulong visit = first + task / PARTS;
             cell own;
+#if NODE_INPUTS
             UNROLL
             for (uint a = 0; a < NODES; a++)
                 element_read_node(&self, cell_nodes[visit * NODES + a], own.nodes[a]);
+#endif
             read_tags(&self, tags, visit, visit, &own);
             const real health = element_state(&self, &own, task % PARTS, task % PARTS + 1,
                                               states + task / PARTS * STATE_STRIDE);

@@ -1,7 +1,7 @@
 /* The CPU shape of `tiled`: one work-item sums a whole tile into accumulators that stay in cache.
  *
  * A tile's codes are, for each pack of LANES cells in the order of summation, the cells' nodes
- * [NODES][LANES] and then their accumulators [LANES][PAIRS]; after the packs, each entry's
+ * [LISTED_NODES][LANES] and then their accumulators [LANES][PAIRS]; after the packs, each entry's
  * accumulator. Under SYMMETRIC two mirrored entries share one, which holds the block whose row is
  * the lower node of the tile, and an entry's lowest bit says to transpose it. */
 
@@ -38,7 +38,7 @@ INLINE void start_sums(accumulators sums, const tile *own, global const code *en
         ((global real *)sums.quads)[k] = 0;
 #if !OVERWRITES
     for (uint entry = 0; entry < own->entry_count; entry++) {
-        const ulong place = places[own->first_entry + entry];
+        const ulong place = PLACE_OF(places, own->first_entry + entry);
         const uint slot = entries[entry] >> TRANSPOSES;
         UNROLL
         for (uint k = 0; k < BLOCK_SIZE; k++)
@@ -48,8 +48,23 @@ INLINE void start_sums(accumulators sums, const tile *own, global const code *en
 #endif
 }
 
+INLINE void read_nodes(const element *self, const tile *own, global const uint *tile_nodes,
+                       global real *node_values)
+{
+#if NODE_INPUTS
+    for (size_t node = 0; node < own->node_count; node++) {
+        real inputs[NODE_INPUTS];
+        element_read_node(self, tile_nodes[own->first_node + node], inputs);
+        UNROLL
+        for (uint k = 0; k < NODE_INPUTS; k++)
+            node_values[node * NODE_INPUTS + k] = inputs[k];
+    }
+#endif
+}
+
 INLINE void read_pack(global const real *node_values, global const code *nodes, cell *cells)
 {
+#if NODE_INPUTS
     UNROLL_IF_SMALL
     for (uint a = 0; a < NODES; a++) {
         UNROLL
@@ -61,7 +76,33 @@ INLINE void read_pack(global const real *node_values, global const code *nodes, 
             cells->nodes[a][k] = input.all;
         }
     }
+#endif
 }
+
+#if LANES == 1
+
+/* With one lane a block need not wait, and is added as soon as it is known. */
+typedef struct pack_blocks {
+    global const code *slots;
+    accumulators sums;
+} pack_blocks;
+
+INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
+{
+    const size_t slot = blocks->slots[pair];
+#if QUADS
+    UNROLL
+    for (uint q = 0; q < QUADS; q++)
+        blocks->sums.quads[slot * QUADS + q] += vload4(q, &block->all);
+#endif
+#if SINGLES
+    UNROLL
+    for (uint k = 0; k < SINGLES; k++)
+        blocks->sums.singles[slot * SINGLES + k] += block[4 * QUADS + k].all;
+#endif
+}
+
+#else
 
 /* The blocks of a pack, turned so that each cell's lie as they will be added. */
 typedef struct pack_blocks {
@@ -110,6 +151,29 @@ INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
 #endif
 }
 
+/* Cell by cell, since cells of one pack may share an accumulator. */
+INLINE void add_blocks(const pack_blocks *blocks, global const code *slots, accumulators sums)
+{
+    for (uint l = 0; l < LANES; l++) {
+        UNROLL_IF_SMALL
+        for (uint pair = 0; pair < PAIRS; pair++) {
+            const size_t slot = slots[l * PAIRS + pair];
+#if QUADS
+            UNROLL
+            for (uint q = 0; q < QUADS; q++)
+                sums.quads[slot * QUADS + q] += blocks->quads[pair][q][l];
+#endif
+#if SINGLES
+            UNROLL
+            for (uint k = 0; k < SINGLES; k++)
+                sums.singles[slot * SINGLES + k] += blocks->singles[pair][k].lane[l];
+#endif
+        }
+    }
+}
+
+#endif
+
 INLINE void compute_blocks(const element *self, STATE_SPACE const lanes *state,
                            global const code *nodes, pack_blocks *blocks)
 {
@@ -145,33 +209,25 @@ INLINE void compute_blocks(const element *self, STATE_SPACE const lanes *state,
     }
 }
 
-/* Cell by cell, since cells of one pack may share an accumulator. */
-INLINE void add_blocks(const pack_blocks *blocks, global const code *slots, accumulators sums)
+INLINE void add_pack(const element *self, STATE_SPACE const lanes *state, global const code *pack,
+                     accumulators sums)
 {
-    for (uint l = 0; l < LANES; l++) {
-        UNROLL_IF_SMALL
-        for (uint pair = 0; pair < PAIRS; pair++) {
-            const size_t slot = slots[l * PAIRS + pair];
-#if QUADS
-            UNROLL
-            for (uint q = 0; q < QUADS; q++)
-                sums.quads[slot * QUADS + q] += blocks->quads[pair][q][l];
+    global const code *const slots = pack + LISTED_NODES * LANES;
+#if LANES == 1
+    pack_blocks blocks = {slots, sums};
+    compute_blocks(self, state, pack, &blocks);
+#else
+    pack_blocks blocks;
+    compute_blocks(self, state, pack, &blocks);
+    add_blocks(&blocks, slots, sums);
 #endif
-#if SINGLES
-            UNROLL
-            for (uint k = 0; k < SINGLES; k++)
-                sums.singles[slot * SINGLES + k] += blocks->singles[pair][k].lane[l];
-#endif
-        }
-    }
 }
 
 INLINE void write_sums(accumulators sums, const tile *own, global const code *entries,
                        global const PLACE *places, global real *values)
 {
     for (uint entry = 0; entry < own->entry_count; entry++) {
-        const ulong number = own->first_entry + entry;
-        const ulong place = LINEAR ? number * BLOCK_SIZE : places[number];
+        const ulong place = PLACE_OF(places, own->first_entry + entry);
         const uint slot = entries[entry] >> TRANSPOSES;
         if (entries[entry] & TRANSPOSES) {
             UNROLL
@@ -198,6 +254,7 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
                             ELEMENT_PARAMETERS)
 {
     const element self = ELEMENT_CREATE;
+    values += offset;
     scratch += get_group_id(0) * scratch_size;
 #if PRIVATE_STATE
     lanes state[STATE_SIZE];
@@ -211,27 +268,19 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
         const accumulators sums = {(global real4 *)scratch, scratch + own.extent * 4 * QUADS};
         global real *const node_values = scratch + own.extent * BLOCK_SIZE;
         global const code *pack = tile_codes + own.first_code;
-        global const code *const entries = pack + (size_t)own.visit_count * (NODES + PAIRS);
+        global const code *const entries = pack + (size_t)own.visit_count * (LISTED_NODES + PAIRS);
 
-        for (size_t node = 0; node < own.node_count; node++) {
-            real inputs[NODE_INPUTS];
-            element_read_node(&self, tile_nodes[own.first_node + node], inputs);
-            UNROLL
-            for (uint k = 0; k < NODE_INPUTS; k++)
-                node_values[node * NODE_INPUTS + k] = inputs[k];
-        }
+        read_nodes(&self, &own, tile_nodes, node_values);
         start_sums(sums, &own, entries, places, values);
 
         for (ulong visit = own.first_visit; pack < entries; visit += LANES) {
             cell cells;
-            pack_blocks blocks;
             read_pack(node_values, pack, &cells);
             read_tags(&self, tags, visit, ULONG_MAX, &cells);
             check_health(element_state(&self, &cells, 0, PARTS, state), labels, visit, ULONG_MAX,
                          failure);
-            compute_blocks(&self, state, pack, &blocks);
-            add_blocks(&blocks, pack + NODES * LANES, sums);
-            pack += (NODES + PAIRS) * LANES;
+            add_pack(&self, state, pack, sums);
+            pack += (LISTED_NODES + PAIRS) * LANES;
         }
         write_sums(sums, &own, entries, places, values);
     }

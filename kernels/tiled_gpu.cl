@@ -6,7 +6,8 @@
  *                 for every block
  *   otherwise     each cell's state
  *
- * A tile's codes are the cells' nodes, then under STORES_ROWS the touches, then the packets. */
+ * A tile's codes are the cells' LISTED_NODES, then under STORES_ROWS the touches, then the packets.
+ */
 
 #define NODE_STRIDE (NODE_INPUTS | 1)
 #define CELL_PARTS (STORES_CELLS ? 1 : PARTS)
@@ -61,6 +62,9 @@ INLINE void compute_cells(const element *self, const tile *own, SHARED real *sha
                           global const uint *labels, global const uint *tags, global uint *failure)
 {
     const uint id = get_local_id(0), task_count = own->visit_count * CELL_PARTS;
+    if (STORES_CELLS)
+        store_padding(shared);
+#if NODE_INPUTS
     SHARED real *const node_values =
         shared + (STORES_CELLS ? (1 + PAIRS * (own->visit_count | 1)) * BLOCK_STRIDE
                                : own->visit_count * STATE_STRIDE);
@@ -71,19 +75,20 @@ INLINE void compute_cells(const element *self, const tile *own, SHARED real *sha
         for (uint k = 0; k < NODE_INPUTS; k++)
             node_values[node * NODE_STRIDE + k] = inputs[k];
     }
-    if (STORES_CELLS)
-        store_padding(shared);
     barrier(SHARED_FENCE);
+#endif
 
     for (uint task = id; task < task_count; task += GROUP_SIZE) {
-        const cell_nodes nodes = cells[task / CELL_PARTS];
         cell inputs;
+#if NODE_INPUTS
+        const cell_nodes nodes = cells[task / CELL_PARTS];
         UNROLL
         for (uint a = 0; a < NODES; a++) {
             UNROLL
             for (uint k = 0; k < NODE_INPUTS; k++)
                 inputs.nodes[a][k] = node_values[nodes.node[a] * NODE_STRIDE + k];
         }
+#endif
         const ulong visit = own->first_visit + task / CELL_PARTS;
         read_tags(self, tags, visit, visit, &inputs);
         check_health(compute_cell(self, &inputs, own, task, shared), labels, visit, visit, failure);
@@ -100,14 +105,14 @@ INLINE void compute_rows(const element *self, const tile *own, SHARED real *shar
     const uint which = touches[touch];
     real blocks[COLUMNS_AT_ONCE * BLOCK_SIZE];
     barrier(SHARED_FENCE);
-    if (first_b < NODES)
+    if (first_b < COLUMN_NODES)
         element_block(self, shared + ((which >> NODE_BITS) - 1) * STATE_STRIDE, which & NODE_MASK,
                       first_b, blocks);
     barrier(SHARED_FENCE);
     store_padding(shared);
     UNROLL
     for (uint n = 0; n < COLUMNS_AT_ONCE; n++)
-        if (first_b + n < NODES)
+        if (first_b + n < COLUMN_NODES)
             store_block(blocks + n * BLOCK_SIZE, 1 + (first_b + n) * (own->touch_count | 1) + touch,
                         shared);
 }
@@ -138,7 +143,7 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS
     {
         const tile own = tiles[index];
         global const code *const cells = tile_codes + own.first_code;
-        global const code *const touches = cells + (own.visit_count * NODES + 7) / 8 * 8;
+        global const code *const touches = cells + (own.visit_count * LISTED_NODES + 7) / 8 * 8;
         global const packet *const packets =
             (global const packet *)touches + (STORES_ROWS ? (own.touch_count + 7) / 8 : 0);
         prefetch_codes((global const packet *)cells,
@@ -148,7 +153,7 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS
 #if STORES_ROWS
         compute_rows(&self, &own, shared, touches);
 #endif
-        sum_entries(&self, &own, shared, packets, places, values);
+        sum_entries(&self, &own, shared, packets, places, values + offset);
 #if !LOCAL_SIZE
         barrier(SHARED_FENCE);
 #endif

@@ -27,7 +27,7 @@ static sumac_status run_steps(const smc_steps *steps, const smc_buffer *values)
     if (!steps->overwrites)
         SMC_CHECK(smc_buffer_zero(values));
     for (uint32_t k = 0; k < steps->count; k++)
-        SMC_CHECK(smc_pass_run(&steps->steps[k].pass, values));
+        SMC_CHECK(smc_pass_run(&steps->steps[k].pass, smc_whole(values)));
     return SUMAC_OK;
 }
 

@@ -62,7 +62,8 @@ static sumac_status find_pattern(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     uint64_t *row_starts = NULL;
     uint32_t *columns = NULL;
-    SMC_CHECK(smc_sparsity_find(planner->incidences, planner->type_count, plan->mesh->node_count,
+    const smc_axis axis = {plan->base.numbering, plan->base.numbering};
+    SMC_CHECK(smc_sparsity_find(planner->incidences, planner->type_count, axis, axis,
                                 &row_starts, &columns, planner->error));
     SMC_CHECK(smc_pattern_create(plan->base.context, plan->base.numbering, plan->base.numbering,
                                  plan->base.choices.layout, row_starts, columns,

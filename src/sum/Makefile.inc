@@ -3,6 +3,8 @@ libinternal_la_SOURCES += \
 	src/sum/draft.c \
 	src/sum/draft.h \
 	src/sum/globalnz.c \
+	src/sum/grouping.c \
+	src/sum/grouping.h \
 	src/sum/incidence.c \
 	src/sum/incidence.h \
 	src/sum/lines.c \

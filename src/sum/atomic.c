@@ -1,4 +1,5 @@
-/* The strategy `atomic`. Each contribution's place is found here, so that no kernel searches. */
+/* The strategy `atomic`. Each contribution's place is found here, so that no kernel searches.
+ * It is kept plus one, which leaves 0 for those that are skipped. */
 #include "base/memory.h"
 #include "sum/ranks.h"
 #include "sum/strategies.h"
@@ -16,7 +17,7 @@ static void place_row(void *data, const smc_row_ranks *ranks)
     const smc_target *const target = job->request->target;
     for (uint32_t k = 0; k < ranks->count; k++) {
         const smc_summation *const sum = &ranks->summations[k];
-        const uint64_t place = smc_target_place(target, ranks->row, sum->entry);
+        const uint64_t place = smc_target_place(target, ranks->row, sum->entry) + 1;
         for (uint32_t rank = 0; rank < sum->length; rank++)
             job->places[smc_contribution_index(target, job->request->incidence,
                                                sum->contributions[rank])] = place;

@@ -10,6 +10,7 @@ enum {
     /* A CPU driver keeps private variables on a thread's stack. */
     MAX_PRIVATE_BYTES = 128 << 10,
     MAX_SCRATCH_BYTES = 256 << 20,
+    MAX_GROUP_SCRATCH_BYTES = 2 << 20,
     RESIDENT_GROUPS_A_UNIT = 4,
     CACHE_LINE_REALS = 16,
     /* What a compiler may take of local memory for itself. */
@@ -20,16 +21,26 @@ enum {
 void smc_draft_begin(const smc_pass_request *request, smc_pass *pass, smc_draft *draft)
 {
     const smc_device_traits *const traits = &request->context->device->traits;
-    *pass = (smc_pass){0};
+    *pass = (smc_pass){.real_size = smc_real_size(request->schedule->precision)};
     *draft = (smc_draft){
         .request = request,
         .pass = pass,
         .error = &request->context->error,
         .traits = traits,
         .is_for_gpu = smc_schedule_is_for_gpu(request->schedule, traits),
-        .is_linear = request->overwrites && !smc_target_is_strided(request->target),
-        .real_size = smc_real_size(request->schedule->precision),
+        .is_linear = !request->target->stored_rows && !smc_target_is_strided(request->target),
+        .real_size = pass->real_size,
     };
+    if (request->element && request->element->prologue)
+        smc_text_add(&draft->source, "%s\n#line 1 \"the schedule's sizes\"\n",
+                     request->element->prologue);
+}
+
+void smc_draft_count_entries(smc_draft *draft, uint64_t count)
+{
+    const bool writes_all = count == smc_target_entry_count(draft->request->target);
+    draft->is_linear &= writes_all;
+    draft->pass->needs_zeros = draft->request->overwrites && !writes_all;
 }
 
 /* Some drivers finish compiling at a kernel's first launch, which belongs to planning. */
@@ -40,10 +51,11 @@ static sumac_status warm_up(const smc_draft *draft)
     smc_context_start_timer(draft->request->context, "build");
     for (uint32_t k = 0; k < draft->pass->launch_count; k++) {
         const smc_launch *const launch = &draft->pass->launches[k];
-        SMC_TRY(smc_kernel_set_buffer(&launch->kernel, 0, &no_values));
-        SMC_TRY(smc_kernel_set_count(&launch->kernel, 1, 0));
+        SMC_TRY(smc_kernel_set_buffer(&launch->kernel, SMC_VALUES_ARGUMENT, &no_values));
+        SMC_TRY(smc_kernel_set_count(&launch->kernel, SMC_OFFSET_ARGUMENT, 0));
+        SMC_TRY(smc_kernel_set_count(&launch->kernel, SMC_COUNT_ARGUMENT, 0));
         SMC_TRY(smc_kernel_launch(&launch->kernel, launch->groups, launch->group_size));
-        SMC_TRY(smc_kernel_set_count(&launch->kernel, 1, launch->count));
+        SMC_TRY(smc_kernel_set_count(&launch->kernel, SMC_COUNT_ARGUMENT, launch->count));
     }
     status = smc_device_finish(draft->request->context);
 done:
@@ -69,6 +81,28 @@ uint32_t smc_draft_pair_count(const smc_draft *draft)
                                : nodes * smc_column_nodes(draft->request->target, incidence);
 }
 
+/* Mirrored entries are told apart by their nodes' numbers in a tile. */
+bool smc_draft_may_mirror(const smc_draft *draft)
+{
+    const smc_pass_request *const request = draft->request;
+    return request->element->is_symmetric && request->element->node_inputs > 0 &&
+           request->target->pattern && request->incidence->columns == request->incidence->nodes;
+}
+
+bool smc_draft_holds_whole_matrix(const smc_draft *draft)
+{
+    const smc_element *const element = draft->request->element;
+    return element->node_inputs == 0 && element->parts == 1 &&
+           element->state_size >= (uint64_t)smc_draft_pair_count(draft) *
+                                      smc_target_block_size(draft->request->target);
+}
+
+size_t smc_draft_scratch_states(const smc_draft *draft, size_t usual)
+{
+    const size_t bytes = (draft->request->element->state_size | 1) * draft->real_size;
+    return SMC_MIN(usual, smc_divide_up(MAX_GROUP_SCRATCH_BYTES, bytes));
+}
+
 uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
 {
     const smc_schedule *const schedule = draft->request->schedule;
@@ -77,17 +111,19 @@ uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
     uint32_t lanes = native >= 8 ? 8 : native >= 4 ? 4 : native >= 2 ? 2 : 1;
     if (schedule->lanes)
         lanes = schedule->lanes;
-    if (element->needs_one_lane)
+    /* With several lanes, all their blocks wait in private memory. */
+    const size_t block_bytes = smc_target_block_size(draft->request->target) * draft->real_size;
+    if (element->needs_one_lane || smc_draft_pair_count(draft) * block_bytes > MAX_PRIVATE_BYTES)
         lanes = 1;
 
     const size_t state_reals = (size_t)element->state_size * lanes;
-    const bool is_private = state_reals * draft->real_size <= MAX_PRIVATE_BYTES;
+    const bool is_private =
+        !element->needs_global_state && state_reals * draft->real_size <= MAX_PRIVATE_BYTES;
     *state_scratch = is_private ? 0 : smc_round_up(state_reals, CACHE_LINE_REALS);
     smc_draft_define(draft, "LANES", lanes);
     smc_draft_define(draft, "GROUP_SIZE", 1);
-    smc_draft_define(draft, "PRIVATE_STATE", is_private);
     smc_draft_define(draft, "STATE_SCRATCH", *state_scratch);
-    smc_draft_define_text(draft, "STATE_SPACE", is_private ? "private" : "global");
+    smc_draft_define_state_space(draft, is_private ? "private" : "global");
     return lanes;
 }
 
@@ -133,19 +169,29 @@ static sumac_status upload_by_visit(smc_draft *draft, smc_pass_buffer buffer,
     const uint32_t *const items = draft->request->incidence->items;
     uint32_t *words = NULL;
     SMC_CHECK(SMC_NEW(draft->error, words, count));
-    for (size_t k = 0; k < count; k++)
-        words[k] = by_item[items[visits ? visits[k] : k]];
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t item = items[visits ? visits[k] : k];
+        words[k] = by_item ? by_item[item] : item;
+    }
     const sumac_status status =
         smc_draft_upload(draft, buffer, "the cells' numbers", count * sizeof *words, words);
     free(words);
     return status;
 }
 
+static bool has_tags(const smc_pass_request *request)
+{
+    return request->tags || request->tags_are_items;
+}
+
 sumac_status smc_draft_upload_labels(smc_draft *draft, const uint32_t *visits, size_t count)
 {
-    if (draft->request->tags)
-        SMC_CHECK(upload_by_visit(draft, SMC_PASS_TAGS, draft->request->tags, visits, count));
-    return upload_by_visit(draft, SMC_PASS_LABELS, draft->request->labels, visits, count);
+    const smc_pass_request *const request = draft->request;
+    if (has_tags(request))
+        SMC_CHECK(upload_by_visit(draft, SMC_PASS_TAGS, request->tags, visits, count));
+    if (request->labels)
+        SMC_CHECK(upload_by_visit(draft, SMC_PASS_LABELS, request->labels, visits, count));
+    return SUMAC_OK;
 }
 
 sumac_status smc_draft_reserve_scratch(smc_draft *draft, size_t size, size_t *groups)
@@ -169,6 +215,12 @@ void smc_draft_define_text(smc_draft *draft, const char *name, const char *text)
     smc_text_add(&draft->source, "#define %s %s\n", name, text);
 }
 
+void smc_draft_define_state_space(smc_draft *draft, const char *space)
+{
+    smc_draft_define_text(draft, "STATE_SPACE", space);
+    smc_draft_define(draft, "PRIVATE_STATE", strcmp(space, "private") == 0);
+}
+
 static void include_element(smc_draft *draft)
 {
     const smc_pass_request *const request = draft->request;
@@ -178,10 +230,10 @@ static void include_element(smc_draft *draft)
     smc_draft_define(draft, "CELL_INPUTS", request->element->cell_inputs);
     smc_draft_define(draft, "STATE_SIZE", request->element->state_size);
     smc_draft_define(draft, "PARTS", request->element->parts);
-    smc_draft_define(draft, "HAS_TAGS", request->tags != NULL);
+    smc_draft_define(draft, "HAS_TAGS", has_tags(request));
+    smc_draft_define(draft, "CAN_FAIL", request->labels != NULL);
     smc_draft_define(draft, "SYMMETRIC", draft->is_symmetric);
     smc_draft_define(draft, "OVERWRITES", request->overwrites);
-    smc_draft_define(draft, "LINEAR", draft->is_linear);
     smc_source_include(&draft->source, "kernels/element.cl");
     smc_text_add(&draft->source, "%s", request->element->source);
     smc_source_include(&draft->source, "kernels/pass.cl");
@@ -195,6 +247,7 @@ void smc_draft_include_common(smc_draft *draft)
     smc_draft_define(draft, "BLOCK_ROWS", target->block_rows);
     smc_draft_define(draft, "BLOCK_COLUMNS", smc_target_block_columns(target));
     smc_draft_define(draft, "STRIDED", smc_target_is_strided(target));
+    smc_draft_define(draft, "LINEAR", draft->is_linear);
     smc_draft_define(draft, "PLACE_OFFSET_BITS", SMC_PLACE_OFFSET_BITS);
     smc_source_include(&draft->source, "kernels/real.cl");
     smc_source_include(&draft->source, "kernels/place.cl");
@@ -205,7 +258,11 @@ void smc_draft_include_common(smc_draft *draft)
 static sumac_status add_launch(smc_draft *draft, const char *name, smc_launch **launch)
 {
     *launch = &draft->pass->launches[draft->pass->launch_count++];
-    return smc_kernel_create(draft->request->context, &draft->source, name, &(*launch)->kernel);
+    const smc_pass_request *const request = draft->request;
+    if (request->element && request->element->prologue)
+        return smc_kernel_create_for_caller(request->context, &draft->source, name, name,
+                                            &(*launch)->kernel);
+    return smc_kernel_create(request->context, &draft->source, name, &(*launch)->kernel);
 }
 
 sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_launch launch,
@@ -219,8 +276,9 @@ sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_la
     *added = launch;
 
     const smc_kernel *const kernel = &added->kernel;
-    uint32_t index = 2;
-    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, draft->request->failure));
+    const smc_buffer none = {0}, *const failure = draft->request->failure;
+    uint32_t index = SMC_TARGET_ARGUMENTS;
+    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, failure ? failure : &none));
     SMC_CHECK(smc_kernel_set_buffer(kernel, index++, &own[SMC_PASS_LABELS]));
     SMC_CHECK(smc_kernel_set_buffer(kernel, index++, &own[SMC_PASS_TAGS]));
     SMC_CHECK(smc_kernel_set_buffer(kernel, index++, &own[SMC_PASS_SCRATCH]));
@@ -229,7 +287,8 @@ sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_la
         SMC_CHECK(smc_kernel_set_buffer(kernel, index++, &own[buffers[k]]));
     for (size_t k = 0; k < element->argument_count; k++)
         SMC_CHECK(smc_kernel_set_buffer(kernel, index++, element->arguments[k]));
-    return SUMAC_OK;
+    draft->pass->first_bound = index;
+    return element->bind ? element->bind(element->owner, kernel, index) : SUMAC_OK;
 }
 
 sumac_status smc_draft_launch_plain(smc_draft *draft, const char *name, uint64_t count,
@@ -245,6 +304,7 @@ sumac_status smc_draft_launch_plain(smc_draft *draft, const char *name, uint64_t
         launch->group_size = 1;
     launch->groups = smc_divide_up(work_items, launch->group_size);
     for (uint32_t k = 0; k < buffer_count; k++)
-        SMC_CHECK(smc_kernel_set_buffer(&launch->kernel, 2 + k, &draft->pass->buffers[buffers[k]]));
+        SMC_CHECK(smc_kernel_set_buffer(&launch->kernel, SMC_TARGET_ARGUMENTS + k,
+                                        &draft->pass->buffers[buffers[k]]));
     return SUMAC_OK;
 }

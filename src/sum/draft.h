@@ -4,6 +4,9 @@
 
 #include "sum/pass.h"
 
+/* The positions of TARGET_PARAMETERS. */
+enum { SMC_VALUES_ARGUMENT, SMC_OFFSET_ARGUMENT, SMC_COUNT_ARGUMENT, SMC_TARGET_ARGUMENTS };
+
 typedef struct smc_draft {
     const smc_pass_request *request;
     smc_pass *pass;
@@ -11,7 +14,9 @@ typedef struct smc_draft {
     const smc_device_traits *traits;
     smc_text source; /* definitions, until the files are added */
     bool is_for_gpu;
-    bool is_linear;    /* the pass writes all entries, and each lies at its number times its size */
+    /* The pass writes all entries, and each lies at its number times its size. Until the entries
+     * have been counted, it says only that this may be so. */
+    bool is_linear;
     bool is_symmetric; /* the kernel computes only the blocks with a <= b */
     size_t real_size;
     size_t scratch_size; /* reals a work-group */
@@ -22,7 +27,19 @@ void smc_draft_begin(const smc_pass_request *request, smc_pass *pass, smc_draft 
 /* Takes the strategy's status, and gives the pass's. */
 sumac_status smc_draft_end(smc_draft *draft, sumac_status status);
 
+/* Takes the count of the entries that the pass writes, which may be fewer than the target's. */
+void smc_draft_count_entries(smc_draft *draft, uint64_t count);
+
 /* ---- Choices ---- */
+
+/* Whether a kernel may take block (b, a) from block (a, b). */
+bool smc_draft_may_mirror(const smc_draft *draft);
+
+/* Whether the element's state is no smaller than all its blocks, and takes one work-item. */
+bool smc_draft_holds_whole_matrix(const smc_draft *draft);
+
+/* For the GPU shapes: how many states, up to `usual`, a work-group may keep in scratch. */
+size_t smc_draft_scratch_states(const smc_draft *draft, size_t usual);
 
 /* For the CPU shapes: defines the lanes, and where a state is kept. Gives the scratch it needs. */
 uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch);
@@ -52,7 +69,7 @@ sumac_status smc_draft_upload(smc_draft *draft, smc_pass_buffer buffer, const ch
 sumac_status smc_draft_upload_indices(smc_draft *draft, smc_pass_buffer buffer, const char *label,
                                       const char *type_name, uint64_t *indices, size_t count);
 
-/* Uploads the labels and tags of a list of visits; NULL lists each visit once, in order. */
+/* Uploads any labels and tags of a list of visits; NULL lists each visit once, in order. */
 sumac_status smc_draft_upload_labels(smc_draft *draft, const uint32_t *visits, size_t count);
 
 /* Gives `size` reals to each of `*groups` work-groups, or to fewer if that is much memory or more
@@ -64,6 +81,9 @@ sumac_status smc_draft_reserve_scratch(smc_draft *draft, size_t size, size_t *gr
 void smc_draft_define(smc_draft *draft, const char *name, uint64_t value);
 void smc_draft_define_text(smc_draft *draft, const char *name, const char *text);
 
+/* "private", "local" or "global". */
+void smc_draft_define_state_space(smc_draft *draft, const char *space);
+
 /* Ends the definitions. Adds what every program has, and the element if there is one. */
 void smc_draft_include_common(smc_draft *draft);
 
@@ -71,7 +91,7 @@ void smc_draft_include_common(smc_draft *draft);
 sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_launch launch,
                                       const smc_pass_buffer *buffers, size_t buffer_count);
 
-/* Adds a kernel of independent work-items that takes the values, `count` and the listed buffers. */
+/* Adds a kernel of independent work-items that takes TARGET_PARAMETERS and the listed buffers. */
 sumac_status smc_draft_launch_plain(smc_draft *draft, const char *name, uint64_t count,
                                     size_t work_items, const smc_pass_buffer *buffers,
                                     size_t buffer_count);

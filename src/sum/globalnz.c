@@ -4,16 +4,24 @@
 #include "sum/ranks.h"
 #include "sum/strategies.h"
 
+/* What the pass has in earlier rows. */
+typedef struct row_offsets {
+    uint64_t entries, contributions;
+} row_offsets;
+
 typedef struct listing {
     const smc_pass_request *request;
-    uint64_t *first_entry; /* by row, counting only the entries that the pass touches */
+    row_offsets *before;
     uint64_t *starts, *lists, *places;
 } listing;
 
 static void count_entries(void *data, const smc_row_ranks *ranks)
 {
     const listing *const job = data;
-    job->first_entry[ranks->row + 1] = ranks->count;
+    row_offsets *const own = &job->before[ranks->row + 1];
+    own->entries = ranks->count;
+    for (uint32_t k = 0; k < ranks->count; k++)
+        own->contributions += ranks->summations[k].length;
 }
 
 static void list_row(void *data, const smc_row_ranks *ranks)
@@ -21,10 +29,10 @@ static void list_row(void *data, const smc_row_ranks *ranks)
     const listing *const job = data;
     const smc_target *const target = job->request->target;
     const smc_incidence *const incidence = job->request->incidence;
-    uint64_t at = (uint64_t)incidence->starts[ranks->row] * smc_column_nodes(target, incidence);
+    uint64_t at = job->before[ranks->row].contributions;
     for (uint32_t k = 0; k < ranks->count; k++) {
         const smc_summation *const sum = &ranks->summations[k];
-        const uint64_t entry = job->first_entry[ranks->row] + k;
+        const uint64_t entry = job->before[ranks->row].entries + k;
         for (uint32_t rank = 0; rank < sum->length; rank++)
             job->lists[at++] = smc_contribution_index(target, incidence, sum->contributions[rank]);
         job->starts[entry + 1] = at;
@@ -39,13 +47,16 @@ static sumac_status upload_lists(smc_draft *draft, uint64_t *entry_count)
     static const char label[] = "the lists of contributions";
     const smc_target *const target = draft->request->target;
     const smc_incidence *const incidence = draft->request->incidence;
-    const size_t count = smc_contribution_count(target, incidence);
     listing job = {.request = draft->request};
-    SMC_TRY(SMC_NEW(draft->error, job.first_entry, (size_t)target->row_count + 1));
+    SMC_TRY(SMC_NEW(draft->error, job.before, (size_t)target->row_count + 1));
     SMC_TRY(smc_for_each_row(target, incidence, count_entries, &job, draft->error));
-    for (size_t row = 0; row < target->row_count; row++)
-        job.first_entry[row + 1] += job.first_entry[row];
-    *entry_count = job.first_entry[target->row_count];
+    for (size_t row = 0; row < target->row_count; row++) {
+        job.before[row + 1].entries += job.before[row].entries;
+        job.before[row + 1].contributions += job.before[row].contributions;
+    }
+    const size_t count = job.before[target->row_count].contributions;
+    *entry_count = job.before[target->row_count].entries;
+    smc_draft_count_entries(draft, *entry_count);
 
     SMC_TRY(SMC_NEW(draft->error, job.starts, *entry_count + 1));
     SMC_TRY(SMC_NEW(draft->error, job.lists, count));
@@ -59,7 +70,7 @@ static sumac_status upload_lists(smc_draft *draft, uint64_t *entry_count)
     SMC_TRY(smc_draft_upload_indices(draft, SMC_PASS_PLACES, label, "PLACE", job.places,
                                      job.places ? *entry_count : 0));
 done:
-    free(job.first_entry);
+    free(job.before);
     free(job.starts);
     free(job.lists);
     free(job.places);

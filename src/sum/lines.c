@@ -87,6 +87,8 @@ sumac_status smc_lines_pack(smc_packing packing, uint64_t length, uint32_t align
 
     /* A line's end first counts its words, and then moves from its beginning as rows are placed. */
     SMC_TRY(SMC_NEW(error, lines->lines, lines->count));
+    if (lines->count == 0)
+        goto done;
     for (uint32_t row = 0; row < row_count; row++)
         lines->lines[line_of_row[row]].end += rows[row];
     for (size_t k = 0; k < lines->count; k++) {

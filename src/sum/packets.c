@@ -21,7 +21,7 @@ static sumac_status add_section(smc_tile_work *work, size_t count, uint32_t **co
 static sumac_status encode_cells(smc_tile_work *work)
 {
     const smc_incidence *const incidence = work->draft->request->incidence;
-    const size_t count = work->visits.count, item_nodes = incidence->item_nodes;
+    const size_t count = work->visits.count, item_nodes = smc_listed_nodes(work->draft->request);
     uint32_t *visits = NULL, *codes = NULL;
     SMC_CHECK(smc_words_extend(&work->listed_visits, count, &visits, work->error));
     SMC_CHECK(add_section(work, count * item_nodes, &codes));
@@ -54,13 +54,13 @@ static sumac_status encode_touches(smc_tile_work *work)
     return SUMAC_OK;
 }
 
-static uint32_t contribution_code(smc_tile_store store, const smc_tile_work *work,
+static uint32_t contribution_code(const smc_packet_format *format, const smc_tile_work *work,
                                   smc_contribution which)
 {
     const smc_incidence *const incidence = work->draft->request->incidence;
-    if (store == SMC_STORES_STATES)
-        return touch_code(work, which.touch) << incidence->node_bits | which.b;
-    if (store == SMC_STORES_ROWS)
+    if (format->store == SMC_STORES_STATES)
+        return touch_code(work, which.touch) << format->column_bits | which.b;
+    if (format->store == SMC_STORES_ROWS)
         return 1 + which.b * (work->tile.touch_count | 1) + which.touch -
                incidence->starts[work->first_row];
     const uint32_t pair = smc_pair_index(work->draft->is_symmetric,
@@ -74,7 +74,8 @@ static sumac_status hold_summations(const smc_packet_format *format, smc_tile_wo
 {
     const smc_pass_request *const request = work->draft->request;
     work->scratch.count = *count = 0;
-    for (uint32_t row = work->first_row; row < work->end_row; row++) {
+    for (size_t r = 0; r < work->rows.count; r++) {
+        const uint32_t row = work->rows.words[r];
         SMC_CHECK(smc_row_ranks_find(&work->ranks, request->target, request->incidence, row,
                                      work->error));
         for (uint32_t k = 0; k < work->ranks.count; k++) {
@@ -87,8 +88,7 @@ static sumac_status hold_summations(const smc_packet_format *format, smc_tile_wo
             held[HELD_LENGTH] = sum->length;
             held[HELD_NUMBER] = (*count)++;
             for (uint32_t rank = 0; rank < sum->length; rank++)
-                held[HELD_CODES + rank] =
-                    contribution_code(format->store, work, sum->contributions[rank]);
+                held[HELD_CODES + rank] = contribution_code(format, work, sum->contributions[rank]);
             if (format->is_staged)
                 SMC_CHECK(
                     smc_tile_add_entry(work, smc_target_place(request->target, row, sum->entry)));
@@ -154,6 +154,8 @@ sumac_status smc_packets_encode(const void *settings, smc_tile_work *work)
     if (format->store == SMC_STORES_ROWS)
         SMC_CHECK(encode_touches(work));
     SMC_CHECK(hold_summations(format, work, &count));
+    if (count == 0)
+        return SUMAC_OK;
     SMC_CHECK(sort_summations(format, work, count));
     return encode_summations(format, work);
 }

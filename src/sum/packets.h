@@ -12,7 +12,8 @@ typedef enum smc_tile_store { SMC_STORES_STATES, SMC_STORES_CELLS, SMC_STORES_RO
 
 typedef struct smc_packet_format {
     smc_tile_store store;
-    bool is_staged; /* sums leave through shared memory, in the order of the entries */
+    uint32_t column_bits; /* enough for a column's place in its item */
+    bool is_staged;       /* sums leave through shared memory, in the order of the entries */
 } smc_packet_format;
 
 /* An smc_tile_shape's `encode`, whose settings are an smc_packet_format. */

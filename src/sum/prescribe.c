@@ -3,11 +3,12 @@
 #include "base/memory.h"
 #include "sum/draft.h"
 
-enum { INCREMENTS_ARGUMENT = 3 };
+enum { INCREMENTS_ARGUMENT = SMC_TARGET_ARGUMENTS + 1 };
 
 /* As kernels/prescribe.cl reads it. */
 typedef struct prescribed_block {
-    uint64_t place, mask;
+    uint64_t place;
+    uint32_t mask, row;
 } prescribed_block;
 
 static sumac_status list_blocks(const smc_target *target, prescribed_block **blocks, size_t *count,
@@ -24,7 +25,7 @@ static sumac_status list_blocks(const smc_target *target, prescribed_block **blo
                 continue;
             SMC_CHECK(SMC_RESERVE(error, *blocks, capacity, *count + 1));
             (*blocks)[(*count)++] = (prescribed_block){smc_target_place(target, row, k),
-                                                       mask | (uint32_t)(row == column) << 16};
+                                                       mask | (uint32_t)(row == column) << 16, row};
         }
     }
     return SUMAC_OK;

@@ -6,7 +6,8 @@
  *
  * A contribution's place is the slot of its block's first free value, or 0 if there is none. For
  * blocks of several values it also holds the length, which steps to the next summation, and masks
- * of the free rows and columns. */
+ * of the free rows and columns. Blocks too large for the masks count all their values as free, and
+ * leave the prescribed ones to the last pass. */
 #include "base/memory.h"
 #include "sum/lines.h"
 #include "sum/ranks.h"
@@ -20,6 +21,7 @@ enum {
     LENGTH_SHIFT = 36,
     ROWS_SHIFT = 56,
     COLUMNS_SHIFT = 60,
+    MASK_BITS = COLUMNS_SHIFT - ROWS_SHIFT,
     GPU_LINE_LENGTH = 128,
     CPU_LINE_LENGTH = 8192,
 };
@@ -31,12 +33,17 @@ typedef struct laying_out {
     uint64_t *rows; /* each row's words, and later its offset */
     void *array;
     uint64_t *places;
-    atomic_bool is_too_long;
+    atomic_bool is_too_long, misses_entries;
 } laying_out;
 
-static uint64_t free_mask(uint32_t count, uint64_t prescribed)
+static bool has_masks(const smc_target *target)
 {
-    return ((UINT64_C(1) << count) - 1) & ~prescribed;
+    return target->block_rows <= MASK_BITS;
+}
+
+static uint64_t free_mask(const smc_target *target, uint32_t count, uint64_t prescribed)
+{
+    return has_masks(target) ? ((UINT64_C(1) << count) - 1) & ~prescribed : 0;
 }
 
 static void set_word(const laying_out *job, uint64_t at, uint64_t word)
@@ -54,12 +61,14 @@ static uint64_t lay_out_block(const laying_out *job, uint32_t row, const smc_sum
     const smc_target *const target = job->request->target;
     const uint32_t column = smc_target_column(target, row, sum->entry);
     const uint32_t column_count = smc_target_block_columns(target);
-    const uint64_t rows = free_mask(target->block_rows, smc_target_prescribed_rows(target, row));
-    const uint64_t columns = free_mask(column_count, smc_target_prescribed_columns(target, column));
+    const uint64_t rows =
+        free_mask(target, target->block_rows, smc_target_prescribed_rows(target, row));
+    const uint64_t columns =
+        free_mask(target, column_count, smc_target_prescribed_columns(target, column));
     uint64_t end = at;
     for (uint32_t i = 0; i < target->block_rows; i++)
         for (uint32_t j = 0; j < column_count; j++) {
-            if (!(rows >> i & columns >> j & 1))
+            if (has_masks(target) && !(rows >> i & columns >> j & 1))
                 continue;
             if (job->array) {
                 set_word(job, end, sum->length);
@@ -84,9 +93,13 @@ static uint64_t lay_out_block(const laying_out *job, uint32_t row, const smc_sum
 static void measure_row(void *data, const smc_row_ranks *ranks)
 {
     laying_out *const job = data;
+    const smc_target *const target = job->request->target;
+    if (ranks->count < smc_target_row_length(target, ranks->row) &&
+        !atomic_load(&job->misses_entries))
+        atomic_store(&job->misses_entries, true);
     for (uint32_t k = 0; k < ranks->count; k++) {
         job->rows[ranks->row] += lay_out_block(job, ranks->row, &ranks->summations[k], 0);
-        if (ranks->summations[k].length >> (ROWS_SHIFT - LENGTH_SHIFT))
+        if (target->block_rows > 1 && ranks->summations[k].length >> (ROWS_SHIFT - LENGTH_SHIFT))
             atomic_store(&job->is_too_long, true);
     }
 }
@@ -102,8 +115,7 @@ static void lay_out_row(void *data, const smc_row_ranks *ranks)
 static sumac_status check_sizes(const smc_draft *draft, laying_out *job, uint64_t word_count)
 {
     const smc_target *const target = draft->request->target;
-    const uint64_t value_count =
-        smc_target_row_start(target, target->row_count) * smc_target_block_size(target);
+    const uint64_t value_count = smc_target_entry_count(target) * smc_target_block_size(target);
     SMC_CHECK(
         smc_buffer_check_room(draft->request->context, array_label, word_count * draft->real_size));
     if (word_count >> LENGTH_SHIFT || atomic_load(&job->is_too_long) ||
@@ -143,6 +155,7 @@ static sumac_status upload_array(smc_draft *draft, size_t *line_count)
     SMC_TRY(smc_draft_upload_indices(draft, SMC_PASS_PLACES, "the contributions' slots", "PLACE",
                                      job.places, count));
     *line_count = lines.count;
+    draft->pass->needs_zeros = draft->request->overwrites && atomic_load(&job.misses_entries);
 done:
     free(job.rows);
     free(job.array);
@@ -155,6 +168,7 @@ sumac_status smc_plan_rank(smc_draft *draft)
 {
     size_t line_count = 0;
     SMC_CHECK(upload_array(draft, &line_count));
+    smc_draft_define(draft, "RANK_MASKS", has_masks(draft->request->target));
     smc_draft_define(draft, "RANK_LENGTH_SHIFT", LENGTH_SHIFT);
     smc_draft_define(draft, "RANK_ROWS_SHIFT", ROWS_SHIFT);
     smc_draft_define(draft, "RANK_COLUMNS_SHIFT", COLUMNS_SHIFT);

@@ -13,9 +13,10 @@ static void deal(smc_row_ranks *ranks, const smc_target *target, const smc_incid
     const uint32_t end = incidence->starts[ranks->row + 1];
     for (uint32_t touch = incidence->starts[ranks->row]; touch < end; touch++) {
         const uint32_t visit = smc_touch_visit(incidence, touch);
-        const uint32_t *const columns =
-            target->pattern ? smc_visit_rows(incidence, visit) : &ranks->row;
+        const uint32_t *const columns = smc_columns_of(target, incidence, visit);
         for (uint32_t b = 0; b < column_nodes; b++) {
+            if (columns[b] == SMC_SKIPPED)
+                continue;
             smc_summation *const sum = &ranks->summations[ranks->entry_of_column[columns[b]]];
             if (stores)
                 sum->contributions[sum->length] = (smc_contribution){touch, b};
@@ -28,13 +29,15 @@ sumac_status smc_row_ranks_find(smc_row_ranks *ranks, const smc_target *target,
                                 const smc_incidence *incidence, uint32_t row, smc_error *error)
 {
     const size_t touch_count = incidence->starts[row + 1] - incidence->starts[row];
-    const uint32_t entry_count = smc_target_row_length(target, row);
     ranks->row = row;
     ranks->count = 0;
     if (touch_count == 0)
         return SUMAC_OK;
+    const uint32_t entry_count = smc_target_row_length(target, row);
+    if (entry_count == 0)
+        return SUMAC_OK;
     if (!ranks->entry_of_column)
-        SMC_CHECK(SMC_NEW(error, ranks->entry_of_column, target->row_count));
+        SMC_CHECK(SMC_NEW(error, ranks->entry_of_column, smc_column_count(target, incidence)));
     SMC_CHECK(SMC_RESERVE(error, ranks->summations, ranks->summation_capacity, entry_count));
     SMC_CHECK(SMC_RESERVE(error, ranks->contributions, ranks->contribution_capacity,
                           touch_count * smc_column_nodes(target, incidence)));

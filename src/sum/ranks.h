@@ -37,9 +37,23 @@ sumac_status smc_for_each_row(const smc_target *target, const smc_incidence *inc
 
 static inline uint32_t smc_column_nodes(const smc_target *target, const smc_incidence *incidence)
 {
-    return target->pattern ? incidence->item_nodes : 1;
+    return target->pattern ? incidence->item_columns : 1;
 }
 
+/* A vector has the one column 0. */
+static inline uint32_t smc_column_count(const smc_target *target, const smc_incidence *incidence)
+{
+    return target->pattern ? incidence->column_count : 1;
+}
+
+static inline const uint32_t *smc_columns_of(const smc_target *target,
+                                             const smc_incidence *incidence, uint32_t visit)
+{
+    static const uint32_t only_column = 0;
+    return target->pattern ? smc_visit_columns(incidence, visit) : &only_column;
+}
+
+/* Skipped ones too. */
 static inline size_t smc_contribution_count(const smc_target *target,
                                             const smc_incidence *incidence)
 {

@@ -7,6 +7,8 @@ enum {
     LOCAL_BYTES = 24 << 10,
     /* With few cells under way at once, what they write to stays in a GPU's cache. */
     MAX_GROUP_CELLS = 64,
+    /* Fewer whole matrices than this would leave most of a group idle while they are computed. */
+    MIN_WHOLE_MATRICES = 32,
 };
 
 static sumac_status shape_for_cpu(smc_draft *draft, smc_launch *launch)
@@ -31,17 +33,19 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
 
     const size_t fitting = (room - SMC_MIN(room, group_size * staged_size)) / state_stride;
     const size_t busy = SMC_MIN(smc_divide_up(group_size, element->parts), MAX_GROUP_CELLS);
-    const size_t cells = fitting > 0 ? SMC_MIN(fitting, busy) : 1;
+    const size_t needed = smc_draft_holds_whole_matrix(draft) ? MIN_WHOLE_MATRICES : 1;
+    const bool is_local = !element->needs_global_state && fitting >= SMC_MIN(needed, busy);
+    const size_t cells = is_local ? SMC_MIN(fitting, busy) : smc_draft_scratch_states(draft, busy);
     smc_draft_define(draft, "LANES", 1);
     smc_draft_define(draft, "GROUP_SIZE", group_size);
     smc_draft_define(draft, "GROUP_CELLS", cells);
-    smc_draft_define(draft, "LOCAL_STATE", fitting > 0);
-    smc_draft_define_text(draft, "STATE_SPACE", fitting > 0 ? "local" : "global");
+    smc_draft_define(draft, "LOCAL_STATE", is_local);
+    smc_draft_define_state_space(draft, is_local ? "local" : "global");
     launch->group_size = group_size;
     launch->groups = smc_divide_up(launch->count, cells);
-    if (fitting > 0)
+    if (is_local)
         return SUMAC_OK;
-    return smc_draft_reserve_scratch(draft, state_stride, &launch->groups);
+    return smc_draft_reserve_scratch(draft, cells * state_stride, &launch->groups);
 }
 
 sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)
@@ -49,9 +53,10 @@ sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)
     static const smc_pass_buffer buffers[] = {SMC_PASS_NODES, SMC_PASS_SLOTS, SMC_PASS_PLACES};
     const smc_incidence *const incidence = draft->request->incidence;
     smc_launch launch = {.count = incidence->item_count};
-    SMC_CHECK(smc_draft_upload(draft, SMC_PASS_NODES, "the cells' nodes",
-                               launch.count * incidence->item_nodes * sizeof *incidence->nodes,
-                               incidence->nodes));
+    if (draft->request->element->node_inputs > 0)
+        SMC_CHECK(smc_draft_upload(draft, SMC_PASS_NODES, "the cells' nodes",
+                                   launch.count * incidence->item_nodes * sizeof *incidence->nodes,
+                                   incidence->nodes));
     SMC_CHECK(smc_draft_upload_labels(draft, NULL, launch.count));
     SMC_CHECK(draft->is_for_gpu ? shape_for_gpu(draft, &launch) : shape_for_cpu(draft, &launch));
     smc_draft_include_common(draft);

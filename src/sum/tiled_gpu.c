@@ -3,12 +3,13 @@
 #include "sum/packets.h"
 #include "sum/strategies.h"
 
-#include <inttypes.h>
-
 enum {
     RUN_ROWS = 4096,
-    /* Keeps a cell's position and a count of packets within a wide code. */
+    /* Keeps a count of packets, and the position of a stored block, within a wide code. */
+    MAX_ROW_CONTRIBUTIONS = 1 << 23,
     MAX_ROW_TOUCHES = 1 << 18,
+    /* Narrow codes are given up if they leave room for fewer cells than this. */
+    MIN_NARROW_CELLS = 32,
     /* What one work-item may take on: a whole cell, by its state and its blocks times its points,
      * or the values of some blocks that wait for a barrier. */
     MAX_PRIVATE_STATE = 32,
@@ -16,6 +17,9 @@ enum {
     MAX_PRIVATE_VECTOR_STATE = 256,
     USUAL_WAITING_VALUES = 36,
     MAX_WAITING_VALUES = 48,
+    /* Local memory holds enough whole element matrices for a tile, up to this size. */
+    MAX_PRIVATE_MATRIX = 64,
+    SCRATCH_GROUP_SIZE = 256,
 };
 
 /* Measured on an H100. Larger tiles repeat fewer cells, and smaller groups hide each other's
@@ -33,10 +37,11 @@ typedef struct gpu_shape {
     smc_tile_shape tile;
     uint32_t longest_row, most_touches;
     uint32_t group_size, columns_at_once;
-    size_t room; /* reals of local memory */
+    size_t room;       /* reals of local memory */
+    bool uses_scratch; /* in place of local memory, even where that would do */
 } gpu_shape;
 
-static sumac_status measure_rows(const smc_draft *draft, gpu_shape *shape)
+static void measure_rows(const smc_draft *draft, gpu_shape *shape)
 {
     const uint32_t *const starts = draft->request->incidence->starts;
     for (uint32_t row = 0; row < draft->request->target->row_count; row++) {
@@ -45,12 +50,20 @@ static sumac_status measure_rows(const smc_draft *draft, gpu_shape *shape)
         shape->most_touches = SMC_MAX(shape->most_touches, touches);
         shape->longest_row = SMC_MAX(shape->longest_row, length);
     }
-    if (shape->most_touches > MAX_ROW_TOUCHES)
-        return SMC_FAIL(draft->error, SUMAC_ERROR_UNSUPPORTED,
-                        "%" PRIu32 " cells meet at one node, and the GPU shape of 'tiled' takes "
-                        "%d; use the strategy 'globalnz'",
-                        shape->most_touches, MAX_ROW_TOUCHES);
-    return SUMAC_OK;
+}
+
+/* The bits below the cell in the code of a contribution to be computed from a state. */
+static uint32_t pair_bits(const smc_draft *draft, const gpu_shape *shape)
+{
+    return draft->request->incidence->node_bits + shape->format.column_bits;
+}
+
+static bool codes_hold_rows(const smc_draft *draft, const gpu_shape *shape)
+{
+    const uint64_t touches = shape->most_touches;
+    const uint32_t columns = smc_column_nodes(draft->request->target, draft->request->incidence);
+    return touches <= MAX_ROW_TOUCHES && touches * columns < MAX_ROW_CONTRIBUTIONS &&
+           touches <= (uint64_t)UINT32_MAX >> pair_bits(draft, shape);
 }
 
 static void choose_group(const smc_draft *draft, smc_tile_store store, gpu_shape *shape)
@@ -64,7 +77,7 @@ static void store_cells(smc_draft *draft, gpu_shape *shape)
 {
     const size_t block_stride = smc_target_block_size(draft->request->target) | 1;
     smc_tile_shape *const tile = &shape->tile;
-    draft->is_symmetric = draft->request->element->is_symmetric;
+    draft->is_symmetric = smc_draft_may_mirror(draft);
     shape->format.store = SMC_STORES_CELLS;
     choose_group(draft, SMC_STORES_CELLS, shape);
     tile->visit_size = smc_draft_pair_count(draft) * block_stride;
@@ -82,7 +95,7 @@ static void try_storing_rows(const smc_draft *draft, gpu_shape *shape)
 {
     choose_group(draft, SMC_STORES_ROWS, shape);
     const size_t block_size = smc_target_block_size(draft->request->target);
-    const size_t nodes = draft->request->incidence->item_nodes;
+    const size_t nodes = draft->request->incidence->item_columns;
     const size_t fitting = shape->room / (block_size | 1) / nodes;
     const size_t usual_columns = SMC_MAX(USUAL_WAITING_VALUES / block_size, 1);
     const size_t pieces =
@@ -103,27 +116,48 @@ static bool suits_one_work_item(const smc_draft *draft)
 {
     const smc_element *const element = draft->request->element;
     const smc_target *const target = draft->request->target;
+    const size_t values = (size_t)smc_draft_pair_count(draft) * smc_target_block_size(target);
+    if (element->needs_global_state)
+        return false;
+    if (smc_draft_holds_whole_matrix(draft))
+        return values <= MAX_PRIVATE_MATRIX && element->state_size <= MAX_PRIVATE_VECTOR_STATE;
     if (!target->pattern)
-        return element->state_size <= MAX_PRIVATE_VECTOR_STATE;
+        return SMC_MAX(element->state_size, values) <= MAX_PRIVATE_VECTOR_STATE;
     return target->block_rows == 1 && element->state_size <= MAX_PRIVATE_STATE &&
-           smc_draft_pair_count(draft) * element->parts <= MAX_PRIVATE_PRODUCTS;
+           values * element->parts <= MAX_PRIVATE_PRODUCTS;
+}
+
+/* Local memory would hold so few cells that most work-items had none, and each cell would be
+ * computed again for nearly every one of its rows. */
+static void store_in_scratch(const smc_draft *draft, gpu_shape *shape)
+{
+    shape->uses_scratch = true;
+    shape->group_size = smc_draft_group_size(draft, SCRATCH_GROUP_SIZE);
+    shape->tile.max_size = SIZE_MAX;
+    shape->tile.max_visits = (uint32_t)smc_draft_scratch_states(draft, shape->group_size);
 }
 
 static void choose_store(smc_draft *draft, gpu_shape *shape)
 {
     const smc_element *const element = draft->request->element;
     const smc_target *const target = draft->request->target;
+    const uint32_t bits = pair_bits(draft, shape);
     choose_group(draft, SMC_STORES_STATES, shape);
     shape->format.store = SMC_STORES_STATES;
     shape->tile.node_size = element->node_inputs | 1;
     shape->tile.visit_size = element->state_size | 1;
-    shape->tile.max_visits = UINT16_MAX >> 2 * draft->request->incidence->node_bits;
+    shape->tile.max_visits = UINT16_MAX >> bits;
+    if (shape->tile.max_visits < MIN_NARROW_CELLS)
+        shape->tile.max_visits = UINT32_MAX;
     if (suits_one_work_item(draft))
         store_cells(draft, shape);
+    else if (element->needs_global_state || smc_draft_holds_whole_matrix(draft))
+        store_in_scratch(draft, shape);
     else if (target->pattern && element->parts > 1)
         try_storing_rows(draft, shape);
     if (draft->request->schedule->tile_size)
         shape->tile.max_visits = draft->request->schedule->tile_size;
+    shape->tile.max_visits = SMC_MIN(shape->tile.max_visits, UINT32_MAX >> bits);
 }
 
 /* Sums are staged if a few for each work-item, which is what registers hold, cover every row. */
@@ -133,10 +167,10 @@ static void choose_staging(const smc_draft *draft, gpu_shape *shape)
     const size_t passes = block_size > 1 ? 2 : shape->format.store == SMC_STORES_ROWS ? 5 : 3;
     const size_t entries = SMC_MIN(passes * shape->group_size, shape->room / block_size);
     shape->tile.max_entries = (uint32_t)SMC_MIN(entries, 1U << SMC_PACKET_ENTRY_BITS);
-    shape->format.is_staged = shape->longest_row <= shape->tile.max_entries;
+    shape->format.is_staged = !shape->uses_scratch && shape->longest_row <= shape->tile.max_entries;
     if (!shape->format.is_staged)
         shape->tile.max_entries = UINT32_MAX;
-    shape->tile.needs_places = !(draft->is_linear && shape->format.is_staged);
+    shape->tile.reorders_entries = !shape->format.is_staged;
 }
 
 static void define_shape(smc_draft *draft, const gpu_shape *shape, const smc_tile_totals *totals,
@@ -153,11 +187,11 @@ static void define_shape(smc_draft *draft, const gpu_shape *shape, const smc_til
     smc_draft_define(draft, "PASSES", shape->format.is_staged ? passes : 0);
     smc_draft_define(draft, "ENTRY_BITS", SMC_PACKET_ENTRY_BITS);
     smc_draft_define(draft, "NODE_BITS", draft->request->incidence->node_bits);
+    smc_draft_define(draft, "COLUMN_BITS", shape->format.column_bits);
     smc_draft_define(draft, "HAS_PTX", draft->traits->has_ptx);
-    smc_draft_define_text(draft, "STATE_SPACE",
-                          store == SMC_STORES_CELLS ? "private"
-                          : is_local                ? "local"
-                                                    : "global");
+    smc_draft_define_state_space(draft, store == SMC_STORES_CELLS ? "private"
+                                        : is_local                ? "local"
+                                                                  : "global");
 }
 
 sumac_status smc_plan_tiled_gpu(smc_draft *draft)
@@ -171,13 +205,18 @@ sumac_status smc_plan_tiled_gpu(smc_draft *draft)
                        .most_touches = 1,
                        .columns_at_once = 1};
     smc_tile_totals totals;
-    SMC_CHECK(measure_rows(draft, &shape));
+    shape.format.column_bits =
+        smc_bits_for(smc_column_nodes(draft->request->target, draft->request->incidence));
+    measure_rows(draft, &shape);
+    /* One row with a vast number of items is no work for a tile, and the bits are the same. */
+    if (!codes_hold_rows(draft, &shape))
+        return smc_plan_globalnz(draft);
     choose_store(draft, &shape);
     choose_staging(draft, &shape);
     SMC_CHECK(smc_tiles_upload(draft, &shape.tile, &totals));
 
     /* If one row alone is too large for local memory, scratch stands in for it. */
-    const bool is_local = totals.max_size <= shape.tile.max_size;
+    const bool is_local = !shape.uses_scratch && totals.max_size <= shape.tile.max_size;
     smc_launch launch = {
         .count = totals.count, .groups = totals.count, .group_size = shape.group_size};
     if (!is_local) {

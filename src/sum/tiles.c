@@ -15,6 +15,7 @@ typedef struct part {
 
 typedef struct tile_run {
     part parts[PART_KINDS];
+    bool omits_places; /* it has every entry of its rows, in order */
 } tile_run;
 
 typedef struct tile_worker {
@@ -34,7 +35,7 @@ typedef struct tiling {
 
 sumac_status smc_words_extend(smc_words *words, size_t count, uint32_t **added, smc_error *error)
 {
-    SMC_CHECK(SMC_RESERVE(error, words->words, words->capacity, words->count + count));
+    SMC_CHECK(SMC_RESERVE(error, words->words, words->capacity, words->count + count + 1));
     *added = memset(words->words + words->count, 0, count * sizeof **added);
     words->count += count;
     return SUMAC_OK;
@@ -61,13 +62,14 @@ static sumac_status add_row(smc_tile_work *work, const smc_incidence *incidence,
 {
     smc_index_set *const visits = &work->visits, *const nodes = &work->nodes;
     const size_t touches = incidence->starts[row + 1] - incidence->starts[row];
+    const uint32_t listed_nodes = smc_listed_nodes(work->draft->request);
     SMC_CHECK(SMC_RESERVE(work->error, visits->members, visits->capacity, visits->count + touches));
     SMC_CHECK(SMC_RESERVE(work->error, nodes->members, nodes->capacity,
-                          nodes->count + touches * incidence->item_nodes));
+                          nodes->count + touches * listed_nodes + 1));
     for (uint32_t touch = incidence->starts[row]; touch < incidence->starts[row + 1]; touch++) {
         const uint32_t visit = smc_touch_visit(incidence, touch);
         if (insert(visits, visit))
-            for (uint32_t a = 0; a < incidence->item_nodes; a++)
+            for (uint32_t a = 0; a < listed_nodes; a++)
                 insert(nodes, smc_visit_rows(incidence, visit)[a]);
     }
     return SUMAC_OK;
@@ -104,6 +106,25 @@ static sumac_status cut_tile(smc_tile_work *work, const smc_tile_shape *shape, u
     return SUMAC_OK;
 }
 
+/* Rows that are stored side by side are then written together. */
+static sumac_status list_rows(smc_tile_work *work)
+{
+    const smc_target *const target = work->draft->request->target;
+    const uint32_t *const starts = work->draft->request->incidence->starts;
+    uint32_t *rows = NULL;
+    SMC_CHECK(smc_sorter_start(&work->sorter, work->end_row - work->first_row, work->error));
+    for (uint32_t row = work->first_row; row < work->end_row; row++)
+        if (starts[row] < starts[row + 1])
+            smc_sorter_add(&work->sorter, smc_target_stored_row(target, row), row);
+    if (target->stored_rows)
+        smc_sorter_sort(&work->sorter);
+    work->rows.count = 0;
+    SMC_CHECK(smc_words_extend(&work->rows, work->sorter.count, &rows, work->error));
+    for (size_t k = 0; k < work->sorter.count; k++)
+        rows[k] = smc_sorter_value(&work->sorter, k);
+    return SUMAC_OK;
+}
+
 static sumac_status encode_tile(tile_worker *worker, const smc_tile_shape *shape)
 {
     smc_tile_work *const work = &worker->work;
@@ -117,6 +138,7 @@ static sumac_status encode_tile(tile_worker *worker, const smc_tile_shape *shape
                             .touch_count = starts[work->end_row] - starts[work->first_row]};
     SMC_CHECK(smc_words_extend(&worker->listed_nodes, work->nodes.count, &nodes, work->error));
     memcpy(nodes, work->nodes.members, work->nodes.count * sizeof *nodes);
+    SMC_CHECK(list_rows(work));
     SMC_CHECK(shape->encode(shape->settings, work));
     work->tile.visit_count = (uint32_t)(work->listed_visits.count - work->tile.first_visit);
     SMC_CHECK(
@@ -151,15 +173,16 @@ static sumac_status keep_codes(part *kept, const smc_words *codes, smc_error *er
     return SUMAC_OK;
 }
 
-static sumac_status keep_run(const tile_worker *worker, bool needs_places, part *parts)
+static sumac_status keep_run(const tile_worker *worker, tile_run *run)
 {
+    part *const parts = run->parts;
     const smc_tile_work *const work = &worker->work;
     const smc_words *const nodes = &worker->listed_nodes, *const visits = &work->listed_visits;
     SMC_CHECK(
         keep(&parts[TILES], worker->tiles, worker->tile_count, sizeof(smc_tile), work->error));
     SMC_CHECK(keep(&parts[NODES], nodes->words, nodes->count, sizeof(uint32_t), work->error));
     SMC_CHECK(keep(&parts[VISITS], visits->words, visits->count, sizeof(uint32_t), work->error));
-    SMC_CHECK(keep(&parts[PLACES], work->places, needs_places ? work->place_count : 0,
+    SMC_CHECK(keep(&parts[PLACES], work->places, run->omits_places ? 0 : work->place_count,
                    sizeof(uint64_t), work->error));
     return keep_codes(&parts[CODES], &work->codes, work->error);
 }
@@ -172,7 +195,8 @@ static sumac_status start_worker(const smc_draft *draft, tile_worker **worker, s
     work->draft = draft;
     work->error = error;
     SMC_CHECK(SMC_NEW(error, work->visits.slots, incidence->item_count));
-    return SMC_NEW(error, work->nodes.slots, incidence->row_count);
+    return SMC_NEW(error, work->nodes.slots,
+                   smc_listed_nodes(draft->request) ? incidence->row_count : 0);
 }
 
 static void destroy_worker(tile_worker *worker)
@@ -188,11 +212,23 @@ static void destroy_worker(tile_worker *worker)
     free(work->listed_visits.words);
     smc_row_ranks_release(&work->ranks);
     smc_sorter_release(&work->sorter);
+    free(work->rows.words);
     free(work->scratch.words);
+    free(work->by_column);
     free(work->places);
     free(worker->listed_nodes.words);
     free(worker->tiles);
     free(worker);
+}
+
+/* The entries of a run's rows, in a pass that may be linear. */
+static uint64_t run_entries(const tiling *job, size_t run, uint64_t *first)
+{
+    const smc_target *const target = job->draft->request->target;
+    const size_t begin = run * job->shape->run_rows;
+    const size_t end = SMC_MIN(begin + job->shape->run_rows, target->row_count);
+    *first = smc_target_row_start(target, (uint32_t)begin);
+    return smc_target_row_start(target, (uint32_t)end) - *first;
 }
 
 static sumac_status tile_rows(void *data, const smc_range *range)
@@ -209,14 +245,34 @@ static sumac_status tile_rows(void *data, const smc_range *range)
         if (work->visits.count > 0)
             SMC_CHECK(encode_tile(worker, job->shape));
     }
-    return keep_run(worker, job->shape->needs_places,
-                    job->runs[range->begin / job->shape->run_rows].parts);
+    const size_t run = range->begin / job->shape->run_rows;
+    uint64_t first = 0;
+    job->runs[run].omits_places =
+        job->draft->is_linear && work->place_count == run_entries(job, run, &first);
+    return keep_run(worker, &job->runs[run]);
+}
+
+/* For a pass that is not linear after all. */
+static sumac_status restore_places(const tiling *job, smc_error *error)
+{
+    const uint32_t block_size = smc_target_block_size(job->draft->request->target);
+    for (size_t r = 0; r < job->run_count; r++) {
+        if (!job->runs[r].omits_places)
+            continue;
+        part *const places = &job->runs[r].parts[PLACES];
+        uint64_t first = 0;
+        free(places->elements);
+        SMC_CHECK(keep(places, NULL, run_entries(job, r, &first), sizeof(uint64_t), error));
+        for (size_t k = 0; k < places->count; k++)
+            ((uint64_t *)places->elements)[k] = (first + k) * block_size;
+    }
+    return SUMAC_OK;
 }
 
 /* Makes the tiles' offsets, which count from the start of their run, count from that of all. */
 static void link_runs(const tiling *job, smc_tile_totals *totals)
 {
-    uint64_t before[PART_KINDS] = {0}, entries = 0;
+    uint64_t before[PART_KINDS] = {0};
     *totals = (smc_tile_totals){0};
     for (size_t r = 0; r < job->run_count; r++) {
         const part *const parts = job->runs[r].parts;
@@ -225,8 +281,8 @@ static void link_runs(const tiling *job, smc_tile_totals *totals)
             tile->first_node += before[NODES];
             tile->first_visit += before[VISITS];
             tile->first_code += before[CODES];
-            tile->first_entry = entries;
-            entries += tile->entry_count;
+            tile->first_entry = totals->entry_count;
+            totals->entry_count += tile->entry_count;
             const size_t size = tile_size(job->shape, tile->visit_count, tile->node_count);
             totals->max_size = SMC_MAX(totals->max_size, size);
             totals->max_nodes = SMC_MAX(totals->max_nodes, tile->node_count);
@@ -273,6 +329,8 @@ static sumac_status upload_runs(smc_draft *draft, const tiling *job)
         smc_pass_buffer buffer;
     } plain[] = {{TILES, SMC_PASS_DIRECTORY}, {NODES, SMC_PASS_NODES}, {CODES, SMC_PASS_CODES}};
     part whole = {0};
+    if (!draft->is_linear)
+        SMC_TRY(restore_places(job, draft->error));
     for (size_t k = 0; k < SMC_LENGTH(plain); k++) {
         SMC_TRY(join(job, plain[k].kind, &whole, draft->error));
         SMC_TRY(smc_draft_upload(draft, plain[k].buffer, label, whole.count * whole.element_size,
@@ -297,6 +355,7 @@ sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
     const uint32_t row_count = draft->request->target->row_count;
     tiling job = {
         .draft = draft, .shape = shape, .run_count = smc_divide_up(row_count, shape->run_rows)};
+    draft->is_linear &= !shape->reorders_entries;
     SMC_CHECK(SMC_NEW(draft->error, job.runs, job.run_count));
     sumac_status status =
         smc_parallel_for(row_count, shape->run_rows, tile_rows, &job, draft->error);
@@ -304,6 +363,7 @@ sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
         destroy_worker(job.workers[worker]);
     if (status == SUMAC_OK) {
         link_runs(&job, totals);
+        smc_draft_count_entries(draft, totals->entry_count);
         status = upload_runs(draft, &job);
     }
     for (size_t r = 0; r < job.run_count; r++)

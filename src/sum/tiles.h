@@ -33,7 +33,9 @@ typedef struct smc_tile_work {
     const smc_draft *draft;
     smc_error *error;
     uint32_t first_row, end_row;
-    smc_index_set visits, nodes; /* a shape may reorder the visits */
+    smc_words rows;       /* those that are touched, in the order of storage */
+    smc_index_set visits; /* a shape may reorder them */
+    smc_index_set nodes;  /* empty for an element with no inputs there */
     /* A shape appends the tile's codes and visits, and sets its `extent`. */
     smc_words codes, listed_visits;
     smc_tile tile;
@@ -41,10 +43,17 @@ typedef struct smc_tile_work {
     smc_row_ranks ranks;
     smc_sorter sorter;
     smc_words scratch;
+    uint32_t *by_column; /* NULL, or a word for each column */
     /* Filled by smc_tile_add_entry(). */
     uint64_t *places;
     size_t place_count, place_capacity;
 } smc_tile_work;
+
+/* How many of an item's nodes a tile lists. */
+static inline uint32_t smc_listed_nodes(const smc_pass_request *request)
+{
+    return request->element->node_inputs ? request->incidence->item_nodes : 0;
+}
 
 /* Counts the next entry that the tile writes, and keeps its place if the kernel needs it. */
 sumac_status smc_tile_add_entry(smc_tile_work *work, uint64_t place);
@@ -55,18 +64,19 @@ typedef struct smc_tile_shape {
     /* A tile takes rows while it stays within these; its first row may exceed them. */
     uint32_t max_visits, max_touches, max_entries;
     size_t visit_size, node_size, max_size;
-    bool needs_places;
+    bool reorders_entries; /* so that it needs their places even in a linear pass */
     sumac_status (*encode)(const void *settings, smc_tile_work *work);
     const void *settings;
 } smc_tile_shape;
 
-/* The count of tiles, and the most that any has of each thing. */
+/* The counts of tiles and entries, and the most that any has of each thing. */
 typedef struct smc_tile_totals {
     size_t count, max_size;
-    uint64_t max_nodes, max_entries, max_extent;
+    uint64_t entry_count, max_nodes, max_entries, max_extent;
 } smc_tile_totals;
 
-/* Uploads the buffers of TILE_PARAMETERS with the labels, and defines their types. */
+/* Uploads the buffers of TILE_PARAMETERS with the labels, and defines their types. Counts
+ * the entries for the draft. */
 sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
                               smc_tile_totals *totals);
 

@@ -1,9 +1,9 @@
-/* Sumac's results where they lie, for callers with OpenCL kernels of their own.
+/* Sumac as a guest in the caller's OpenCL: see sumac_cl(3).
  *
- * The conventions of sumac.h hold, and every output may be NULL. Handles are lent: they stay valid
- * as long as the object, and must be retained to outlive it. Sumac's queue is in order, so a
- * command enqueued there after sumac_plan_assemble() sees its result; before using another queue,
- * call sumac_plan_wait().
+ * The conventions of sumac.h hold. Handles passed in are retained. Handles given out are lent,
+ * except for events: they stay valid as long as the object, must be retained to outlive it, and may
+ * be declined with NULL. A command on Sumac's queue sees the results of every earlier call; for
+ * another queue there are events.
  *
  * Define CL_TARGET_OPENCL_VERSION, as 120 or later, before including this header.
  */
@@ -16,9 +16,21 @@
 
 SUMAC_BEGIN_DECLARATIONS
 
+/* Binds the context, once, to the caller's queue, which may be out of order. With a queue, the
+ * other two may be NULL; without one, Sumac creates its own on that device. */
+SUMAC_API sumac_status sumac_context_adopt_opencl(sumac_context *context, cl_context opencl_context,
+                                                  cl_device_id device, cl_command_queue queue);
+
 /* Opens the default device if none is open. */
 SUMAC_API sumac_status sumac_context_opencl(sumac_context *context, cl_context *opencl_context,
                                             cl_device_id *device, cl_command_queue *queue);
+
+/* The wait list of any call: later work on the device starts after these events. Enqueues. */
+SUMAC_API sumac_status sumac_context_wait_for_events(sumac_context *context, const cl_event *events,
+                                                     int32_t count);
+
+/* The event of any call: it completes with all that has been enqueued. The caller releases it. */
+SUMAC_API sumac_status sumac_context_record_event(sumac_context *context, cl_event *event);
 
 /* A device array in the caller's buffer, which it retains and which must hold all of it. `offset`
  * counts elements. NULL strides mean row-major. */

@@ -34,6 +34,7 @@ typedef struct sumac_options sumac_options;
 typedef struct sumac_output sumac_output;
 typedef struct sumac_plan sumac_plan;
 typedef struct sumac_problem sumac_problem;
+typedef struct sumac_profile sumac_profile;
 typedef struct sumac_vector sumac_vector;
 
 /* Later releases may add values to any enumeration; existing ones keep their numbers. */

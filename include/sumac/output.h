@@ -20,6 +20,9 @@ SUMAC_API sumac_status sumac_output_add_vector(sumac_output *output, const char 
 /* A CSV file with the columns dof,node,field,component,x,y,z,fixed. */
 SUMAC_API sumac_status sumac_output_add_unknowns(sumac_output *output, const char *path,
                                                  const sumac_problem *problem);
+
+/* The timeline so far, as JSON that Perfetto opens: see sumac_profile(3). */
+SUMAC_API sumac_status sumac_output_add_trace(sumac_output *output, const char *path);
 SUMAC_API sumac_status sumac_output_commit(sumac_output *output);
 
 /* Removes the files that were not committed. */

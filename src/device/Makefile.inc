@@ -5,6 +5,8 @@ libinternal_la_SOURCES += \
 	src/device/buffer.h \
 	src/device/build.c \
 	src/device/build.h \
+	src/device/build_log.c \
+	src/device/build_log.h \
 	src/device/choice.c \
 	src/device/choice.h \
 	src/device/cl_status.c \
@@ -17,8 +19,20 @@ libinternal_la_SOURCES += \
 	src/device/description.h \
 	src/device/device.c \
 	src/device/device.h \
+	src/device/guest.c \
 	src/device/list.c \
 	src/device/list.h \
+	src/device/measuring.c \
+	src/device/profile.c \
+	src/device/profile.h \
 	src/device/program.c \
 	src/device/program.h \
+	src/device/recorder.c \
+	src/device/recorder.h \
+	src/device/report.c \
 	src/device/transfer.c
+
+dist_man_MANS += \
+	man/sumac_cl.3 \
+	man/sumac_context.3 \
+	man/sumac_profile.3

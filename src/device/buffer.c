@@ -208,31 +208,34 @@ sumac_status smc_buffer_wrap_host(sumac_context *context, const char *label, siz
     return status;
 }
 
-#define QUERY(error, memory, property, type, variable)                                             \
-    SMC_CL((error), clGetMemObjectInfo, (memory), (property), sizeof(type), &(variable), NULL)
-
 static sumac_status describe(smc_buffer *buffer, cl_mem memory)
 {
     smc_error *const error = &buffer->context->error;
     cl_mem_object_type type = 0;
     cl_context owner = NULL;
-    if (!memory || QUERY(error, memory, CL_MEM_TYPE, cl_mem_object_type, type) != SUMAC_OK ||
+    if (!memory ||
+        SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_TYPE, cl_mem_object_type, type) !=
+            SUMAC_OK ||
         type != CL_MEM_OBJECT_BUFFER)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "the cl_mem of %s is %s", buffer->label,
                         memory ? "not a buffer" : "NULL");
-    SMC_CHECK(QUERY(error, memory, CL_MEM_CONTEXT, cl_context, owner));
+    SMC_CHECK(SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_CONTEXT, cl_context, owner));
     if (owner != buffer->context->device->context)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "the cl_mem of %s belongs to another OpenCL context than Sumac's",
                         buffer->label);
-    SMC_CHECK(QUERY(error, memory, CL_MEM_SIZE, size_t, buffer->bytes));
-    SMC_CHECK(QUERY(error, memory, CL_MEM_FLAGS, cl_mem_flags, buffer->flags));
-    SMC_CHECK(QUERY(error, memory, CL_MEM_OFFSET, size_t, buffer->root_offset));
-    SMC_CHECK(QUERY(error, memory, CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem, buffer->root));
+    SMC_CHECK(SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_SIZE, size_t, buffer->bytes));
+    SMC_CHECK(
+        SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_FLAGS, cl_mem_flags, buffer->flags));
+    SMC_CHECK(SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_OFFSET, size_t,
+                           buffer->root_offset));
+    SMC_CHECK(SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_ASSOCIATED_MEMOBJECT, cl_mem,
+                           buffer->root));
     if (!buffer->root)
         buffer->root = memory;
     if (buffer->flags & CL_MEM_USE_HOST_PTR)
-        SMC_CHECK(QUERY(error, memory, CL_MEM_HOST_PTR, void *, buffer->host));
+        SMC_CHECK(
+            SMC_CL_QUERY(error, clGetMemObjectInfo, memory, CL_MEM_HOST_PTR, void *, buffer->host));
     return SUMAC_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 #include "device/binary_cache.h"
+#include "device/build_log.h"
 #include "device/cl_status.h"
 
 #include <errno.h>
@@ -21,7 +22,7 @@ struct smc_program {
 };
 
 /* Compilers contract a * b + c as they please, so no two devices would give the same bits. */
-static const char preamble[] = "#pragma OPENCL FP_CONTRACT OFF\n#line 1\n";
+static const char preamble[] = "#pragma OPENCL FP_CONTRACT OFF\n#line 1 \"generated\"\n";
 
 /* Never a fast-math option, for the same reason. Without -w, PoCL counts warnings on stderr. */
 static const char *build_options(void)
@@ -76,8 +77,12 @@ static sumac_status compile(const smc_device *device, smc_program *program, suma
     const sumac_status status = smc_cl_status(error, code, "clBuildProgram");
     if (status != SUMAC_OK) {
         char *const log = build_log(device, program->handle);
+        smc_text placed = {0};
+        smc_build_log_add(&placed, log ? log : "", source);
         if (log && *log)
-            smc_error_set(error, "%s\n%s", smc_error_message(error), log);
+            smc_error_set(error, "%s\n%s", smc_error_message(error),
+                          placed.failed ? log : smc_text_string(&placed));
+        smc_text_release(&placed);
         free(log);
     }
     return code == CL_BUILD_PROGRAM_FAILURE ? blame : status;

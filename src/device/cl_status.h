@@ -23,4 +23,8 @@ static inline sumac_status smc_cl_status(smc_error *error, cl_int code, const ch
 /* Calls an OpenCL function that returns its code. */
 #define SMC_CL(error, function, ...) smc_cl_status((error), function(__VA_ARGS__), #function)
 
+/* The same for a clGet...Info function and a property of fixed size. */
+#define SMC_CL_QUERY(error, function, object, property, type, variable)                            \
+    SMC_CL((error), function, (object), (property), sizeof(type), &(variable), NULL)
+
 #endif

@@ -4,14 +4,7 @@
 
 #include "device/device.h"
 
-typedef enum smc_transfer {
-    SMC_TO_DEVICE,
-    SMC_TO_HOST,
-    SMC_WITHIN_DEVICE,
-    SMC_FILL,
-} smc_transfer;
-
-/* The caller sets all but the last two fields. */
+/* The caller sets the fields up to `bytes`. */
 typedef struct smc_command {
     sumac_context *context;
     cl_command_queue queue;
@@ -19,6 +12,7 @@ typedef struct smc_command {
     smc_transfer transfer;
     size_t bytes; /* that a transfer moves */
     cl_event event, *event_argument;
+    double began_at;
 } smc_command;
 
 /* Call just before enqueueing. */

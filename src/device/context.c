@@ -1,6 +1,7 @@
 #include "device/context.h"
 
 #include "device/device.h"
+#include "device/recorder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ sumac_status sumac_context_create(sumac_context **context)
     if (!*context)
         return SUMAC_ERROR_MEMORY;
     (*context)->references = 1;
+    (*context)->created_at = smc_clock_seconds();
     return SUMAC_OK;
 }
 
@@ -26,6 +28,7 @@ void sumac_context_destroy(sumac_context *context)
 {
     if (!context || --context->references > 0)
         return;
+    smc_recorder_destroy(context->recorder);
     smc_device_close(context->device);
     smc_tallies_release(&context->labels);
     smc_tallies_release(&context->kernels);
@@ -54,59 +57,4 @@ sumac_status sumac_context_set_memory_limit(sumac_context *context, int64_t byte
 sumac_status sumac_context_fence(sumac_context *context)
 {
     return context ? smc_device_finish(context) : SUMAC_ERROR_ARGUMENT;
-}
-
-int64_t sumac_context_counter(const sumac_context *context, sumac_counter counter)
-{
-    if (!context)
-        return -1;
-    switch (counter) {
-    case SUMAC_COUNTER_ALLOCATIONS:
-        return (int64_t)context->allocations;
-    case SUMAC_COUNTER_BUILDS:
-        return (int64_t)context->builds;
-    case SUMAC_COUNTER_LAUNCHES:
-        return (int64_t)context->launches;
-    case SUMAC_COUNTER_BYTES_TO_DEVICE:
-        return (int64_t)context->bytes_to_device;
-    case SUMAC_COUNTER_BYTES_TO_HOST:
-        return (int64_t)context->bytes_to_host;
-    case SUMAC_COUNTER_HELD_BYTES:
-        return (int64_t)context->held_bytes;
-    }
-    return -1;
-}
-
-int64_t sumac_context_peak_bytes(const sumac_context *context)
-{
-    return context ? (int64_t)context->peak_bytes : 0;
-}
-
-void smc_context_start_timer(sumac_context *context, const char *name)
-{
-    smc_timers_start(&context->timers, name, smc_clock_seconds());
-}
-
-void smc_context_stop_timer(sumac_context *context)
-{
-    smc_timers_stop(&context->timers, smc_clock_seconds());
-}
-
-double sumac_context_seconds(const sumac_context *context, const char *name)
-{
-    return context && name ? smc_timers_seconds(&context->timers, name) : 0;
-}
-
-sumac_status sumac_context_timer_report(sumac_context *context, const char **report)
-{
-    if (report)
-        *report = NULL;
-    if (!context)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK_GIVEN(&context->error, report);
-    smc_text_release(&context->timer_report);
-    smc_timers_report(&context->timers, &context->timer_report);
-    SMC_CHECK(smc_text_status(&context->timer_report, &context->error));
-    *report = smc_text_string(&context->timer_report);
-    return SUMAC_OK;
 }

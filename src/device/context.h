@@ -4,9 +4,26 @@
 
 #include "base/error.h"
 #include "base/tally.h"
+#include "base/text.h"
 #include "base/timer.h"
 
 typedef struct smc_device smc_device;
+typedef struct smc_recorder smc_recorder;
+
+typedef enum smc_transfer {
+    SMC_TO_DEVICE,
+    SMC_TO_HOST,
+    SMC_WITHIN_DEVICE,
+    SMC_FILL,
+    SMC_TRANSFERS
+} smc_transfer;
+
+const char *smc_transfer_name(smc_transfer transfer);
+
+typedef struct smc_transfer_total {
+    uint64_t count, bytes;
+    double seconds;
+} smc_transfer_total;
 
 /* See smc_device_begin_estimate(). */
 typedef struct smc_estimate {
@@ -20,18 +37,23 @@ struct sumac_context {
     smc_device *device;              /* NULL until opened */
     uint64_t held_bytes, peak_bytes; /* of device memory */
     uint64_t limit_bytes;            /* 0 for none */
-    uint64_t allocations, builds, launches, bytes_to_device, bytes_to_host;
+    uint64_t allocations, builds, launches;
+    smc_transfer_total transfers[SMC_TRANSFERS];
     smc_estimate estimate;
     smc_tallies labels;  /* of buffers: allocations, and bytes held */
     smc_tallies kernels; /* launches, and the device's time for them */
     smc_timers timers;
     smc_text timer_report;
+    double created_at;
+    sumac_profiling profiling;
+    bool has_traced;
+    smc_recorder *recorder; /* NULL until profiling is first on */
 };
 
 /* Returns its argument; sumac_context_destroy() drops the reference. */
 sumac_context *smc_context_retain(sumac_context *context);
 
-/* Nested wall-clock timers. `name` is a literal. Timing is an aid, so these never fail. */
+/* Nested wall-clock timers. Timing is an aid, so these never fail. */
 void smc_context_start_timer(sumac_context *context, const char *name);
 void smc_context_stop_timer(sumac_context *context);
 

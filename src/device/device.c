@@ -17,58 +17,105 @@ static sumac_status identify(smc_device *device, const smc_device_description *d
     return smc_copy_string(error, description->name, &device->name);
 }
 
-static sumac_status create_queue(smc_device *device, const smc_device_description *description,
+static sumac_status create_queue(const smc_device *device, bool profiles, cl_command_queue *queue,
                                  smc_error *error)
 {
-    device->id = description->id;
-    device->traits = description->traits;
+    cl_int code = CL_SUCCESS;
+    *queue = clCreateCommandQueue(device->context, device->id,
+                                  profiles ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    if (code == CL_INVALID_DEVICE)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "it is not a device of the cl_context");
+    return smc_cl_status(error, code, "clCreateCommandQueue");
+}
+
+static sumac_status create_context(smc_device *device, cl_platform_id platform, smc_error *error)
+{
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_int code = CL_SUCCESS;
+    device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
+    return smc_cl_status(error, code, "clCreateContext");
+}
+
+/* The device is retained because it may be a sub-device. */
+static sumac_status adopt_context(smc_device *device, cl_context context, smc_error *error)
+{
+    SMC_CHECK(SMC_CL(error, clRetainContext, context));
+    device->context = context;
+    device->holds_id = clRetainDevice(device->id) == CL_SUCCESS;
+    return SUMAC_OK;
+}
+
+static sumac_status adopt_queue(smc_device *device, cl_command_queue queue, smc_error *error)
+{
+    cl_command_queue_properties properties = 0;
+    SMC_CHECK(SMC_CL(error, clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES, sizeof properties,
+                     &properties, NULL));
+    SMC_CHECK(SMC_CL(error, clRetainCommandQueue, queue));
+    device->queue = queue;
+    device->is_adopted = device->may_be_held = true;
+    device->is_out_of_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+    device->can_profile = (properties & CL_QUEUE_PROFILING_ENABLE) != 0;
+    return SUMAC_OK;
+}
+
+sumac_status smc_device_open(sumac_context *context, const smc_device_description *description,
+                             const smc_opencl *given)
+{
+    sumac_status status = SUMAC_OK;
+    smc_error *const error = &context->error;
+    const bool profiles = context->profiling != SUMAC_PROFILING_OFF;
+    smc_device *device = NULL;
+    SMC_CHECK(SMC_NEW(error, device, 1));
+    *device =
+        (smc_device){.id = description->id, .traits = description->traits, .can_profile = profiles};
     /* PoCL keeps a cache of its own, and compiles each kernel once more, for any group size, when
      * asked for a binary. That adds a second to a large kernel's first build, to save 40 ms later.
      */
     device->caches_binaries = !smc_platform_is_pocl(description->platform_name);
-    SMC_CHECK(identify(device, description, error));
-
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)description->platform, 0};
-    cl_int code = CL_SUCCESS;
-    device->context = clCreateContext(properties, 1, &device->id, NULL, NULL, &code);
-    SMC_CHECK(smc_cl_status(error, code, "clCreateContext"));
-    device->side_queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-    SMC_CHECK(smc_cl_status(error, code, "clCreateCommandQueue"));
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-    return smc_cl_status(error, code, "clCreateCommandQueue");
+    SMC_TRY(identify(device, description, error));
+    SMC_TRY(given->context ? adopt_context(device, given->context, error)
+                           : create_context(device, description->platform, error));
+    SMC_TRY(given->queue ? adopt_queue(device, given->queue, error)
+                         : create_queue(device, profiles, &device->queue, error));
+    SMC_TRY(create_queue(device, true, &device->side_queue, error));
+    if (profiles)
+        SMC_TRY(smc_device_allow_profiling(device, error));
+    context->device = device;
+done:
+    if (status != SUMAC_OK) {
+        smc_error_prefix(error, "cannot open the device '%s': ", description->name);
+        smc_device_close(device);
+    }
+    return status;
 }
 
 static sumac_status open_device(sumac_context *context, const char *choice)
 {
     sumac_status status = SUMAC_OK;
-    smc_error *const error = &context->error;
     sumac_device_list list = {0};
     const smc_device_description *chosen = NULL;
-    smc_device *device = NULL;
-    SMC_TRY(smc_device_list_fill(&list, error));
-    SMC_TRY(smc_device_choose(&list, choice, &chosen, error));
-    SMC_TRY(SMC_NEW(error, device, 1));
-    status = create_queue(device, chosen, error);
-    if (status != SUMAC_OK) {
-        smc_error_prefix(error, "cannot open the device '%s': ", chosen->name);
-        goto done;
-    }
-    context->device = device;
-    device = NULL;
+    SMC_TRY(smc_device_list_fill(&list, &context->error));
+    SMC_TRY(smc_device_choose(&list, choice, &chosen, &context->error));
+    SMC_TRY(smc_device_open(context, chosen, &(smc_opencl){0}));
 done:
-    smc_device_close(device);
     smc_device_list_release(&list);
     return status;
+}
+
+sumac_status smc_device_check_unbound(sumac_context *context)
+{
+    if (context->device)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "the context is already bound to the device '%s'", context->device->name);
+    return SUMAC_OK;
 }
 
 sumac_status sumac_context_open_device(sumac_context *context, const char *choice)
 {
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
-    if (context->device)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
-                        "the context is already bound to the device '%s'", context->device->name);
+    SMC_CHECK(smc_device_check_unbound(context));
     smc_context_start_timer(context, "open device");
     const sumac_status status = open_device(context, choice);
     smc_context_stop_timer(context);
@@ -99,6 +146,43 @@ sumac_status smc_device_finish(sumac_context *context)
                : SUMAC_OK;
 }
 
+sumac_status smc_queue_mark(cl_command_queue queue, cl_event *event, smc_error *error)
+{
+    SMC_CHECK(SMC_CL(error, clEnqueueMarkerWithWaitList, queue, 0, NULL, event));
+    const sumac_status status = SMC_CL(error, clFlush, queue);
+    if (status != SUMAC_OK) {
+        (void)clReleaseEvent(*event);
+        *event = NULL;
+    }
+    return status;
+}
+
+/* Some drivers launch more slowly on a queue that can profile, so Sumac's starts without. */
+sumac_status smc_device_allow_profiling(smc_device *device, smc_error *error)
+{
+    if (device->can_profile)
+        return SUMAC_OK;
+    if (device->is_adopted)
+        return SMC_FAIL(
+            error, SUMAC_ERROR_UNSUPPORTED,
+            "cannot profile on the caller's queue: create it with CL_QUEUE_PROFILING_ENABLE");
+    sumac_status status = SUMAC_OK;
+    cl_command_queue old = device->queue, spare = NULL;
+    cl_event earlier_work = NULL;
+    SMC_TRY(create_queue(device, true, &spare, error));
+    SMC_TRY(smc_queue_mark(old, &earlier_work, error));
+    SMC_TRY(SMC_CL(error, clEnqueueBarrierWithWaitList, spare, 1, &earlier_work, NULL));
+    device->queue = spare;
+    device->can_profile = true;
+    spare = old;
+done:
+    if (earlier_work)
+        (void)clReleaseEvent(earlier_work);
+    if (spare)
+        (void)clReleaseCommandQueue(spare);
+    return status;
+}
+
 void smc_device_begin_estimate(sumac_context *context)
 {
     context->estimate = (smc_estimate){.is_on = true};
@@ -115,7 +199,10 @@ void smc_device_close(smc_device *device)
     if (!device)
         return;
     if (device->queue) {
-        (void)clFinish(device->queue);
+        /* OpenCL keeps what a command needs, but a driver may crash if the program exits under one.
+         */
+        if (!device->may_be_held)
+            (void)clFinish(device->queue);
         (void)clReleaseCommandQueue(device->queue);
     }
     if (device->side_queue)
@@ -123,6 +210,8 @@ void smc_device_close(smc_device *device)
     smc_programs_release(device->programs);
     if (device->context)
         (void)clReleaseContext(device->context);
+    if (device->holds_id)
+        (void)clReleaseDevice(device->id);
     free(device->identity);
     free(device->name);
     free(device);

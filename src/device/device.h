@@ -1,4 +1,4 @@
-/* An open OpenCL device: its one in-order queue, and the facts that schedules are chosen by. */
+/* An open OpenCL device: its queue, and the facts that schedules are chosen by. */
 #ifndef SUMAC_DEVICE_DEVICE_H
 #define SUMAC_DEVICE_DEVICE_H
 
@@ -31,10 +31,13 @@ typedef struct smc_program smc_program;
 
 struct smc_device {
     cl_device_id id;
+    bool holds_id; /* a reference to it */
     cl_context context;
     cl_command_queue queue;
     cl_command_queue side_queue; /* fills new buffers, without waiting for what the other holds */
-    bool is_out_of_order;        /* the caller's queue may be */
+    bool is_adopted;             /* `queue` is the caller's */
+    bool is_out_of_order, can_profile; /* of `queue` */
+    bool may_be_held;                  /* up by an event that the caller has yet to complete */
     smc_device_traits traits;
     char *name;
     char *identity;        /* the device, platform and driver, as a key for what they compile */
@@ -42,10 +45,30 @@ struct smc_device {
     smc_program *programs; /* those built so far */
 };
 
+/* The caller's OpenCL objects. Sumac creates those that are NULL. */
+typedef struct smc_opencl {
+    cl_context context;
+    cl_device_id id;
+    cl_command_queue queue;
+} smc_opencl;
+
+struct smc_device_description;
+
+sumac_status smc_device_check_unbound(sumac_context *context);
+sumac_status smc_device_open(sumac_context *context,
+                             const struct smc_device_description *description,
+                             const smc_opencl *given);
+
+/* Replaces Sumac's own queue with one that times its commands, if need be. Refuses the caller's. */
+sumac_status smc_device_allow_profiling(smc_device *device, smc_error *error);
+
+/* A new event for all that the queue holds, flushed so that another queue can wait for it. */
+sumac_status smc_queue_mark(cl_command_queue queue, cl_event *event, smc_error *error);
+
 /* Opens the default device unless one is open. Fails if it cannot compute in `precision`. */
 sumac_status smc_device_require(sumac_context *context, smc_precision precision);
 
-/* Waits for the queue, then releases everything. Accepts NULL. */
+/* Waits for the queue unless it may be held up, then releases everything. Accepts NULL. */
 void smc_device_close(smc_device *device);
 
 /* Waits for everything in the queue. */

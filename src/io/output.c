@@ -3,6 +3,7 @@
 
 #include "assemble/problem.h"
 #include "base/memory.h"
+#include "device/recorder.h"
 #include "linalg/matrix.h"
 #include "linalg/vector.h"
 
@@ -82,6 +83,24 @@ sumac_status sumac_output_add_unknowns(sumac_output *output, const char *path,
                                        const sumac_problem *problem)
 {
     return add_file(output, path, write_unknowns, problem, problem ? problem->mesh->context : NULL);
+}
+
+static sumac_status write_trace(smc_pending_file *file, const void *context, smc_error *error)
+{
+    return smc_write_trace(file, context, error);
+}
+
+sumac_status sumac_output_add_trace(sumac_output *output, const char *path)
+{
+    if (!output)
+        return SUMAC_ERROR_ARGUMENT;
+    sumac_context *const context = output->context;
+    if (!context->has_traced)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: there is no trace; first set the profiling to SUMAC_PROFILING_TRACE",
+                        __func__);
+    SMC_CHECK(smc_recorder_catch_up(context));
+    return add_file(output, path, write_trace, context, context);
 }
 
 static void discard_files(sumac_output *output)

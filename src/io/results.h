@@ -11,4 +11,8 @@ sumac_status smc_write_market_vector(smc_pending_file *file, const sumac_vector 
 sumac_status smc_write_unknowns_csv(smc_pending_file *file, const sumac_problem *problem,
                                     smc_error *error);
 
+/* The context must have traced, and caught up with its device. */
+sumac_status smc_write_trace(smc_pending_file *file, const sumac_context *context,
+                             smc_error *error);
+
 #endif

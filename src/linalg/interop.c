@@ -1,22 +1,7 @@
-/* sumac_cl.h: lends the OpenCL objects behind contexts, matrices and vectors. */
+/* sumac_cl.h: lends the OpenCL objects behind matrices and vectors. */
 #include <sumac_cl.h>
 
 #include "linalg/vector.h"
-
-sumac_status sumac_context_opencl(sumac_context *context, cl_context *opencl_context,
-                                  cl_device_id *device, cl_command_queue *queue)
-{
-    if (!context)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK(smc_device_require(context, SMC_SINGLE));
-    if (opencl_context)
-        *opencl_context = context->device->context;
-    if (device)
-        *device = context->device->id;
-    if (queue)
-        *queue = context->device->queue;
-    return SUMAC_OK;
-}
 
 static sumac_precision public_precision(smc_precision precision)
 {

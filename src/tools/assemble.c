@@ -26,6 +26,7 @@ enum {
     OPTION_PLAN_OPTION,
     OPTION_REPEAT,
     OPTION_TIMERS,
+    OPTION_TRACE,
 };
 
 static const option_spec options[] = {
@@ -48,7 +49,8 @@ static const option_spec options[] = {
     [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0},
     [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the plan", 0},
     [OPTION_REPEAT] = {"repeat", "N", "assemble N times, and report the least time", 0},
-    [OPTION_TIMERS] = {"timers", NULL, "print the timers on standard error", 0},
+    [OPTION_TIMERS] = {"timers", NULL, "print where time and memory went, on standard error", 0},
+    [OPTION_TRACE] = {"trace", "FILE", "write a timeline that Perfetto opens", 0},
 };
 
 static exit_status set_plan_option(const sumac_context *context, const invocation *call,
@@ -145,7 +147,8 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
         .device = option_value(call, OPTION_DEVICE),
         .outputs = {[MATRIX_FILE] = output_file(call, OPTION_OUTPUT, "-o"),
                     [VECTOR_FILE] = output_file(call, OPTION_RHS, "--rhs"),
-                    [UNKNOWNS_FILE] = output_file(call, OPTION_DOFS, "--dofs")},
+                    [UNKNOWNS_FILE] = output_file(call, OPTION_DOFS, "--dofs"),
+                    [TRACE_FILE] = output_file(call, OPTION_TRACE, "--trace")},
         .repeats = 1,
         .wants_json = option_value(call, OPTION_JSON) != NULL,
         .wants_timers = option_value(call, OPTION_TIMERS) != NULL,
@@ -156,6 +159,8 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
     CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
     CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
     CHECK(outcome(context, sumac_options_create(context, &request->options)));
+    /* Files follow the mesh's numbering either way, and the device is faster in Sumac's. */
+    CHECK(set_plan_option(context, call, request, "numbering", "sumac"));
     request->assignments = calloc(call->given_count, sizeof *request->assignments);
     if (!request->assignments)
         return fail("out of memory");

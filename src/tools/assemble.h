@@ -5,7 +5,7 @@
 #include "tools/assignment.h"
 #include "tools/files.h"
 
-enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, OUTPUT_FILES };
+enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, TRACE_FILE, OUTPUT_FILES };
 
 /* What the command line asks for, checked as far as it can be without the mesh. */
 typedef struct assembly_request {

@@ -137,6 +137,8 @@ static sumac_status add_files(const assembly *run, sumac_output *output)
         status = sumac_output_add_vector(output, files[VECTOR_FILE].path, run->vector);
     if (status == SUMAC_OK && files[UNKNOWNS_FILE].path)
         status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->problem);
+    if (status == SUMAC_OK && files[TRACE_FILE].path)
+        status = sumac_output_add_trace(output, files[TRACE_FILE].path);
     return status;
 }
 
@@ -165,12 +167,29 @@ static exit_status write_results(const assembly *run, sumac_output *output)
     return outcome(run->context, sumac_output_commit(output));
 }
 
+static exit_status start_profiling(const assembly *run)
+{
+    sumac_profiling level =
+        run->request->wants_timers ? SUMAC_PROFILING_KERNELS : SUMAC_PROFILING_OFF;
+    if (run->request->outputs[TRACE_FILE].path)
+        level = SUMAC_PROFILING_TRACE;
+    return outcome(run->context, sumac_context_set_profiling(run->context, level));
+}
+
+static exit_status in_region(assembly *run, const char *name, exit_status (*step)(assembly *))
+{
+    CHECK(outcome(run->context, sumac_context_begin_region(run->context, name)));
+    CHECK(step(run));
+    return outcome(run->context, sumac_context_end_region(run->context, name));
+}
+
 static exit_status run_steps(assembly *run)
 {
     sumac_output *output = NULL;
-    CHECK(set_up(run));
-    CHECK(assemble_repeatedly(run));
-    CHECK(summarise(run));
+    CHECK(start_profiling(run));
+    CHECK(in_region(run, "set-up", set_up));
+    CHECK(in_region(run, "assembly", assemble_repeatedly));
+    CHECK(in_region(run, "summary", summarise));
     CHECK(check_finite(run));
     CHECK(outcome(run->context, sumac_output_create(run->context, &output)));
     defer_interrupts();

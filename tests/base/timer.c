@@ -1,5 +1,6 @@
 /* Nested timers, on a clock of the test's own. */
 #include "base/timer.h"
+#include "base/text.h"
 #include "support/tap.h"
 
 #include <string.h>
@@ -24,19 +25,12 @@ static void test_tree(void)
     tap_near(smc_timers_seconds(&timers, "build"), 6, 0, "a name is summed over the tree");
     tap_near(smc_timers_seconds(&timers, "read"), 0, 0, "an unused name has no time");
 
-    static const char expected[] =
-        "timer                               calls      seconds   share\n"
-        "build                                   1     2.000000   20.0%\n"
-        "plan                                    1     8.000000   80.0%\n"
-        "  build                                 2     4.000000   50.0%\n"
-        "  order                                 1     2.000000   25.0%\n"
-        "  (remainder)                                 2.000000   25.0%\n";
-    smc_text report = {0};
-    smc_timers_report(&timers, &report);
-    if (!tap_ok(strcmp(smc_text_string(&report), expected) == 0,
-                "the report has counts, shares and the remainder"))
-        tap_note("%s", smc_text_string(&report));
-    smc_text_release(&report);
+    smc_text walk = {0};
+    for (const smc_timer *timer = timers.first; timer; timer = smc_timer_after(timer))
+        smc_text_add(&walk, "%s/%d/%d ", timer->name, (int)timer->depth, (int)timer->calls);
+    tap_ok(strcmp(smc_text_string(&walk), "build/0/1 plan/0/1 build/1/2 order/1/1 ") == 0,
+           "a walk gives each timer, with its depth and calls, before its children");
+    smc_text_release(&walk);
     smc_timers_release(&timers);
 }
 
@@ -49,13 +43,6 @@ static void test_odd_use(void)
     smc_timers_stop(&timers, 4);
     tap_near(smc_timers_seconds(&timers, "plan"), 4, 0,
              "a name within itself counts once, and a stray stop is ignored");
-    smc_timers_release(&timers);
-
-    run(&timers, "instant", 5, 5);
-    smc_text report = {0};
-    smc_timers_report(&timers, &report);
-    tap_ok(strstr(smc_text_string(&report), " 0.0%"), "a share of no time is zero");
-    smc_text_release(&report);
     smc_timers_release(&timers);
 }
 

@@ -115,11 +115,8 @@ static void test_build_errors(sumac_context *context)
 {
     static const char two_errors[] = "#line 40 \"mine.cl\"\nkernel void k(global int *a) {\na[0] = "
                                      "first_unknown;\na[1] = second_unknown; }";
-    if (context->device->traits.has_ptx)
-        tap_skip("NVIDIA's compiler ignores #line", "a build error gives the file and line");
-    else
-        refuses(context, two_errors, SUMAC_ERROR_DEVICE, "mine.cl:41",
-                "a build error gives the file and line");
+    refuses(context, two_errors, SUMAC_ERROR_DEVICE, "mine.cl:41",
+            "a build error gives the file and line");
     refuses(context, two_errors, SUMAC_ERROR_DEVICE, "second_unknown",
             "and the whole log, on a second try too");
     refuses(context, counting_source, SUMAC_ERROR_DEVICE, "CL_INVALID_KERNEL_NAME",

@@ -45,6 +45,7 @@ include tests/element/Makefile.inc
 include tests/mesh/Makefile.inc
 include tests/form/Makefile.inc
 include tests/linalg/Makefile.inc
+include tests/stored/Makefile.inc
 include tests/io/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/assemble/Makefile.inc

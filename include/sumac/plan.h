@@ -100,12 +100,17 @@ SUMAC_API sumac_status sumac_plan_points(sumac_plan *plan, double *positions,
 SUMAC_API sumac_status sumac_plan_points_array(sumac_plan *plan, sumac_array *positions,
                                                sumac_array *weights);
 
-/* ---- Summing the caller's values ---- */
+/* ---- Summing the caller's values: see sumac_plan_sum(3) ---- */
 
 typedef enum sumac_sum_mode { SUMAC_REPLACE = 0, SUMAC_ADD = 1 } sumac_sum_mode;
 
-/* `values` has the contributions of every batch in turn, skipped ones too. From a device array the
- * sum is enqueued, and reads the array in place. */
+/* The values that a sum takes: those of every batch in turn, skipped ones too. Other plans give 0.
+ */
+SUMAC_API int64_t sumac_plan_matrix_value_count(const sumac_plan *plan);
+SUMAC_API int64_t sumac_plan_vector_value_count(const sumac_plan *plan);
+
+/* An array is row-major with no gaps, and of the plan's precision. From a device array the sum is
+ * enqueued, and reads the array in place. */
 SUMAC_API sumac_status sumac_plan_sum_matrix(sumac_plan *plan, const double *values, int64_t count,
                                              sumac_sum_mode mode, sumac_matrix *matrix);
 SUMAC_API sumac_status sumac_plan_sum_matrix_array(sumac_plan *plan, const sumac_array *values,

@@ -21,3 +21,5 @@ libinternal_la_SOURCES += \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
 	src/assemble/settings.c
+
+libinternal_la_SOURCES += src/assemble/sum_plan.c

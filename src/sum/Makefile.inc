@@ -47,4 +47,24 @@ embedded += \
 
 libinternal_la_SOURCES += \
 	src/sum/connectivity.c \
-	src/sum/connectivity.h
+	src/sum/connectivity.h \
+	src/sum/connectivity_batches.c \
+	src/sum/stored.c \
+	src/sum/stored.h \
+	src/sum/stored_band.c \
+	src/sum/stored_band.h \
+	src/sum/stored_kernels.c \
+	src/sum/stored_passes.c \
+	src/sum/stored_plan.c \
+	src/sum/stored_segments.c \
+	src/sum/stored_segments.h \
+	src/sum/stored_source.c \
+	src/sum/stored_source.h \
+	src/sum/stored_tiles.c \
+	src/sum/stored_tiles.h
+
+embedded += \
+	kernels/stored.cl \
+	kernels/stored_cpu.cl \
+	kernels/stored_element.cl \
+	kernels/stored_gpu.cl

@@ -9,6 +9,9 @@
 /* Stands for an index below the base. The others count from 0 here. */
 #define SMC_SKIPPED UINT32_MAX
 
+/* The most unknowns, and the most items in a batch. */
+#define SMC_MAX_INDEXED ((int64_t)SMC_SKIPPED - 1)
+
 /* Items of one shape. A triplet is an item of one row and one column. */
 typedef struct smc_batch {
     uint64_t count;                   /* below 2^32 */

@@ -1,0 +1,41 @@
+/* Sorts stored contributions into bands of rows, each of which one thread then plans in its cache.
+ *
+ * A "segment" is a sequence of contributions to one row: a row of a cell, or a run of triplets. */
+#ifndef SUMAC_SUM_STORED_SEGMENTS_H
+#define SUMAC_SUM_STORED_SEGMENTS_H
+
+#include "sum/stored_source.h"
+
+enum { SMC_BAND_BITS = 10, SMC_BAND_ROWS = 1 << SMC_BAND_BITS, SMC_RUN_BITS = 8 };
+
+typedef struct smc_segments {
+    size_t band_count;
+    uint64_t *starts; /* by band, and one more */
+    /* From the top: the first touch, the row in its band, and the count of touches. Those of a band
+     * are in the order of summation. */
+    uint64_t *words;
+} smc_segments;
+
+/* Release the segments even if this fails. */
+sumac_status smc_segments_create(const smc_stored_source *source, smc_segments *segments);
+void smc_segments_release(smc_segments *segments);
+
+/* The length of the pieces that the source's segments are cut into with the least waste. */
+uint32_t smc_segments_choose_width(const smc_stored_source *source);
+
+static inline uint64_t smc_segment_touch(uint64_t word)
+{
+    return word >> (SMC_BAND_BITS + SMC_RUN_BITS);
+}
+
+static inline uint32_t smc_segment_row(uint64_t word)
+{
+    return (uint32_t)(word >> SMC_RUN_BITS) % SMC_BAND_ROWS;
+}
+
+static inline uint32_t smc_segment_touch_count(uint64_t word)
+{
+    return (uint32_t)word % (1U << SMC_RUN_BITS);
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* Cuts a band into tiles and encodes them, as kernels/stored.cl describes. */
+#ifndef SUMAC_SUM_STORED_TILES_H
+#define SUMAC_SUM_STORED_TILES_H
+
+#include "sum/stored_band.h"
+
+/* As the kernels read it. Its starts count from the band's until the bands are joined. */
+typedef struct smc_stored_tile {
+    uint64_t first_entry, first_address, first_end;
+    uint32_t entry_count, address_count;
+} smc_stored_tile;
+
+/* Rows that fit in a tile's slots are packed, and the others listed. Each kind has a kernel. */
+typedef enum smc_stored_kind { SMC_PACKED, SMC_LISTED, SMC_STORED_KINDS } smc_stored_kind;
+
+typedef enum smc_stored_array {
+    SMC_STORED_TILES,
+    SMC_STORED_ADDRESSES,
+    SMC_STORED_CODES,
+    SMC_STORED_ENDS,
+    SMC_STORED_ARRAYS,
+} smc_stored_array;
+
+enum { SMC_MAX_STORED_SLOTS = UINT16_MAX };
+
+typedef struct smc_stored_shape {
+    const smc_stored_source *source;
+    bool is_for_gpu;     /* a slot holds a contribution; otherwise it holds an entry */
+    uint32_t slot_count; /* 0 to list every row */
+    uint32_t width;      /* of a packet */
+    uint32_t max_rows, max_listed_entries;
+} smc_stored_shape;
+
+/* The bytes of one element of an array. */
+size_t smc_stored_element_size(const smc_stored_shape *shape, smc_stored_kind kind,
+                               smc_stored_array array);
+
+typedef struct smc_stored_part {
+    void *data; /* release it with free() */
+    size_t count;
+} smc_stored_part;
+
+typedef struct smc_band_code {
+    smc_stored_part parts[SMC_STORED_KINDS][SMC_STORED_ARRAYS];
+} smc_band_code;
+
+/* `code` starts zeroed, and may have parts after a failure. Spoils the band's columns. */
+sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_band_code *code,
+                             smc_error *error);
+
+#endif

@@ -80,6 +80,54 @@ static void test_launch(sumac_context *context)
     smc_kernel_release(&kernel);
 }
 
+/* Each group of 2 by 2 by 1 reverses its items' places through local memory. */
+static void test_grid(sumac_context *context)
+{
+    static const char text[] =
+        "kernel void grid(global int *out, local int *places, int2 scale)\n"
+        "{\n"
+        "    const int place = get_global_id(0) + 4 * (get_global_id(1) + 2 * get_global_id(2));\n"
+        "    const int item = get_local_id(0) + 2 * get_local_id(1);\n"
+        "    places[item] = place;\n"
+        "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        "    out[place] = scale.x * places[3 - item] + scale.y;\n"
+        "}\n";
+    const int32_t scale[] = {10, 1}, expected[] = {51,  41,  71,  61,  11, 1,  31,  21,
+                                                   131, 121, 151, 141, 91, 81, 111, 101};
+    int32_t values[16];
+    smc_kernel kernel;
+    smc_buffer out;
+    tap_require(create(context, text, "grid", &kernel), context);
+    tap_require(smc_buffer_create(context, "places", sizeof values, NULL, &out), context);
+    const sumac_status status =
+        smc_kernel_set_local(&kernel, 1, context->device->traits.local_bytes + 1);
+    tap_fails(status, SUMAC_ERROR_UNSUPPORTED, sumac_context_message(context), "local memory",
+              "a local argument that is too large is refused");
+    tap_require(smc_kernel_set_buffer(&kernel, 0, &out), context);
+    tap_require(smc_kernel_set_local(&kernel, 1, 4 * sizeof(int32_t)), context);
+    tap_require(smc_kernel_set_value(&kernel, 2, sizeof scale, scale), context);
+    tap_require(smc_kernel_launch_grid(&kernel, 3, (size_t[]){2, 1, 2}, (size_t[]){2, 2, 1}),
+                context);
+    tap_require(smc_buffer_read(&out, 0, sizeof values, values), context);
+    tap_ok(memcmp(values, expected, sizeof values) == 0,
+           "a grid has its dimensions, local memory and values");
+    smc_buffer_release(&out);
+    smc_kernel_release(&kernel);
+}
+
+static void test_callers_error(sumac_context *context)
+{
+    smc_text source = {0};
+    smc_text_add(&source, "kernel void k(global int *a)\n{\n#line 1 \"theirs\"\na[0] = 1;\r\na[1] "
+                          "= unknown;\n#line 4 \"generated\"\n}");
+    smc_kernel kernel;
+    const sumac_status status =
+        smc_kernel_create_for_caller(context, &source, "k", "their loop", &kernel);
+    tap_fails(status, SUMAC_ERROR_INPUT, sumac_context_message(context), "theirs:2:8",
+              "an error in the caller's code is bad input, at their line");
+    smc_text_release(&source);
+}
+
 /* The exact product is c + 2^-60, and rounds to c. */
 static void test_contraction(sumac_context *context)
 {
@@ -193,6 +241,8 @@ int main(void)
     sumac_context *context = NULL;
     tap_require(sumac_context_create(&context), NULL);
     test_launch(context);
+    test_grid(context);
+    test_callers_error(context);
     test_contraction(context);
     test_build_errors(context);
     test_warnings(context);

@@ -4,5 +4,6 @@ shell_tests += \
 	tests/tools/devices.sh \
 	tests/tools/form.sh \
 	tests/tools/mesh.sh \
+	tests/tools/profile.sh \
 	tests/tools/usage.sh
 EXTRA_DIST += tests/tools/common.sh

@@ -11,9 +11,13 @@ static const char driver_advice[] =
     "install your GPU's OpenCL driver or, to run on the CPU, PoCL (pocl-opencl-icd on Debian and "
     "Ubuntu, pocl elsewhere)";
 
-/* One broken driver must not hide the others, so its failure is only noted. */
-static void note_failure(sumac_device_list *list, cl_platform_id platform, const smc_error *cause)
+/* One broken driver must not hide the others, so its failure is only noted. Sumac's own lack of
+ * memory is passed on, or it could change which device is chosen. */
+static sumac_status note_failure(sumac_device_list *list, cl_platform_id platform,
+                                 const smc_error *cause, smc_error *error)
 {
+    if (smc_starts_with(smc_error_message(cause), "out of memory"))
+        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "%s", smc_error_message(cause));
     smc_error ignored = {0};
     char *name = NULL;
     const bool is_named =
@@ -26,6 +30,7 @@ static void note_failure(sumac_device_list *list, cl_platform_id platform, const
             "; PoCL needs a cache folder that it can write to, which POCL_CACHE_DIR can name");
     free(name);
     smc_error_release(&ignored);
+    return SUMAC_OK;
 }
 
 static sumac_status query_device_ids(cl_platform_id platform, cl_device_id **ids, cl_uint *count,
@@ -45,7 +50,7 @@ static sumac_status add_platform(sumac_device_list *list, cl_platform_id platfor
     cl_device_id *ids = NULL;
     cl_uint count = 0;
     if (query_device_ids(platform, &ids, &count, &cause) != SUMAC_OK) {
-        note_failure(list, platform, &cause);
+        status = note_failure(list, platform, &cause, error);
         goto done;
     }
     SMC_TRY(SMC_RESERVE(error, list->devices, list->capacity, list->count + count));
@@ -53,7 +58,7 @@ static sumac_status add_platform(sumac_device_list *list, cl_platform_id platfor
         if (smc_device_describe(platform, ids[d], &list->devices[list->count], &cause) == SUMAC_OK)
             list->count++;
         else
-            note_failure(list, platform, &cause);
+            SMC_TRY(note_failure(list, platform, &cause, error));
     }
 done:
     free(ids);

@@ -36,7 +36,7 @@ static void share_out(const smc_table *table, sumac_column column)
         table->rows[r].values[SUMAC_COLUMN_SHARE] = share(table->rows[r].values[column], whole);
 }
 
-/* A table has the column that it is sorted by, or none of the others that are compared here. */
+/* Memory has no shares, and so goes by its peaks; untimed kernels go by their launches. */
 static int compare_rows(const void *one, const void *other)
 {
     static const sumac_column keys[] = {SUMAC_COLUMN_SHARE, SUMAC_COLUMN_PEAK_BYTES,

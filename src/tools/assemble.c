@@ -161,6 +161,7 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
     CHECK(outcome(context, sumac_options_create(context, &request->options)));
     /* Files follow the mesh's numbering either way, and the device is faster in Sumac's. */
     CHECK(set_plan_option(context, call, request, "numbering", "sumac"));
+    CHECK(set_plan_option(context, call, request, "coordinates", "fixed"));
     request->assignments = calloc(call->given_count, sizeof *request->assignments);
     if (!request->assignments)
         return fail("out of memory");

@@ -6,6 +6,7 @@ check_PROGRAMS += \
 	tests/device/context \
 	tests/device/driver_faults \
 	tests/device/guest \
+	tests/device/memory_faults \
 	tests/device/no_driver \
 	tests/device/overlap \
 	tests/device/profile \
@@ -28,3 +29,5 @@ tests_device_guest_SOURCES = tests/device/guest.c $(device_fixture)
 tests_device_overlap_SOURCES = tests/device/overlap.c $(device_fixture)
 tests_device_profile_SOURCES = tests/device/profile.c $(device_fixture)
 tests_device_spans_SOURCES = tests/device/spans.c $(device_fixture)
+tests_device_memory_faults_SOURCES = tests/device/memory_faults.c $(device_fixture)
+tests_device_memory_faults_LDFLAGS = -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc

@@ -172,7 +172,8 @@ static void test_sub_devices(host_opencl host)
     tap_ok(computes(context) && units == 1, "%s", description);
     require_cl(clReleaseCommandQueue(queue));
     require_cl(clReleaseContext(divided.context));
-    /* The sub-devices are left: PoCL's workers may still refer to them. */
+    require_cl(clReleaseDevice(devices[0]));
+    require_cl(clReleaseDevice(devices[1]));
 }
 
 int main(void)

@@ -1,25 +1,58 @@
 /* A form as an element (see element.cl). The compiler's output follows, and defines the functions
  * declared here. A node's inputs are its DIMENSION coordinates, then FIELD_INPUTS of the state,
- * NODAL_INPUTS of parameters and LIFT_INPUTS of prescribed increments. A tag is a region, whose
- * settings the cell takes, above a local facet. */
+ * NODAL_INPUTS of parameters and LIFT_INPUTS of prescribed increments. A cell's inputs are
+ * CELL_VALUES of parameters and then, if they differ from cell to cell, its region's settings. */
+
+/* As smc_item_record. */
+typedef struct item {
+    uint region, cell, first_point;
+} item;
 
 #define ELEMENT_PARAMETERS                                                                         \
     global const real *restrict coordinates, global const real *restrict field,                    \
         global const real *restrict nodal, global const real *restrict increments,                 \
-        global const real *restrict settings, global const real *restrict tables
+        global const real *restrict by_cell, global const real *restrict by_point,                 \
+        global const real *restrict settings, global const real *restrict tables,                  \
+        global const item *restrict items
 
 typedef struct element {
-    global const real *coordinates, *field, *nodal, *increments, *settings, *tables;
+    global const real *coordinates, *field, *nodal, *increments, *by_cell, *by_point;
+    global const real *settings, *tables;
+    global const item *items;
 } element;
 
-#define ELEMENT_CREATE ((element){coordinates, field, nodal, increments, settings, tables})
+#define ELEMENT_CREATE                                                                             \
+    ((element){coordinates, field, nodal, increments, by_cell, by_point, settings, tables, items})
 
 #define FACET (inputs->tags[0] & ((1 << FACET_BITS) - 1))
-#if CELL_INPUTS
-#define SETTING(k) (inputs->inputs[k])
+#define REGION_SETTINGS (CELL_INPUTS - CELL_VALUES)
+#if REGION_SETTINGS
+#define SETTING(k) (inputs->inputs[CELL_VALUES + (k)])
 #else
 #define SETTING(k) ((lanes)(self->settings[k]))
 #endif
+
+/* Above its facet, a tag has its region or its cell; or, if the kernel needs more, its item. */
+INLINE item read_item(const element *self, uint tag)
+{
+    const uint number = tag >> FACET_BITS;
+#if HAS_ITEMS
+    return self->items[number];
+#else
+    return (item){number, number, number * POINTS};
+#endif
+}
+
+INLINE lanes read_point(const element *self, const cell *inputs, uint q, uint k)
+{
+    split_lanes value;
+    UNROLL
+    for (uint l = 0; l < LANES; l++) {
+        const size_t point = read_item(self, inputs->tags[l]).first_point + q;
+        value.lane[l] = self->by_point[point * POINT_VALUES + k];
+    }
+    return value.all;
+}
 
 #if !IS_VECTOR || LIFT_INPUTS
 INLINE lanes form_state(const element *self, const cell *inputs, uint first_part, uint end_part,
@@ -56,7 +89,9 @@ INLINE void element_read_node(const element *self, uint node, real *values)
 
 INLINE void element_read_tag(const element *self, uint tag, real *values)
 {
-    read_values(self->settings, tag >> FACET_BITS, CELL_INPUTS, values);
+    const item own = read_item(self, tag);
+    values = read_values(self->by_cell, own.cell, CELL_VALUES, values);
+    read_values(self->settings, own.region, REGION_SETTINGS, values);
 }
 
 #if !IS_VECTOR

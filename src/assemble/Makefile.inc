@@ -1,17 +1,30 @@
 libinternal_la_SOURCES += \
 	src/assemble/binding.c \
 	src/assemble/binding.h \
+	src/assemble/cell_samples.c \
+	src/assemble/cell_samples.h \
+	src/assemble/constants.c \
+	src/assemble/constants.h \
+	src/assemble/constraints.c \
+	src/assemble/data_kernel.c \
+	src/assemble/data_kernel.h \
+	src/assemble/form_cells.c \
+	src/assemble/form_cells.h \
+	src/assemble/form_data.c \
+	src/assemble/form_data.h \
 	src/assemble/form_plan.c \
 	src/assemble/form_plan.h \
 	src/assemble/group_nodes.c \
 	src/assemble/integral.c \
-	src/assemble/node_arrays.c \
+	src/assemble/numbers.c \
+	src/assemble/numbers.h \
 	src/assemble/options.c \
 	src/assemble/options.h \
 	src/assemble/plan.c \
 	src/assemble/plan.h \
 	src/assemble/planner.c \
 	src/assemble/planner.h \
+	src/assemble/points.c \
 	src/assemble/position.c \
 	src/assemble/position.h \
 	src/assemble/problem.c \
@@ -20,6 +33,11 @@ libinternal_la_SOURCES += \
 	src/assemble/regions.h \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
-	src/assemble/settings.c
+	src/assemble/settings.c \
+	src/assemble/supplies.c \
+	src/assemble/supplies.h \
+	src/assemble/updates.c
+
+embedded += kernels/form_data.cl
 
 libinternal_la_SOURCES += src/assemble/sum_plan.c

@@ -6,12 +6,6 @@
 
 #include <math.h>
 
-/* Settings are numbered by parameter and component, and then there is a flag for each supply. */
-static uint32_t first_flag(const smc_binding *binding)
-{
-    return binding->problem->form->parameter_count * SMC_MAX_COMPONENTS;
-}
-
 static uint32_t component_count(const smc_binding *binding, uint32_t parameter)
 {
     const sumac_problem *const problem = binding->problem;
@@ -19,77 +13,101 @@ static uint32_t component_count(const smc_binding *binding, uint32_t parameter)
                                problem->mesh->space_dimension);
 }
 
-static void list_supplies(smc_binding *binding)
+static sumac_status list_supplies(smc_binding *binding)
 {
-    const sumac_problem *const problem = binding->problem;
-    for (uint32_t s = 0; s < binding->supply_count; s++) {
-        const uint32_t defaults = problem->form->parameter_count;
-        smc_supply *const supply = &binding->supplies[s];
-        supply->setting = s < defaults ? NULL : &problem->settings[s - defaults];
-        supply->parameter = supply->setting ? supply->setting->parameter : s;
-        if (!supply->setting || supply->setting->is_everywhere)
+    for (uint32_t s = 0; s < binding->supplies->count; s++) {
+        const smc_setting *const setting = smc_setting_of(binding, s);
+        smc_supply *const supply = &binding->supplies->list[s];
+        supply->parameter = setting ? setting->parameter : s;
+        if (setting && setting->group)
+            SMC_CHECK(smc_copy_string(binding->problem->error, setting->group, &supply->group));
+        else
             binding->base_supplies[supply->parameter] = s;
     }
-    for (uint32_t s = 0; s < binding->supply_count; s++)
-        binding->supplies[s].is_overridden =
-            s < binding->base_supplies[binding->supplies[s].parameter];
+    return SUMAC_OK;
 }
 
-static sumac_status lower_text(const smc_binding *binding, smc_supply *supply, smc_graph *graph)
+static sumac_status lower_text(const smc_binding *binding, uint32_t s, smc_graph *graph,
+                               smc_value *value)
 {
     const sumac_problem *const problem = binding->problem;
+    const smc_setting *const setting = smc_setting_of(binding, s);
     const uint32_t dimension = problem->mesh->space_dimension;
-    if (!supply->setting)
-        return smc_form_lower_default(problem->form, supply->parameter, dimension, graph,
-                                      &supply->value);
-    return smc_lower_expression(supply->setting->expression,
-                                problem->form->parameters[supply->parameter].rank, dimension, graph,
-                                &supply->value, problem->error);
+    if (!setting)
+        return smc_form_lower_default(problem->form, s, dimension, graph, value);
+    return smc_lower_expression(setting->expression,
+                                problem->form->parameters[setting->parameter].rank, dimension,
+                                graph, value, problem->error);
 }
 
 /* Finds the kind of an expression, and its constants. They stay out of the binding's graph, where
  * the numbers of the nodes, and so the kernels' text, would depend on which of them are equal. */
-static sumac_status study_text(const smc_binding *binding, smc_supply *supply)
+static sumac_status study_text(const smc_binding *binding, uint32_t s)
 {
     sumac_status status = SUMAC_OK;
     const sumac_problem *const problem = binding->problem;
+    smc_supply *const supply = &binding->supplies->list[s];
     const uint32_t count = component_count(binding, supply->parameter);
-    const smc_expr *const components = supply->value.components;
+    smc_value value = {{SMC_ZERO}};
     smc_graph *graph = NULL;
     SMC_TRY(smc_graph_create(&graph, problem->error));
-    SMC_TRY(lower_text(binding, supply, graph));
+    SMC_TRY(lower_text(binding, s, graph, &value));
     for (uint32_t k = 0; k < count; k++) {
-        if (smc_is_constant(graph, components[k]))
-            supply->constants[k] = graph->nodes[components[k]].value;
+        if (smc_is_constant(graph, value.components[k]))
+            supply->constants[k] = graph->nodes[value.components[k]].value;
         if (!isfinite(supply->constants[k]))
             SMC_TRY(SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
                              "%s: the value given to '%s' is not finite", problem->form->name,
                              problem->form->parameters[supply->parameter].name));
     }
-    supply->kind = smc_leaves_of(graph, components, count)               ? SMC_SUPPLY_VARYING
-                   : !supply->setting && smc_all_zero(components, count) ? SMC_SUPPLY_ZERO
-                                                                         : SMC_SUPPLY_CONSTANT;
+    const bool is_zero = !smc_setting_of(binding, s) && smc_all_zero(value.components, count);
+    supply->kind = smc_leaves_of(graph, value.components, count) ? SMC_SUPPLY_EXPRESSION
+                   : is_zero                                     ? SMC_SUPPLY_ZERO
+                                                                 : SMC_SUPPLY_CONSTANT;
 done:
-    supply->value = (smc_value){{SMC_ZERO}};
     smc_graph_destroy(graph);
     return status;
 }
 
-static sumac_status lower_supply(smc_binding *binding, smc_supply *supply)
+static void bind_numbers(smc_binding *binding, uint32_t s)
 {
-    if (!supply->setting && !binding->problem->form->parameters[supply->parameter].has_default)
-        return SUMAC_OK;
-    if (!supply->setting || supply->setting->expression) {
-        SMC_CHECK(study_text(binding, supply));
-        return supply->kind == SMC_SUPPLY_VARYING ? lower_text(binding, supply, binding->graph)
-                                                  : SUMAC_OK;
+    static const smc_leaf leaves[SMC_PLACES] = {[SUMAC_AT_NODES] = SMC_LEAF_NODAL,
+                                                [SUMAC_AT_CELLS] = SMC_LEAF_CELL,
+                                                [SUMAC_AT_POINTS] = SMC_LEAF_POINT};
+    const smc_setting *const setting = smc_setting_of(binding, s);
+    smc_supply *const supply = &binding->supplies->list[s];
+    const uint32_t count = component_count(binding, supply->parameter);
+    if (setting->place == SUMAC_UNIFORM && setting->values) {
+        supply->kind = SMC_SUPPLY_CONSTANT;
+        for (uint32_t k = 0; k < count; k++)
+            supply->constants[k] = setting->values[k];
+        return;
     }
-    supply->kind = SMC_SUPPLY_VARYING;
-    supply->first_nodal = binding->nodal_components;
-    for (uint32_t k = 0; k < component_count(binding, supply->parameter); k++)
-        supply->value.components[k] =
-            smc_leaf_of(binding->graph, SMC_LEAF_NODAL, SMC_SLOTS * binding->nodal_components++);
-    return SUMAC_OK;
+    const sumac_place stored = smc_stored_place(setting->place);
+    supply->kind = SMC_SUPPLY_ARRAY;
+    supply->place = setting->place;
+    supply->is_awaited = !setting->values;
+    supply->first = binding->supplies->widths[stored];
+    binding->supplies->widths[stored] += count;
+    for (uint32_t k = 0; k < count; k++)
+        binding->values[s].components[k] =
+            smc_leaf_of(binding->graph, leaves[stored], SMC_SLOTS * (supply->first + k));
+}
+
+static sumac_status lower_supply(smc_binding *binding, uint32_t s)
+{
+    const smc_setting *const setting = smc_setting_of(binding, s);
+    if (!setting &&
+        (binding->base_supplies[s] != s || !binding->problem->form->parameters[s].has_default))
+        return SUMAC_OK;
+    if (setting && !setting->expression) {
+        bind_numbers(binding, s);
+        return SUMAC_OK;
+    }
+    SMC_CHECK(study_text(binding, s));
+    if (binding->supplies->list[s].kind != SMC_SUPPLY_EXPRESSION)
+        return SUMAC_OK;
+    return lower_text(binding, s, binding->graph, &binding->values[s]);
 }
 
 /* One table entry serves all constants, and each varying supply is selected over the ones before.
@@ -97,14 +115,15 @@ static sumac_status lower_supply(smc_binding *binding, smc_supply *supply)
 static sumac_status bind_parameter(const smc_binding *binding, uint32_t parameter, smc_value *value)
 {
     smc_graph *const graph = binding->graph;
+    const smc_supplies *const supplies = binding->supplies;
     const sumac_form *const form = binding->problem->form;
     const uint32_t base = binding->base_supplies[parameter];
     const uint32_t count = component_count(binding, parameter);
     bool has_constant = false, has_any = false;
-    for (uint32_t s = base; s < binding->supply_count; s++)
-        if (binding->supplies[s].parameter == parameter) {
-            has_constant |= binding->supplies[s].kind == SMC_SUPPLY_CONSTANT;
-            has_any |= binding->supplies[s].kind != SMC_SUPPLY_NONE;
+    for (uint32_t s = base; s < supplies->count; s++)
+        if (supplies->list[s].parameter == parameter) {
+            has_constant |= supplies->list[s].kind == SMC_SUPPLY_CONSTANT;
+            has_any |= supplies->list[s].kind != SMC_SUPPLY_NONE;
         }
     if (!has_any && binding->problem->parameter_domains[parameter])
         return SMC_FAIL(binding->problem->error, SUMAC_ERROR_INPUT,
@@ -114,39 +133,71 @@ static sumac_status bind_parameter(const smc_binding *binding, uint32_t paramete
     for (uint32_t k = 0; (has_constant || !has_any) && k < count; k++)
         value->components[k] =
             smc_leaf_of(graph, SMC_LEAF_SETTING, parameter * SMC_MAX_COMPONENTS + k);
-    for (uint32_t s = base; s < binding->supply_count; s++) {
-        const smc_supply *const supply = &binding->supplies[s];
-        if (supply->parameter != parameter || supply->kind != SMC_SUPPLY_VARYING)
+    for (uint32_t s = base; s < supplies->count; s++) {
+        const smc_supply *const supply = &supplies->list[s];
+        if (supply->parameter != parameter ||
+            (supply->kind != SMC_SUPPLY_EXPRESSION && supply->kind != SMC_SUPPLY_ARRAY))
             continue;
-        const smc_expr flag = s == base && !has_constant
-                                  ? SMC_ONE
-                                  : smc_leaf_of(graph, SMC_LEAF_SETTING, first_flag(binding) + s);
+        const smc_expr flag =
+            s == base && !has_constant
+                ? SMC_ONE
+                : smc_leaf_of(graph, SMC_LEAF_SETTING, smc_first_flag(supplies) + s);
         for (uint32_t k = 0; k < count; k++)
-            value->components[k] = smc_apply(graph, SMC_OP_SELECT, flag,
-                                             supply->value.components[k], value->components[k]);
+            value->components[k] = smc_apply(
+                graph, SMC_OP_SELECT, flag, binding->values[s].components[k], value->components[k]);
     }
     return SUMAC_OK;
 }
 
-sumac_status smc_binding_create(const sumac_problem *problem, smc_binding *binding)
+static sumac_status refuse_points(const smc_binding *binding, const uint8_t *marks)
+{
+    const smc_supplies *const supplies = binding->supplies;
+    for (uint32_t s = 0; s < supplies->count; s++)
+        for (uint32_t k = 0; supplies->list[s].place == SUMAC_AT_POINTS && k < SMC_MAX_COMPONENTS;
+             k++)
+            if (binding->values[s].components[k] != SMC_ZERO &&
+                marks[binding->values[s].components[k]])
+                return smc_refuse_boundary_points(supplies->form, supplies->list[s].parameter);
+    return SUMAC_OK;
+}
+
+/* A facet has no share in the points of its cell. */
+static sumac_status check_boundary_places(const smc_binding *binding)
+{
+    const smc_lowered_form *const form = &binding->form;
+    uint8_t *marks = NULL;
+    SMC_CHECK(SMC_NEW(binding->problem->error, marks, binding->graph->count));
+    for (size_t k = 0; k < form->integrand_count; k++)
+        if (form->integrands[k].domain == SMC_BOUNDARY)
+            smc_graph_mark(binding->graph, form->integrands[k].factors, SMC_FIELD_SLOTS, marks);
+    const sumac_status status = refuse_points(binding, marks);
+    free(marks);
+    return status;
+}
+
+sumac_status smc_binding_create(const sumac_problem *problem, smc_supplies *supplies,
+                                smc_binding *binding)
 {
     sumac_status status = SUMAC_OK;
     const uint32_t parameter_count = problem->form->parameter_count;
+    const uint32_t supply_count = parameter_count + (uint32_t)problem->setting_count;
     smc_value *values = NULL;
-    *binding = (smc_binding){.problem = problem,
-                             .supply_count = parameter_count + (uint32_t)problem->setting_count};
+    *binding = (smc_binding){.problem = problem, .supplies = supplies};
+    *supplies = (smc_supplies){.form = smc_form_retain(problem->form)};
+    SMC_TRY(SMC_NEW(problem->error, supplies->list, supply_count));
+    supplies->count = supply_count;
     SMC_TRY(smc_graph_create(&binding->graph, problem->error));
-    SMC_TRY(SMC_NEW(problem->error, binding->supplies, binding->supply_count));
+    SMC_TRY(SMC_NEW(problem->error, binding->values, supply_count));
     SMC_TRY(SMC_NEW(problem->error, binding->base_supplies, parameter_count));
     SMC_TRY(SMC_NEW(problem->error, values, parameter_count));
-    list_supplies(binding);
-    for (uint32_t s = 0; s < binding->supply_count; s++)
-        if (!binding->supplies[s].is_overridden)
-            SMC_TRY(lower_supply(binding, &binding->supplies[s]));
+    SMC_TRY(list_supplies(binding));
+    for (uint32_t s = 0; s < supply_count; s++)
+        SMC_TRY(lower_supply(binding, s));
     for (uint32_t parameter = 0; parameter < parameter_count; parameter++)
         SMC_TRY(bind_parameter(binding, parameter, &values[parameter]));
     SMC_TRY(smc_form_lower(problem->form, problem->mesh->space_dimension, values, binding->graph,
                            &binding->form));
+    SMC_TRY(check_boundary_places(binding));
 done:
     free(values);
     return status;
@@ -156,55 +207,32 @@ void smc_binding_release(smc_binding *binding)
 {
     smc_lowered_form_release(&binding->form);
     smc_graph_destroy(binding->graph);
-    free(binding->supplies);
+    free(binding->values);
     free(binding->base_supplies);
     *binding = (smc_binding){0};
 }
 
-sumac_status smc_binding_evaluate(const smc_binding *binding, const uint32_t *supplies,
-                                  const smc_expr *roots, size_t count, double *values)
-{
-    sumac_status status = SUMAC_OK;
-    smc_error *const error = binding->problem->error;
-    smc_evaluator *evaluator = NULL;
-    double *settings = NULL;
-    SMC_TRY(SMC_NEW(error, settings, first_flag(binding) + binding->supply_count));
-    for (uint32_t parameter = 0; parameter < binding->problem->form->parameter_count; parameter++) {
-        const smc_supply *const supply = &binding->supplies[supplies[parameter]];
-        settings[first_flag(binding) + supplies[parameter]] = 1;
-        for (uint32_t k = 0; supply->kind == SMC_SUPPLY_CONSTANT && k < SMC_MAX_COMPONENTS; k++)
-            settings[parameter * SMC_MAX_COMPONENTS + k] = supply->constants[k];
-    }
-    SMC_TRY(smc_evaluator_create(binding->graph, roots, count, &evaluator, error));
-    const double *const leaves[SMC_LEAF_KINDS] = {[SMC_LEAF_SETTING] = settings};
-    smc_evaluate(evaluator, leaves, values);
-done:
-    smc_evaluator_destroy(evaluator);
-    free(settings);
-    return status;
-}
-
 typedef struct restriction {
-    const smc_binding *binding;
-    const uint32_t *supplies;
+    const smc_supplies *supplies;
+    const uint32_t *chosen;
 } restriction;
 
 static smc_expr restrict_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
 {
     const restriction *const where = data;
-    const smc_supply *const all = where->binding->supplies;
+    const smc_supply *const all = where->supplies->list;
     if (leaf != SMC_LEAF_SETTING)
         return self;
-    if (index < first_flag(where->binding))
-        return all[where->supplies[index / SMC_MAX_COMPONENTS]].kind == SMC_SUPPLY_ZERO ? SMC_ZERO
-                                                                                        : self;
-    const uint32_t flagged = index - first_flag(where->binding);
-    return where->supplies[all[flagged].parameter] == flagged ? SMC_ONE : SMC_ZERO;
+    if (index < smc_first_flag(where->supplies))
+        return all[where->chosen[index / SMC_MAX_COMPONENTS]].kind == SMC_SUPPLY_ZERO ? SMC_ZERO
+                                                                                      : self;
+    const uint32_t flagged = index - smc_first_flag(where->supplies);
+    return where->chosen[all[flagged].parameter] == flagged ? SMC_ONE : SMC_ZERO;
 }
 
-void smc_binding_restrict(const smc_binding *binding, const uint32_t *supplies,
-                          const smc_expr *roots, size_t count, smc_expr *results)
+void smc_binding_restrict(const smc_binding *binding, const uint32_t *chosen, const smc_expr *roots,
+                          size_t count, smc_expr *results)
 {
-    restriction where = {binding, supplies};
+    restriction where = {binding->supplies, chosen};
     smc_graph_substitute(binding->graph, roots, count, restrict_leaf, &where, results);
 }

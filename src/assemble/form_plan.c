@@ -9,6 +9,7 @@ static void release_steps(smc_steps *steps)
         smc_pass_release(&step->pass);
         smc_buffer_release(&step->settings);
         smc_buffer_release(&step->tables);
+        smc_buffer_release(&step->items);
     }
 }
 
@@ -17,8 +18,11 @@ static void release(sumac_plan *base)
     smc_form_plan *const plan = (smc_form_plan *)base;
     release_steps(&plan->matrix);
     release_steps(&plan->vector);
-    for (size_t k = 0; k < SMC_NODE_ARRAYS; k++)
-        smc_buffer_release(&plan->node_arrays[k]);
+    smc_form_cells_destroy(plan->cells);
+    smc_form_data_release(&plan->data);
+    smc_constants_release(&plan->constants);
+    smc_supplies_release(&plan->supplies);
+    smc_numbering_release(plan->order);
     sumac_mesh_destroy(plan->mesh);
 }
 
@@ -34,6 +38,10 @@ static sumac_status run_steps(const smc_steps *steps, const smc_buffer *values)
 static sumac_status assemble(sumac_plan *base, const smc_span *matrix, const smc_span *vector)
 {
     const smc_form_plan *const plan = (const smc_form_plan *)base;
+    if (!matrix && !vector)
+        return SUMAC_OK;
+    SMC_CHECK(smc_supplies_check_given(&plan->supplies));
+    SMC_CHECK(smc_cells_check(plan));
     if (vector)
         SMC_CHECK(run_steps(&plan->vector, vector->buffer));
     return matrix ? run_steps(&plan->matrix, matrix->buffer) : SUMAC_OK;
@@ -41,6 +49,8 @@ static sumac_status assemble(sumac_plan *base, const smc_span *matrix, const smc
 
 static void explain(const sumac_plan *plan, uint32_t cell)
 {
+    if (smc_cells_explain((const smc_form_plan *)plan))
+        return;
     smc_error_set(&plan->context->error,
                   "the form is not finite here; check the parameters and the state%s",
                   plan->choices.schedule.precision == SMC_SINGLE

@@ -1,15 +1,15 @@
-/* The plan of a problem: everything that assembling its form needs, on the device. */
+/* The plan of a problem: everything that assembling its form, and changing its data, needs. */
 #ifndef SUMAC_ASSEMBLE_FORM_PLAN_H
 #define SUMAC_ASSEMBLE_FORM_PLAN_H
 
-#include "assemble/plan.h"
-#include "form/form.h"
-#include "mesh/mesh.h"
+#include "assemble/constants.h"
+#include "assemble/form_cells.h"
+#include "assemble/form_data.h"
 
 /* One integral on one type of cell, or the constraints. */
 typedef struct smc_step {
     smc_pass pass;
-    smc_buffer settings, tables;
+    smc_buffer settings, tables, items;
 } smc_step;
 
 /* The steps that make K or F, in the order of summation. */
@@ -20,22 +20,28 @@ typedef struct smc_steps {
     smc_step steps[SMC_DOMAINS * SMC_CELL_TYPES + 1];
 } smc_steps;
 
-/* Values at the nodes, in the device's numbering and in the order of ELEMENT_PARAMETERS. */
-typedef enum smc_node_array {
-    SMC_COORDINATES,
-    SMC_STATE,
-    SMC_NODAL_PARAMETERS,
-    SMC_INCREMENTS, /* g - u where prescribed, else 0 */
-    SMC_NODE_ARRAYS,
-} smc_node_array;
+/* The one rule of each type of cell, if a parameter is given at points; else all zero. */
+typedef struct smc_points {
+    uint32_t count;
+    uint32_t per_cell[SMC_CELL_TYPES], degrees[SMC_CELL_TYPES];
+} smc_points;
 
-typedef struct smc_form_plan {
+struct smc_form_plan {
     sumac_plan base;
     sumac_mesh *mesh;
-    smc_buffer node_arrays[SMC_NODE_ARRAYS];
+    smc_numbering *order; /* of the schedule, and of the arrays at the nodes */
+    smc_supplies supplies;
+    smc_constants constants;
+    smc_points points;
+    smc_form_data data;
+    smc_form_cells *cells; /* NULL if there are no points, and the coordinates are fixed */
     smc_steps matrix, vector;
-} smc_form_plan;
+};
 
 extern const smc_way smc_form_way;
+
+/* As smc_quantity_of(), with the plan's points. */
+smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint32_t rank,
+                               sumac_place place);
 
 #endif

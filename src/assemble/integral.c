@@ -5,16 +5,15 @@
 #include "base/memory.h"
 #include "form/kernel_source.h"
 
-#include <float.h>
-#include <math.h>
+#include <inttypes.h>
 #include <string.h>
 
 /* The most values of mapped shape functions worth keeping for a cell. A GPU has little memory for a
  * tile's states. */
 enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
 
-/* A form's kernel takes the arrays of values at the nodes, then its settings and its tables. */
-enum { ARGUMENT_COUNT = SMC_NODE_ARRAYS + 2 };
+/* A form's kernel takes the plan's arrays, and then its step's settings, tables and items. */
+enum { ARGUMENT_COUNT = SMC_DATA_ARRAYS + 3 };
 
 /* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
 typedef struct batch {
@@ -63,7 +62,8 @@ static sumac_status list_items(const batch *own, bool is_vector, item_list *item
         const uint32_t region = smc_region_of(own->regions, item), cell = cell_of(own, item);
         smc_region_facts *const facts = &own->facts[region];
         if (!facts->is_known)
-            SMC_CHECK(smc_region_study(own->regions, region, &own->terms, cell, facts));
+            SMC_CHECK(smc_region_study(own->regions, region, &own->terms, cell,
+                                       &own->planner->plan->constants, facts));
         const bool lifts = is_vector && facts->has_matrix && is_constrained(own, cell);
         if (!(is_vector ? facts->has_load || lifts : facts->has_matrix))
             continue;
@@ -78,7 +78,7 @@ static sumac_status list_items(const batch *own, bool is_vector, item_list *item
 
 static sumac_status rank_items(const batch *own, const item_list *items, smc_incidence *incidence)
 {
-    const smc_numbering *const numbering = own->planner->plan->base.numbering;
+    const smc_numbering *const numbering = own->planner->plan->order;
     const uint32_t item_nodes = own->all_cells->item_nodes;
     uint32_t *nodes = NULL;
     SMC_CHECK(SMC_NEW(own->planner->error, nodes, (size_t)items->count * item_nodes));
@@ -104,13 +104,18 @@ static sumac_status compile(const batch *own, const item_list *items, bool is_ve
                             smc_kernel_source *source)
 {
     const smc_planner *const planner = own->planner;
+    const uint32_t *const widths = planner->plan->supplies.widths;
     const smc_kernel_request request = {.graph = planner->binding.graph,
                                         .terms = &own->terms,
                                         .type = own->type,
                                         .domain = own->regions->domain,
                                         .dimension = planner->problem->mesh->space_dimension,
                                         .components = planner->problem->components,
-                                        .nodal_components = planner->binding.nodal_components,
+                                        .nodal_components = widths[SUMAC_AT_NODES],
+                                        .cell_components = widths[SUMAC_AT_CELLS],
+                                        .point_components = widths[SUMAC_AT_POINTS],
+                                        .points = planner->plan->points.per_cell[own->type],
+                                        .is_mixed = planner->type_count > 1,
                                         .plane = planner->problem->mesh->coordinates,
                                         .is_vector = is_vector,
                                         .lifts = items->lifts,
@@ -119,78 +124,97 @@ static sumac_status compile(const batch *own, const item_list *items, bool is_ve
     return smc_kernel_source_create(&request, source, planner->error);
 }
 
-/* Kernels take the settings on trust, and a finite double may be too large for a float. */
-static sumac_status check_single_range(const batch *own, const double *values, size_t count)
-{
-    for (size_t k = 0; k < count; k++)
-        if (isfinite(values[k]) && fabs(values[k]) > FLT_MAX)
-            return SMC_FAIL(own->planner->error, SUMAC_ERROR_INPUT,
-                            "%s: the parameters give the value %g, which is not finite in single "
-                            "precision",
-                            own->planner->problem->form->name, values[k]);
-    return SUMAC_OK;
-}
-
 /* Uploads the tables, and the settings of the step's one region or else of every region. */
 static sumac_status upload_constants(const batch *own, const item_list *items,
                                      const smc_kernel_source *source, smc_step *step)
 {
     sumac_status status = SUMAC_OK;
-    const smc_form_plan *const plan = own->planner->plan;
-    const smc_precision precision = plan->base.choices.schedule.precision;
+    smc_form_plan *const plan = own->planner->plan;
     const uint32_t first = items->by_region ? 0 : items->tags[0] >> SMC_FACET_BITS;
-    const size_t count = items->by_region ? own->regions->count : 1;
-    double *values = NULL;
-    SMC_TRY(SMC_NEW(own->planner->error, values, count * source->setting_count));
+    const uint32_t count = items->by_region ? own->regions->count : 1;
+    bool *is_used = NULL;
+    SMC_TRY(SMC_NEW(own->planner->error, is_used, count));
     for (uint32_t k = 0; k < count; k++)
-        if (own->facts[first + k].is_known)
-            SMC_TRY(smc_binding_evaluate(
-                own->regions->binding, smc_region_supplies(own->regions, first + k),
-                source->settings, source->setting_count, values + k * source->setting_count));
-    if (precision == SMC_SINGLE)
-        SMC_TRY(check_single_range(own, values, count * source->setting_count));
-    SMC_TRY(smc_buffer_create_reals(plan->base.context, "the parameters", precision,
-                                    count * source->setting_count, values, &step->settings));
-    SMC_TRY(smc_buffer_create_reals(plan->base.context, "the shape functions", precision,
-                                    source->table_size, source->tables, &step->tables));
+        is_used[k] = own->facts[first + k].is_known;
+    const smc_constant_request settings = {own->planner->binding.graph,
+                                           source->settings,
+                                           source->setting_count,
+                                           count,
+                                           smc_region_supplies(own->regions, first),
+                                           is_used};
+    SMC_TRY(smc_constants_tabulate(&plan->constants, &settings, &step->settings));
+    SMC_TRY(smc_buffer_create_reals(plan->base.context, "the shape functions",
+                                    plan->base.choices.schedule.precision, source->table_size,
+                                    source->tables, &step->tables));
 done:
-    free(values);
+    free(is_used);
     return status;
 }
 
-static sumac_status create_pass(const batch *own, const item_list *items,
-                                const smc_kernel_source *source, const smc_target *target,
-                                const smc_incidence *incidence, smc_steps *steps)
+/* Until now a tag has held its item's region. A kernel that reads values by cell needs more. */
+static sumac_status retag(const batch *own, smc_tag_kind kind, item_list *items, smc_step *step)
+{
+    const smc_planner *const planner = own->planner;
+    const uint32_t facet_mask = (1 << SMC_FACET_BITS) - 1, most = UINT32_MAX >> SMC_FACET_BITS;
+    const size_t record_count = kind == SMC_TAG_IS_ITEM ? items->count : 0;
+    smc_item_record *records = NULL;
+    if (SMC_MAX(planner->plan->mesh->cell_count, items->count) > most)
+        return SMC_FAIL(planner->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: values by cell or by point are limited to %" PRIu32 " cells",
+                        planner->plan->mesh->name, most);
+    SMC_CHECK(SMC_NEW(planner->error, records, record_count));
+    for (uint32_t k = 0; k < items->count; k++) {
+        const uint32_t cell = items->cells[k], position = planner->cell_positions[cell];
+        if (kind == SMC_TAG_IS_ITEM)
+            records[k] = (smc_item_record){items->tags[k] >> SMC_FACET_BITS, position,
+                                           planner->first_points ? planner->first_points[cell] : 0};
+        items->tags[k] = (kind == SMC_TAG_IS_ITEM ? k : position) << SMC_FACET_BITS |
+                         (items->tags[k] & facet_mask);
+    }
+    const sumac_status status =
+        smc_buffer_create(planner->plan->base.context, "the cells' numbers",
+                          record_count * sizeof *records, records, &step->items);
+    free(records);
+    return status;
+}
+
+static sumac_status create_pass(const batch *own, item_list *items, const smc_kernel_source *source,
+                                const smc_target *target, const smc_incidence *incidence,
+                                smc_steps *steps)
 {
     const smc_form_plan *const plan = own->planner->plan;
     smc_step *const step = &steps->steps[steps->count++];
-    const smc_buffer *const arrays = plan->node_arrays;
-    const smc_buffer *const arguments[ARGUMENT_COUNT] = {
-        &arrays[SMC_COORDINATES], &arrays[SMC_STATE], &arrays[SMC_NODAL_PARAMETERS],
-        &arrays[SMC_INCREMENTS],  &step->settings,    &step->tables};
+    const smc_buffer *arguments[ARGUMENT_COUNT] = {
+        [SMC_DATA_ARRAYS] = &step->settings, &step->tables, &step->items};
+    for (size_t k = 0; k < SMC_DATA_ARRAYS; k++)
+        arguments[k] = &plan->data.arrays[k];
+    const bool reads_cells = source->tag_kind != SMC_TAG_IS_REGION;
+    const bool has_tags = reads_cells || items->by_region || own->facets;
     const bool overwrites = !own->facets && items->count == plan->mesh->cell_count;
     steps->overwrites |= overwrites;
     steps->is_unsymmetric |= !source->is_symmetric || incidence->repeats_nodes;
-    const smc_element element = {
-        .source = smc_text_string(&source->text),
-        .node_inputs = source->node_inputs,
-        .cell_inputs = items->by_region ? (uint32_t)source->setting_count : 0,
-        .state_size = source->state_size,
-        .parts = source->parts,
-        .is_symmetric = !steps->is_unsymmetric,
-        .needs_one_lane = own->facets != NULL, /* each facet has its own table */
-        .argument_count = ARGUMENT_COUNT,
-        .arguments = arguments};
+    const smc_element element = {.source = smc_text_string(&source->text),
+                                 .node_inputs = source->node_inputs,
+                                 .cell_inputs = source->cell_inputs,
+                                 .state_size = source->state_size,
+                                 .parts = source->parts,
+                                 .is_symmetric = !steps->is_unsymmetric,
+                                 .needs_one_lane =
+                                     own->facets != NULL, /* each facet has its own table */
+                                 .argument_count = ARGUMENT_COUNT,
+                                 .arguments = arguments};
     const smc_pass_request request = {.context = plan->base.context,
                                       .schedule = &plan->base.choices.schedule,
                                       .target = target,
                                       .incidence = incidence,
                                       .element = &element,
                                       .labels = items->cells,
-                                      .tags = items->by_region || own->facets ? items->tags : NULL,
+                                      .tags = has_tags ? items->tags : NULL,
                                       .failure = &plan->base.failure,
                                       .overwrites = overwrites};
     SMC_CHECK(upload_constants(own, items, source, step));
+    if (reads_cells)
+        SMC_CHECK(retag(own, source->tag_kind, items, step));
     return smc_pass_create(&request, &step->pass);
 }
 
@@ -221,9 +245,13 @@ static sumac_status add_batch(batch *own)
 {
     sumac_status status = SUMAC_OK;
     smc_planner *const planner = own->planner;
+    const smc_points *const points = &planner->plan->points;
+    const int32_t degree = !own->facets && points->count > 0
+                               ? (int32_t)points->degrees[own->type]
+                               : planner->plan->base.choices.quadrature;
     const smc_term_choices choices = {.domain = own->regions->domain,
                                       .cell = smc_cell_of(own->type),
-                                      .degree = planner->plan->base.choices.quadrature,
+                                      .degree = degree,
                                       .has_state = planner->problem->state != NULL};
     SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &own->terms,
                              planner->error));

@@ -28,7 +28,10 @@ static sumac_status check_cells(smc_planner *planner)
 
 static sumac_status bind_form(smc_planner *planner)
 {
-    return smc_binding_create(planner->problem, &planner->binding);
+    smc_form_plan *const plan = planner->plan;
+    SMC_CHECK(smc_binding_create(planner->problem, &plan->supplies, &planner->binding));
+    return smc_constants_create(&planner->binding, plan->base.choices.schedule.precision,
+                                &plan->constants);
 }
 
 static sumac_status number_unknowns(smc_planner *planner)
@@ -39,7 +42,9 @@ static sumac_status number_unknowns(smc_planner *planner)
     sumac_status status = smc_mesh_order_nodes(plan->mesh, order);
     if (status == SUMAC_OK)
         status = smc_numbering_create(plan->mesh->node_count, planner->problem->components, order,
-                                      &plan->base.numbering, planner->error);
+                                      &plan->order, planner->error);
+    if (status == SUMAC_OK)
+        plan->base.numbering = smc_numbering_retain(plan->order);
     free(order);
     return status;
 }
@@ -50,9 +55,8 @@ static sumac_status rank_cells(smc_planner *planner)
     for (uint32_t k = 0; k < planner->type_count; k++) {
         const smc_block *const block = &plan->mesh->blocks[planner->types[k]];
         SMC_CHECK(smc_incidence_create(block->count, smc_cell_of(planner->types[k])->node_count,
-                                       block->nodes, plan->mesh->node_count,
-                                       plan->base.numbering->to_device, &planner->incidences[k],
-                                       planner->error));
+                                       block->nodes, plan->mesh->node_count, plan->order->to_device,
+                                       &planner->incidences[k], planner->error));
     }
     return SUMAC_OK;
 }
@@ -74,12 +78,19 @@ static sumac_status find_pattern(smc_planner *planner)
                                      smc_real_size(plan->base.choices.schedule.precision));
 }
 
+static sumac_status upload(smc_planner *planner)
+{
+    SMC_CHECK(smc_planner_index_places(planner));
+    SMC_CHECK(smc_planner_upload_data(planner));
+    return smc_planner_upload_cells(planner);
+}
+
 static sumac_status add_constraints(const smc_planner *planner, const smc_target *target,
                                     smc_steps *steps)
 {
     const smc_form_plan *const plan = planner->plan;
     return smc_pass_create_prescribing(plan->base.context, &plan->base.choices.schedule, target,
-                                       &plan->node_arrays[SMC_INCREMENTS],
+                                       &plan->data.arrays[SMC_INCREMENTS],
                                        &steps->steps[steps->count++].pass);
 }
 
@@ -105,9 +116,8 @@ static sumac_status run_stages(smc_planner *planner)
         const char *timer;
         sumac_status (*run)(smc_planner *planner);
     } stages[] = {
-        {"form", bind_form},         {"check", check_cells},
-        {"order", number_unknowns},  {"ranks", rank_cells},
-        {"pattern", find_pattern},   {"upload", smc_planner_upload_nodes},
+        {"form", bind_form},         {"check", check_cells},    {"order", number_unknowns},
+        {"ranks", rank_cells},       {"pattern", find_pattern}, {"upload", upload},
         {"schedule", schedule_sums},
     };
     sumac_context *const context = planner->plan->base.context;
@@ -141,6 +151,8 @@ sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options
     for (uint32_t k = 0; k < planner.type_count; k++)
         smc_incidence_release(&planner.incidences[k]);
     free(planner.exterior.list.facets);
+    free(planner.cell_positions);
+    free(planner.first_points);
     free(planner.prescribed);
     if (status == SUMAC_OK)
         *plan = made;

@@ -2,10 +2,10 @@
 #ifndef SUMAC_ASSEMBLE_PLANNER_H
 #define SUMAC_ASSEMBLE_PLANNER_H
 
-#include "assemble/binding.h"
 #include "assemble/form_plan.h"
+#include "form/kernel_terms.h"
 
-typedef struct smc_planner {
+struct smc_planner {
     smc_form_plan *plan;
     const sumac_problem *problem;
     smc_error *error;
@@ -15,12 +15,15 @@ typedef struct smc_planner {
     uint32_t type_count;
     sumac_cell_type types[SMC_CELL_TYPES];
     smc_incidence incidences[SMC_CELL_TYPES];
-    uint8_t *prescribed; /* by device node, or NULL */
+    /* By cell, if parameters need them: its place among values by cell, and among those by point.
+     */
+    uint32_t *cell_positions, *first_points;
+    uint8_t *prescribed; /* by node in the schedule's order, or NULL */
     smc_target matrix, vector;
-} smc_planner;
+};
 
-/* Uploads the plan's arrays of values at the nodes, and fills in `prescribed`. */
-sumac_status smc_planner_upload_nodes(smc_planner *planner);
+/* Chooses the plan's points, and fills in `cell_positions` and `first_points`. */
+sumac_status smc_planner_index_places(smc_planner *planner);
 
 /* Adds the steps of one domain's integral to K's and F's. */
 sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain);

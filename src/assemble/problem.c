@@ -1,13 +1,13 @@
-/* A problem's life, its constraints and its state. Its parameters are in settings.c. */
+/* A problem's life and its state. The rest is in settings.c and constraints.c. */
 #include "assemble/problem.h"
 
+#include "assemble/numbers.h"
 #include "assemble/position.h"
 #include "base/memory.h"
 #include "form/kernel_terms.h"
 #include "form/transform.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static void note_uses(const smc_graph *graph, const uint8_t *marks, smc_domain domain,
@@ -127,106 +127,37 @@ sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown
     return SUMAC_OK;
 }
 
-sumac_status smc_problem_copy_nodal(const sumac_problem *problem, const smc_declaration *what,
-                                    const double *values, int64_t count, double **copy)
+sumac_status smc_problem_copy_values(const sumac_problem *problem, const smc_declaration *what,
+                                     sumac_place place, const double *values, int64_t count,
+                                     double **copy)
 {
-    const sumac_mesh *const mesh = problem->mesh;
-    const uint32_t components = smc_component_count(what->rank, mesh->space_dimension);
-    const size_t expected = (size_t)mesh->node_count * components;
-    if (count != (int64_t)expected)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                        "'%s' needs %zu values, %" PRIu32 " at each node, and was given %" PRId64,
-                        what->name, expected, components, count);
-    for (size_t k = 0; k < expected; k++)
-        if (!isfinite(values[k]))
+    smc_quantity quantity = smc_quantity_of(problem->mesh, what->name, what->rank, place);
+    const uint32_t width = smc_quantity_width(&quantity);
+    smc_numbers numbers;
+    /* Only a plan knows how many points there are. */
+    if (place == SUMAC_AT_POINTS) {
+        if (count <= 0 || count % width != 0 || count / width > UINT32_MAX)
             return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                            "'%s' is not finite at node %" PRId64, what->name,
-                            mesh->node_numbers[k / components]);
-    SMC_CHECK(SMC_NEW(problem->error, *copy, expected));
-    memcpy(*copy, values, expected * sizeof *values);
+                            "'%s' needs values for every quadrature point, %" PRIu32
+                            " at each, and was given %" PRId64,
+                            what->name, width, count);
+        quantity.place_count = (uint64_t)count / width;
+    }
+    SMC_CHECK(smc_numbers_from_host(&quantity, values, count, &numbers));
+    SMC_CHECK(smc_numbers_check_finite(&quantity, &numbers, SMC_DOUBLE, NULL));
+    SMC_CHECK(SMC_NEW(problem->error, *copy, (size_t)count));
+    memcpy(*copy, values, (size_t)count * sizeof *values);
     return SUMAC_OK;
 }
 
-static sumac_status check_field(const sumac_problem *problem, const char *name, size_t length)
+sumac_status smc_check_field(const sumac_form *form, const char *name, size_t length)
 {
-    const char *const field = problem->form->field.name;
+    const char *const field = form->field.name;
     if (strlen(field) == length && strncmp(field, name, length) == 0)
         return SUMAC_OK;
-    return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                    "%s: unknown field '%.*s'; the form has '%s'", problem->form->name, (int)length,
-                    name, field);
-}
-
-/* Gives the components that "u" or "u.x" names. */
-static sumac_status parse_unknown(const sumac_problem *problem, const char *unknown,
-                                  uint32_t *first, uint32_t *count, uint32_t *rank)
-{
-    const size_t length = strcspn(unknown, ".");
-    const char *const suffix = unknown + length;
-    SMC_CHECK(check_field(problem, unknown, length));
-    *first = 0;
-    *count = *suffix ? 1 : problem->components;
-    *rank = *suffix ? 0 : problem->form->field.rank;
-    if (!*suffix)
-        return SUMAC_OK;
-    if (problem->form->field.rank == 0)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                        "there is no '%s': the field is a scalar", unknown);
-    *first = (uint32_t)(suffix[1] - 'x');
-    if (*first >= problem->components || suffix[2] != '\0')
-        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                        "there is no '%s': on this mesh the field's components are %.*s", unknown,
-                        (int)(3 * problem->components - 2), "x, y, z");
-    return SUMAC_OK;
-}
-
-static sumac_status mark_nodes(sumac_problem *problem, const char *group, uint8_t *marks)
-{
-    const sumac_mesh *const mesh = problem->mesh;
-    if (!group) {
-        memset(marks, 1, mesh->node_count);
-        return SUMAC_OK;
-    }
-    smc_selection selection;
-    SMC_CHECK(smc_selection_create(mesh, &problem->exterior, group, &selection));
-    const sumac_status status = smc_select_nodes(&selection, marks);
-    smc_selection_release(&selection);
-    if (status == SUMAC_OK && !memchr(marks, 1, mesh->node_count))
-        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT, "%s: '%s' selects no node", mesh->name,
-                        group);
-    return status;
-}
-
-sumac_status sumac_problem_fix(sumac_problem *problem, const char *unknown, const char *expression,
-                               const char *group)
-{
-    if (!problem)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK_GIVEN(problem->error, unknown);
-    SMC_CHECK_GIVEN(problem->error, expression);
-    sumac_status status = SUMAC_OK;
-    const size_t node_count = problem->mesh->node_count;
-    uint32_t first = 0, count = 0, rank = 0;
-    uint8_t *marks = NULL;
-    double *values = NULL;
-    SMC_TRY(parse_unknown(problem, unknown, &first, &count, &rank));
-    SMC_TRY(SMC_NEW(problem->error, marks, node_count));
-    SMC_TRY(SMC_NEW(problem->error, values, node_count * count));
-    SMC_TRY(mark_nodes(problem, group, marks));
-    SMC_TRY(smc_interpolate(problem->mesh, expression, rank, marks, values));
-    if (!problem->prescribed)
-        SMC_TRY(SMC_NEW(problem->error, problem->prescribed, node_count * problem->components));
-    if (!problem->fixed)
-        SMC_TRY(SMC_NEW(problem->error, problem->fixed, node_count));
-    for (size_t node = 0; node < node_count; node++)
-        for (uint32_t k = 0; marks[node] && k < count; k++) {
-            problem->fixed[node] |= (uint8_t)(1 << (first + k));
-            problem->prescribed[node * problem->components + first + k] = values[node * count + k];
-        }
-done:
-    free(marks);
-    free(values);
-    return status;
+    return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
+                    "%s: unknown field '%.*s'; the form has '%s'", form->name, (int)length, name,
+                    field);
 }
 
 sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
@@ -238,7 +169,7 @@ sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
     SMC_CHECK_GIVEN(problem->error, expression);
     const int64_t count = sumac_problem_unknown_count(problem);
     double *values = NULL;
-    SMC_CHECK(check_field(problem, field, strlen(field)));
+    SMC_CHECK(smc_check_field(problem->form, field, strlen(field)));
     SMC_CHECK(SMC_NEW(problem->error, values, (size_t)count));
     sumac_status status =
         smc_interpolate(problem->mesh, expression, problem->form->field.rank, NULL, values);
@@ -256,8 +187,9 @@ sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *
     SMC_CHECK_GIVEN(problem->error, field);
     SMC_CHECK_GIVEN(problem->error, values);
     double *state = NULL;
-    SMC_CHECK(check_field(problem, field, strlen(field)));
-    SMC_CHECK(smc_problem_copy_nodal(problem, &problem->form->field, values, count, &state));
+    SMC_CHECK(smc_check_field(problem->form, field, strlen(field)));
+    SMC_CHECK(smc_problem_copy_values(problem, &problem->form->field, SUMAC_AT_NODES, values, count,
+                                      &state));
     free(problem->state);
     problem->state = state;
     return SUMAC_OK;

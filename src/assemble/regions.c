@@ -4,7 +4,6 @@
 #include "form/kernel_emit.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 static sumac_status add_region(smc_regions *regions, uint32_t **supplies)
@@ -22,7 +21,7 @@ static sumac_status split_regions(smc_regions *regions, uint32_t supply, size_t 
 {
     sumac_status status = SUMAC_OK;
     const sumac_problem *const problem = regions->binding->problem;
-    const smc_setting *const setting = regions->binding->supplies[supply].setting;
+    const smc_setting *const setting = smc_setting_of(regions->binding, supply);
     const smc_members *const members = &setting->members[regions->domain];
     uint32_t *part_within = NULL;
     if (!regions->of_item)
@@ -53,9 +52,9 @@ sumac_status smc_regions_create(const smc_binding *binding, smc_domain domain, s
     SMC_CHECK(add_region(regions, &everywhere));
     memcpy(everywhere, binding->base_supplies,
            binding->problem->form->parameter_count * sizeof *everywhere);
-    for (uint32_t s = 0; s < binding->supply_count; s++) {
-        const smc_supply *const supply = &binding->supplies[s];
-        if (supply->setting && !supply->is_overridden && supply->setting->members[domain].count > 0)
+    for (uint32_t s = 0; s < binding->supplies->count; s++) {
+        const smc_setting *const setting = smc_setting_of(binding, s);
+        if (setting && setting->members[domain].count > 0)
             SMC_CHECK(split_regions(regions, s, item_count));
     }
     return SUMAC_OK;
@@ -81,7 +80,7 @@ static sumac_status check_supplied(const smc_regions *regions, const uint32_t *s
 {
     const sumac_problem *const problem = regions->binding->problem;
     for (uint32_t parameter = 0; parameter < problem->form->parameter_count; parameter++) {
-        if (regions->binding->supplies[supplies[parameter]].kind != SMC_SUPPLY_NONE ||
+        if (regions->binding->supplies->list[supplies[parameter]].kind != SMC_SUPPLY_NONE ||
             !(problem->parameter_domains[parameter] >> regions->domain & 1))
             continue;
         smc_error_set(problem->error, "the parameter '%s' has no default, and no value %s",
@@ -93,53 +92,33 @@ static sumac_status check_supplied(const smc_regions *regions, const uint32_t *s
     return SUMAC_OK;
 }
 
-/* Names the first of the form's expressions to go wrong, which is nearest the cause. */
-static sumac_status blame_expression(const smc_binding *binding, const uint32_t *supplies)
-{
-    const sumac_problem *const problem = binding->problem;
-    for (size_t k = 0; k < binding->form.named_count; k++) {
-        const smc_named_value *const named = &binding->form.named[k];
-        double value = 0;
-        if (smc_is_known_to_host(binding->graph, named->value))
-            SMC_CHECK(smc_binding_evaluate(binding, supplies, &named->value, 1, &value));
-        if (!isfinite(value))
-            return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                            "%s:%" PRIu32 ": '%s' is not finite with the parameters given",
-                            problem->form->name, named->line, named->name);
-    }
-    return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                    "%s: the form is not finite with the parameters given", problem->form->name);
-}
-
 /* Says whether any of up to SMC_JACOBIAN_SIZE factors is left in a region, and checks them. */
 static sumac_status study_factors(const smc_binding *binding, const uint32_t *supplies,
-                                  const smc_expr *factors, size_t count, bool *has_any)
+                                  const smc_expr *factors, size_t count, smc_constants *constants,
+                                  bool *has_any)
 {
     smc_expr left[SMC_JACOBIAN_SIZE];
-    double values[SMC_JACOBIAN_SIZE];
+    smc_constant_request known = {binding->graph, left, .region_count = 1, .chosen = supplies};
     smc_binding_restrict(binding, supplies, factors, count, left);
     *has_any |= !smc_all_zero(left, count);
     for (size_t k = 0; k < count; k++)
-        if (!smc_is_known_to_host(binding->graph, left[k]))
-            left[k] = SMC_ZERO;
-    SMC_CHECK(smc_binding_evaluate(binding, supplies, left, count, values));
-    for (size_t k = 0; k < count; k++)
-        if (!isfinite(values[k]))
-            return blame_expression(binding, supplies);
-    return SUMAC_OK;
+        if (left[k] != SMC_ZERO && smc_is_known_to_host(binding->graph, left[k]))
+            left[known.root_count++] = left[k];
+    return smc_constants_watch(constants, &known);
 }
 
 sumac_status smc_region_study(const smc_regions *regions, uint32_t region, const smc_terms *terms,
-                              uint32_t cell, smc_region_facts *facts)
+                              uint32_t cell, smc_constants *constants, smc_region_facts *facts)
 {
     const smc_binding *const binding = regions->binding;
     const uint32_t *const supplies = smc_region_supplies(regions, region);
     *facts = (smc_region_facts){.is_known = true};
     SMC_CHECK(check_supplied(regions, supplies, cell));
     for (const smc_term *term = terms->terms; term < terms->terms + terms->count; term++) {
-        SMC_CHECK(study_factors(binding, supplies, term->jacobian, SMC_JACOBIAN_SIZE,
+        SMC_CHECK(study_factors(binding, supplies, term->jacobian, SMC_JACOBIAN_SIZE, constants,
                                 &facts->has_matrix));
-        SMC_CHECK(study_factors(binding, supplies, term->load, SMC_FIELD_SLOTS, &facts->has_load));
+        SMC_CHECK(study_factors(binding, supplies, term->load, SMC_FIELD_SLOTS, constants,
+                                &facts->has_load));
     }
     return smc_graph_status(binding->graph, binding->problem->error);
 }

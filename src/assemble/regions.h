@@ -3,7 +3,7 @@
 #ifndef SUMAC_ASSEMBLE_REGIONS_H
 #define SUMAC_ASSEMBLE_REGIONS_H
 
-#include "assemble/binding.h"
+#include "assemble/constants.h"
 #include "form/kernel_terms.h"
 
 /* Some regions may be empty. */
@@ -36,9 +36,10 @@ typedef struct smc_region_facts {
 } smc_region_facts;
 
 /* Fails if a parameter has no value in the region, or a coefficient that the host can evaluate is
- * not finite there. `cell` is one of the region's, for the message. */
+ * not finite there; `constants` keeps watching those. `cell` is one of the region's, for the
+ * message. */
 sumac_status smc_region_study(const smc_regions *regions, uint32_t region, const smc_terms *terms,
-                              uint32_t cell, smc_region_facts *facts);
+                              uint32_t cell, smc_constants *constants, smc_region_facts *facts);
 
 /* Puts "MESH: tet4 cell 12: " before the context's message. */
 void smc_blame_cell(const sumac_mesh *mesh, uint32_t cell);

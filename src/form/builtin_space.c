@@ -63,7 +63,7 @@ sumac_status smc_lower_test(const smc_call *call, smc_tensor *result)
 typedef struct direction {
     smc_graph *graph;
     uint32_t axis;
-    bool met_derivative;
+    bool met_derivative, met_points;
 } direction;
 
 static smc_expr derive_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
@@ -72,6 +72,7 @@ static smc_expr derive_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t i
     direction *const along = data;
     if (leaf == SMC_LEAF_POSITION)
         return index == along->axis ? SMC_ONE : SMC_ZERO;
+    along->met_points |= leaf == SMC_LEAF_POINT;
     if (leaf != SMC_LEAF_FIELD && leaf != SMC_LEAF_TEST && leaf != SMC_LEAF_NODAL)
         return SMC_ZERO;
     along->met_derivative |= index % SMC_SLOTS != 0;
@@ -91,9 +92,14 @@ static sumac_status find_partials(const smc_call *call, partials *result)
                           call->builtin->name);
     *result = (partials){0};
     for (uint32_t axis = 0; axis < call->dimension; axis++) {
-        direction along = {call->graph, axis, false};
+        direction along = {.graph = call->graph, .axis = axis};
         smc_graph_chain(call->graph, operand->tensor.entries, smc_shape_size(operand->tensor.shape),
                         derive_leaf, &along, result->by[axis].entries);
+        if (along.met_points)
+            return SMC_REFUSE(call->script, call->place,
+                              "'%s' cannot differentiate a parameter that is given at quadrature "
+                              "points",
+                              call->builtin->name);
         if (along.met_derivative)
             return SMC_REFUSE(call->script, call->place,
                               "'%s' would need second derivatives of a field, a test function or "

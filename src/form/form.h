@@ -91,7 +91,8 @@ typedef struct smc_lowered_form {
 } smc_lowered_form;
 
 /* Lowers the form, each parameter standing for its entry in `parameters`, which may be built of
- * SMC_LEAF_SETTING, SMC_LEAF_POSITION and SMC_LEAF_NODAL. Messages start "FILE:LINE:COLUMN: ". */
+ * settings, position, and functions given at nodes, cells or points. Messages start
+ * "FILE:LINE:COLUMN: ". */
 sumac_status smc_form_lower(const sumac_form *form, uint32_t dimension, const smc_value *parameters,
                             smc_graph *graph, smc_lowered_form *lowered);
 

@@ -29,7 +29,9 @@ typedef enum smc_leaf {
     SMC_LEAF_FIELD,    /* the unknown function */
     SMC_LEAF_TEST,     /* the test function */
     SMC_LEAF_NODAL,    /* a function interpolated from given values at the nodes */
-    /* What a kernel is written in. */
+    SMC_LEAF_CELL,     /* a function with a given value in each cell */
+    SMC_LEAF_POINT,    /* one with a given value at each quadrature point, and no gradient */
+    /* What a kernel is written in, with settings and the two above. */
     SMC_LEAF_INPUT,    /* a value at one of the cell's nodes */
     SMC_LEAF_TABLE,    /* a value tabulated at the current quadrature point */
     SMC_LEAF_VARIABLE, /* a variable of the generated code */

@@ -106,6 +106,11 @@ static void write_operand(smc_emitter *emitter, smc_expr expr)
     else if (node->leaf == SMC_LEAF_INPUT)
         smc_text_add(text, "inputs->nodes[%" PRIu32 "][%" PRIu32 "]", node->index / node_inputs,
                      node->index % node_inputs);
+    else if (node->leaf == SMC_LEAF_CELL)
+        smc_text_add(text, "inputs->inputs[%" PRIu32 "]", node->index / SMC_SLOTS);
+    else if (node->leaf == SMC_LEAF_POINT) /* a rule of one point may have no loop */
+        smc_text_add(text, "read_point(self, inputs, %c, %" PRIu32 ")",
+                     emitter->request->points > 1 ? 'q' : '0', node->index / SMC_SLOTS);
     else if (node->leaf == SMC_LEAF_TABLE)
         smc_text_add(text, "(lanes)(point[%zu])", node->index * emitter->column_stride);
     else
@@ -209,7 +214,7 @@ void smc_emit_assign(smc_emitter *emitter, smc_expr value, const char *format, .
 void smc_emit_invariants(smc_emitter *emitter, const smc_expr *roots, size_t count)
 {
     const smc_graph *const graph = emitter->graph;
-    const uint32_t varying = 1U << SMC_LEAF_TABLE | 1U << SMC_LEAF_VARIABLE;
+    const uint32_t varying = SMC_POINTWISE_LEAVES | 1U << SMC_LEAF_VARIABLE;
     uint8_t *marks = NULL;
     if (!cover_graph(emitter) || !proceed(emitter, SMC_NEW(emitter->error, marks, graph->count)))
         return;

@@ -6,6 +6,9 @@
 #include "form/kernel_source.h"
 #include "form/kernel_table.h"
 
+/* The kinds of leaf, as in smc_node, that differ from one point of a cell to the next. */
+#define SMC_POINTWISE_LEAVES (1U << SMC_LEAF_TABLE | 1U << SMC_LEAF_POINT)
+
 typedef struct smc_emitter {
     const smc_kernel_request *request;
     smc_kernel_source *source; /* receives the settings and the tables */

@@ -39,7 +39,7 @@ static void add_term(smc_emitter *emitter, const smc_term *term, smc_table *tabl
     smc_point_substitute(&point, term->load, SMC_FIELD_SLOTS, factors);
     const uint32_t leaves = smc_leaves_of(emitter->graph, factors, SMC_FIELD_SLOTS) |
                             smc_leaves_of(emitter->graph, &point.divisor, 1);
-    if (emitter->request->domain == SMC_CELLS && !(leaves >> SMC_LEAF_TABLE & 1)) {
+    if (emitter->request->domain == SMC_CELLS && !(leaves & SMC_POINTWISE_LEAVES)) {
         smc_table_collapse(table);
         smc_point_create(emitter, table, &point);
     }

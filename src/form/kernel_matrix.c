@@ -31,7 +31,7 @@ typedef struct matrix_term {
 
 static coefficient_home home_of(const smc_emitter *emitter, smc_expr value)
 {
-    if (smc_depends_on(emitter->graph, value, SMC_LEAF_TABLE))
+    if (emitter->graph->nodes[value].leaves & SMC_POINTWISE_LEAVES)
         return IN_RECORD;
     const bool is_shared = smc_is_known_to_host(emitter->graph, value) &&
                            (!emitter->request->by_region || smc_is_constant(emitter->graph, value));

@@ -20,6 +20,12 @@ static void count_inputs(const smc_kernel_request *request, smc_kernel_source *s
     source->nodal_inputs = leaves >> SMC_LEAF_NODAL & 1 ? request->nodal_components : 0;
     source->node_inputs = request->dimension + source->field_inputs + source->nodal_inputs +
                           request->lifts * request->components;
+    const bool reads_points = leaves >> SMC_LEAF_POINT & 1;
+    source->cell_values = leaves >> SMC_LEAF_CELL & 1 ? request->cell_components : 0;
+    if (source->cell_values > 0 || reads_points)
+        source->tag_kind = request->by_region || (reads_points && request->is_mixed)
+                               ? SMC_TAG_IS_ITEM
+                               : SMC_TAG_IS_CELL;
 }
 
 static sumac_status write_functions(smc_emitter *emitter)
@@ -47,6 +53,11 @@ static void compose(const smc_emitter *emitter, smc_kernel_source *source)
                  "\n#define FACET_BITS %d\n",
                  request->dimension, source->field_inputs, source->nodal_inputs,
                  request->lifts * request->components, SMC_FACET_BITS);
+    smc_text_add(text,
+                 "#define CELL_VALUES %" PRIu32 "\n#define POINT_VALUES %" PRIu32
+                 "\n#define POINTS %" PRIu32 "\n#define HAS_ITEMS %d\n",
+                 source->cell_values, request->point_components, request->points,
+                 source->tag_kind == SMC_TAG_IS_ITEM);
     if (emitter->calls_functions) {
         smc_text_add(text, "#if !SINGLE\n");
         smc_source_include(text, "kernels/math.cl");
@@ -68,6 +79,8 @@ sumac_status smc_kernel_source_create(const smc_kernel_request *request, smc_ker
     const sumac_status finished = smc_emitter_finish(&emitter);
     SMC_TRY(status);
     SMC_TRY(finished);
+    source->cell_inputs =
+        source->cell_values + (request->by_region ? (uint32_t)source->setting_count : 0);
     compose(&emitter, source);
     status = smc_text_status(&source->text, error);
 done:

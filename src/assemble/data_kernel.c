@@ -1,0 +1,37 @@
+#include "assemble/data_kernel.h"
+
+#include "base/memory.h"
+#include "element/cell.h"
+
+enum { GPU_GROUP_SIZE = 128, GPU_GROUPS_A_UNIT = 16 };
+
+sumac_status smc_data_kernel_create(const sumac_plan *plan, const char *name,
+                                    smc_data_kernel *kernel)
+{
+    const smc_device_traits *const traits = &plan->context->device->traits;
+    const bool is_for_gpu = smc_schedule_is_for_gpu(&plan->choices.schedule, traits);
+    smc_text source = {0};
+    smc_text_add(&source, "#define SINGLE %d\n#define LANES 1\n#define MAX_NODES %d\n",
+                 plan->choices.schedule.precision == SMC_SINGLE, SMC_MAX_CELL_NODES);
+    smc_source_include(&source, "kernels/real.cl");
+    smc_source_include(&source, "kernels/form_data.cl");
+    const sumac_status status = smc_kernel_create(plan->context, &source, name, &kernel->kernel);
+    smc_text_release(&source);
+    kernel->group_size = is_for_gpu ? SMC_MIN(GPU_GROUP_SIZE, kernel->kernel.max_group_size) : 1;
+    kernel->groups = (size_t)traits->compute_units * (is_for_gpu ? GPU_GROUPS_A_UNIT : 1);
+    return status;
+}
+
+sumac_status smc_data_kernel_run(const smc_data_kernel *kernel, uint64_t count,
+                                 const smc_argument *arguments, size_t argument_count)
+{
+    static const smc_buffer none = {0};
+    SMC_CHECK(smc_kernel_set_count(&kernel->kernel, 0, count));
+    for (uint32_t k = 0; k < argument_count; k++) {
+        const smc_argument *const own = &arguments[k];
+        SMC_CHECK(own->value ? smc_kernel_set_value(&kernel->kernel, 1 + k, own->bytes, own->value)
+                             : smc_kernel_set_buffer(&kernel->kernel, 1 + k,
+                                                     own->buffer ? own->buffer : &none));
+    }
+    return smc_kernel_launch(&kernel->kernel, kernel->groups, kernel->group_size);
+}

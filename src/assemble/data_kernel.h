@@ -1,0 +1,34 @@
+/* The kernels of kernels/form_data.cl. Their source depends only on the precision, so every plan of
+ * a context shares one program. */
+#ifndef SUMAC_ASSEMBLE_DATA_KERNEL_H
+#define SUMAC_ASSEMBLE_DATA_KERNEL_H
+
+#include "assemble/plan.h"
+
+/* It always has the same launch, for which a driver compiles once. */
+typedef struct smc_data_kernel {
+    smc_kernel kernel;
+    size_t groups, group_size;
+} smc_data_kernel;
+
+sumac_status smc_data_kernel_create(const sumac_plan *plan, const char *name,
+                                    smc_data_kernel *kernel);
+
+/* A buffer, or else `bytes` at `value`. A zeroed one is a null pointer. */
+typedef struct smc_argument {
+    const smc_buffer *buffer;
+    const void *value;
+    size_t bytes;
+} smc_argument;
+
+#define SMC_BY_VALUE(object)                                                                       \
+    {                                                                                              \
+        .value = &(object), .bytes = sizeof(object)                                                \
+    }
+
+/* Every kernel takes a count of its work first, and then the arguments. Planning runs each once, if
+ * only with no work, since some drivers finish compiling then. Does not block. */
+sumac_status smc_data_kernel_run(const smc_data_kernel *kernel, uint64_t count,
+                                 const smc_argument *arguments, size_t argument_count);
+
+#endif

@@ -1,0 +1,30 @@
+/* The device's own copy of a mesh's cells, on which it checks moved coordinates and finds the
+ * quadrature points. The kernels that assemble know nothing of either, and lose no time to them. */
+#ifndef SUMAC_ASSEMBLE_FORM_CELLS_H
+#define SUMAC_ASSEMBLE_FORM_CELLS_H
+
+#include "assemble/form_data.h"
+
+typedef struct smc_form_cells smc_form_cells;
+
+/* Gives the plan its `cells`, if it needs them. */
+sumac_status smc_planner_upload_cells(smc_planner *planner);
+
+/* Accepts NULL. */
+void smc_form_cells_destroy(smc_form_cells *cells);
+
+/* To be called before the coordinates change. */
+sumac_status smc_cells_prepare_move(const smc_form_plan *plan);
+
+/* Enqueues the check of the cells, if they have moved since they last passed it. A cell that fails
+ * goes to the plan's `failure`. */
+sumac_status smc_cells_check(const smc_form_plan *plan);
+
+/* After a failure: if a cell failed that check, leaves the message and returns true. */
+bool smc_cells_explain(const smc_form_plan *plan);
+
+/* Enqueues the positions and weights of the points. A zeroed result is not wanted. */
+sumac_status smc_cells_find_points(const smc_form_plan *plan, const smc_numbers *positions,
+                                   const smc_numbers *weights);
+
+#endif

@@ -1,0 +1,241 @@
+#include "assemble/form_data.h"
+
+#include "assemble/planner.h"
+#include "base/memory.h"
+
+#include <string.h>
+
+/* Large enough to hide the latency of a transfer, and small beside any plan that fills it. */
+enum { MAX_STAGE_BYTES = 2 << 20 };
+
+static const smc_data_array parameter_arrays[SMC_PLACES] = {[SUMAC_AT_NODES] = SMC_NODAL_PARAMETERS,
+                                                            [SUMAC_AT_CELLS] = SMC_CELL_PARAMETERS,
+                                                            [SUMAC_AT_POINTS] =
+                                                                SMC_POINT_PARAMETERS};
+
+/* Some columns of an array. */
+typedef struct destination {
+    const smc_buffer *buffer;
+    uint32_t width, column;
+    const smc_buffer *rows; /* by place, or NULL for the same order */
+} destination;
+
+static sumac_status scatter(const smc_form_data *data, const smc_numbers *numbers,
+                            uint32_t first_place, const destination *to)
+{
+    const smc_argument arguments[] = {{.buffer = numbers->buffer}, SMC_BY_VALUE(numbers->strides),
+                                      SMC_BY_VALUE(first_place),   {.buffer = to->rows},
+                                      {.buffer = to->buffer},      SMC_BY_VALUE(to->width),
+                                      SMC_BY_VALUE(to->column)};
+    return smc_data_kernel_run(&data->place, numbers->place_count, arguments,
+                               SMC_LENGTH(arguments));
+}
+
+static sumac_status stage(const smc_form_plan *plan, const smc_numbers *numbers, uint64_t first,
+                          uint64_t count)
+{
+    const smc_precision precision = plan->base.choices.schedule.precision;
+    void *const reals = plan->data.host_stage;
+    size_t filled = 0;
+    for (uint64_t place = first; place < first + count; place++) {
+        double values[SMC_MAX_COMPONENTS];
+        const uint32_t width = smc_numbers_read(numbers, place, values);
+        for (uint32_t k = 0; k < width; k++)
+            if (precision == SMC_SINGLE)
+                ((float *)reals)[filled++] = (float)values[k];
+            else
+                ((double *)reals)[filled++] = values[k];
+    }
+    return smc_buffer_write(&plan->data.stage, 0, filled * smc_real_size(precision), reals);
+}
+
+static sumac_status copy_in(const smc_form_plan *plan, const smc_numbers *numbers,
+                            const destination *to)
+{
+    if (!numbers->host)
+        return scatter(&plan->data, numbers, 0, to);
+    const smc_strides *const strides = &numbers->strides;
+    const uint32_t width = (uint32_t)(strides->rows * strides->columns);
+    const size_t place_bytes = width * smc_real_size(plan->base.choices.schedule.precision);
+    const bool is_uniform = strides->run == 1 && strides->outer == 0;
+    const uint64_t most = is_uniform ? numbers->place_count : plan->data.stage.bytes / place_bytes;
+    smc_numbers piece = {.buffer = &plan->data.stage, .strides = smc_dense_strides(width)};
+    if (is_uniform)
+        piece.strides.outer = 0;
+    for (uint64_t first = 0; first < numbers->place_count; first += most) {
+        piece.place_count = SMC_MIN(most, numbers->place_count - first);
+        SMC_CHECK(stage(plan, numbers, first, is_uniform ? 1 : piece.place_count));
+        SMC_CHECK(scatter(&plan->data, &piece, (uint32_t)first, to));
+    }
+    return SUMAC_OK;
+}
+
+static const smc_buffer *prescribed_buffer(const smc_form_data *data)
+{
+    return data->prescribed.bytes > 0 ? &data->prescribed : &data->arrays[SMC_INCREMENTS];
+}
+
+static sumac_status find_increments(const smc_form_plan *plan)
+{
+    const smc_form_data *const data = &plan->data;
+    const smc_argument arguments[] = {{.buffer = &data->masks},
+                                      SMC_BY_VALUE(plan->order->components),
+                                      {.buffer = prescribed_buffer(data)},
+                                      {.buffer = &data->arrays[SMC_STATE]},
+                                      {.buffer = &data->arrays[SMC_INCREMENTS]}};
+    if (!data->fixed)
+        return SUMAC_OK;
+    return smc_data_kernel_run(&data->find_increments, plan->mesh->node_count, arguments,
+                               SMC_LENGTH(arguments));
+}
+
+sumac_status smc_data_set_coordinates(const smc_form_plan *plan, const smc_numbers *numbers)
+{
+    const destination to = {&plan->data.arrays[SMC_COORDINATES], plan->mesh->space_dimension, 0,
+                            &plan->data.rows};
+    return copy_in(plan, numbers, &to);
+}
+
+sumac_status smc_data_set_parameter(const smc_form_plan *plan, const smc_supply *supply,
+                                    const smc_numbers *numbers)
+{
+    const sumac_place stored = smc_stored_place(supply->place);
+    const destination to = {&plan->data.arrays[parameter_arrays[stored]],
+                            plan->supplies.widths[stored], supply->first,
+                            stored == SUMAC_AT_NODES ? &plan->data.rows : NULL};
+    smc_numbers spread = *numbers;
+    if (supply->place == SUMAC_UNIFORM) {
+        spread.place_count = plan->mesh->cell_count;
+        spread.strides.outer = 0;
+    }
+    return copy_in(plan, &spread, &to);
+}
+
+sumac_status smc_data_set_prescribed(const smc_form_plan *plan, const smc_numbers *numbers)
+{
+    const destination to = {prescribed_buffer(&plan->data), plan->order->components, 0,
+                            &plan->data.rows};
+    SMC_CHECK(copy_in(plan, numbers, &to));
+    return find_increments(plan);
+}
+
+sumac_status smc_data_set_state(const smc_form_plan *plan, const smc_numbers *numbers,
+                                bool is_ordered)
+{
+    const destination to = {&plan->data.arrays[SMC_STATE], plan->order->components, 0,
+                            is_ordered ? NULL : &plan->data.rows};
+    SMC_CHECK(copy_in(plan, numbers, &to));
+    return find_increments(plan);
+}
+
+static sumac_status create_arrays(const smc_planner *planner)
+{
+    smc_form_plan *const plan = planner->plan;
+    smc_form_data *const data = &plan->data;
+    const sumac_problem *const problem = planner->problem;
+    const uint32_t *const widths = plan->supplies.widths;
+    const size_t nodes = plan->mesh->node_count, unknowns = nodes * problem->components;
+    const struct {
+        smc_buffer *buffer;
+        const char *label;
+        size_t count;
+    } wanted[] = {
+        {&data->arrays[SMC_COORDINATES], "the coordinates", nodes * plan->mesh->space_dimension},
+        {&data->arrays[SMC_STATE], "the state", problem->state ? unknowns : 0},
+        {&data->arrays[SMC_INCREMENTS], "the prescribed values", problem->fixed ? unknowns : 0},
+        {&data->prescribed, "the prescribed values",
+         problem->fixed && problem->state ? unknowns : 0},
+        {&data->arrays[SMC_NODAL_PARAMETERS], "the parameters at the nodes",
+         nodes * widths[SUMAC_AT_NODES]},
+        {&data->arrays[SMC_CELL_PARAMETERS], "the parameters of the cells",
+         (size_t)plan->mesh->cell_count * widths[SUMAC_AT_CELLS]},
+        {&data->arrays[SMC_POINT_PARAMETERS], "the parameters at the points",
+         (size_t)plan->points.count * widths[SUMAC_AT_POINTS]},
+    };
+    size_t largest = 0;
+    for (size_t k = 0; k < SMC_LENGTH(wanted); k++) {
+        SMC_CHECK(smc_buffer_create_reals(plan->base.context, wanted[k].label,
+                                          plan->base.choices.schedule.precision, wanted[k].count,
+                                          NULL, wanted[k].buffer));
+        largest = SMC_MAX(largest, wanted[k].buffer->bytes);
+    }
+    const size_t stage_bytes = SMC_MIN(largest, MAX_STAGE_BYTES);
+    data->host_stage = smc_allocate(planner->error, stage_bytes, 1);
+    if (!data->host_stage)
+        return SUMAC_ERROR_MEMORY;
+    SMC_CHECK(smc_buffer_create(plan->base.context, "values from the host", stage_bytes, NULL,
+                                &data->stage));
+    return smc_buffer_create(plan->base.context, "the order of the nodes", nodes * sizeof(uint32_t),
+                             plan->order->to_device, &data->rows);
+}
+
+static sumac_status prepare_constraints(smc_planner *planner)
+{
+    smc_form_plan *const plan = planner->plan;
+    const size_t nodes = plan->mesh->node_count;
+    SMC_CHECK(SMC_NEW(planner->error, plan->data.fixed, nodes));
+    SMC_CHECK(SMC_NEW(planner->error, planner->prescribed, nodes));
+    memcpy(plan->data.fixed, planner->problem->fixed, nodes);
+    for (size_t node = 0; node < nodes; node++)
+        planner->prescribed[plan->order->to_device[node]] = plan->data.fixed[node];
+    SMC_CHECK(smc_buffer_create(plan->base.context, "the constraints", nodes, planner->prescribed,
+                                &plan->data.masks));
+    return smc_data_kernel_create(&plan->base, "find_increments", &plan->data.find_increments);
+}
+
+static sumac_status upload_parameters(const smc_planner *planner)
+{
+    const smc_form_plan *const plan = planner->plan;
+    for (uint32_t s = 0; s < plan->supplies.count; s++) {
+        const smc_supply *const supply = &plan->supplies.list[s];
+        if (supply->kind != SMC_SUPPLY_ARRAY || supply->is_awaited)
+            continue;
+        const smc_setting *const setting = smc_setting_of(&planner->binding, s);
+        const smc_declaration *const declared = &plan->supplies.form->parameters[supply->parameter];
+        const smc_quantity quantity =
+            smc_plan_quantity(plan, declared->name, declared->rank, supply->place);
+        smc_numbers numbers;
+        SMC_CHECK(smc_numbers_from_host(&quantity, setting->values, (int64_t)setting->value_count,
+                                        &numbers));
+        SMC_CHECK(smc_data_set_parameter(plan, supply, &numbers));
+    }
+    return SUMAC_OK;
+}
+
+sumac_status smc_planner_upload_data(smc_planner *planner)
+{
+    smc_form_plan *const plan = planner->plan;
+    const sumac_problem *const problem = planner->problem;
+    SMC_CHECK(create_arrays(planner));
+    SMC_CHECK(smc_data_kernel_create(&plan->base, "place_values", &plan->data.place));
+    if (problem->fixed)
+        SMC_CHECK(prepare_constraints(planner));
+
+    smc_numbers numbers = {.host = plan->mesh->coordinates,
+                           .place_count = plan->mesh->node_count,
+                           .strides = smc_dense_strides(3)};
+    numbers.strides.columns = plan->mesh->space_dimension;
+    SMC_CHECK(smc_data_set_coordinates(plan, &numbers));
+    numbers.strides = smc_dense_strides(problem->components);
+    numbers.host = problem->state;
+    if (problem->state)
+        SMC_CHECK(smc_data_set_state(plan, &numbers, false));
+    numbers.host = problem->prescribed;
+    if (problem->fixed)
+        SMC_CHECK(smc_data_set_prescribed(plan, &numbers));
+    return upload_parameters(planner);
+}
+
+void smc_form_data_release(smc_form_data *data)
+{
+    for (size_t k = 0; k < SMC_DATA_ARRAYS; k++)
+        smc_buffer_release(&data->arrays[k]);
+    smc_buffer_release(&data->prescribed);
+    smc_buffer_release(&data->masks);
+    smc_buffer_release(&data->rows);
+    smc_buffer_release(&data->stage);
+    smc_kernel_release(&data->place.kernel);
+    smc_kernel_release(&data->find_increments.kernel);
+    free(data->fixed);
+    free(data->host_stage);
+}

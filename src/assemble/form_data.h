@@ -1,0 +1,51 @@
+/* The arrays that a form's kernels read, and the one way that numbers get into them. Planning takes
+ * that way too, so an updated plan cannot differ from a fresh one. */
+#ifndef SUMAC_ASSEMBLE_FORM_DATA_H
+#define SUMAC_ASSEMBLE_FORM_DATA_H
+
+#include "assemble/data_kernel.h"
+#include "assemble/numbers.h"
+#include "assemble/supplies.h"
+
+typedef struct smc_form_plan smc_form_plan;
+typedef struct smc_planner smc_planner;
+
+/* In the order of ELEMENT_PARAMETERS. Nodes are in the schedule's order, and cells and points in
+ * the caller's. The parameters at a place lie side by side. */
+typedef enum smc_data_array {
+    SMC_COORDINATES,
+    SMC_STATE,
+    SMC_NODAL_PARAMETERS,
+    SMC_INCREMENTS, /* g - u where prescribed, else 0 */
+    SMC_CELL_PARAMETERS,
+    SMC_POINT_PARAMETERS,
+    SMC_DATA_ARRAYS,
+} smc_data_array;
+
+typedef struct smc_form_data {
+    smc_buffer arrays[SMC_DATA_ARRAYS];
+    smc_buffer prescribed; /* g, if there is a state; else it goes straight to the increments */
+    uint8_t *fixed;        /* by the mesh's node, a bit for each prescribed component; or NULL */
+    smc_buffer masks;      /* the same in the schedule's order */
+    smc_buffer rows;       /* by the mesh's node: its place in that order */
+    smc_buffer stage;      /* numbers from the host pass through this, a piece at a time */
+    void *host_stage;
+    smc_data_kernel place, find_increments;
+} smc_form_data;
+
+/* Creates the plan's arrays, gives them the problem's numbers, and fills in `prescribed`. */
+sumac_status smc_planner_upload_data(smc_planner *planner);
+void smc_form_data_release(smc_form_data *data);
+
+/* These take numbers that have been checked, and allocate nothing. Host numbers wait for the queue.
+ */
+sumac_status smc_data_set_coordinates(const smc_form_plan *plan, const smc_numbers *numbers);
+sumac_status smc_data_set_parameter(const smc_form_plan *plan, const smc_supply *supply,
+                                    const smc_numbers *numbers);
+sumac_status smc_data_set_prescribed(const smc_form_plan *plan, const smc_numbers *numbers);
+
+/* `is_ordered`: the nodes are in the schedule's order already. */
+sumac_status smc_data_set_state(const smc_form_plan *plan, const smc_numbers *numbers,
+                                bool is_ordered);
+
+#endif

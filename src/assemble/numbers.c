@@ -1,0 +1,153 @@
+#include "assemble/numbers.h"
+
+#include "array/array.h"
+#include "base/memory.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+
+static const char *const place_names[] = {
+    [SUMAC_AT_NODES] = "node", [SUMAC_AT_CELLS] = "cell", [SUMAC_AT_POINTS] = "quadrature point"};
+
+smc_quantity smc_quantity_of(const sumac_mesh *mesh, const char *name, uint32_t rank,
+                             sumac_place place)
+{
+    const uint64_t counts[] = {[SUMAC_UNIFORM] = 1,
+                               [SUMAC_AT_NODES] = mesh->node_count,
+                               [SUMAC_AT_CELLS] = mesh->cell_count,
+                               [SUMAC_AT_POINTS] = 0};
+    return (smc_quantity){mesh, name, rank, mesh->space_dimension, place, counts[place], 0};
+}
+
+static sumac_status check_count(const smc_quantity *quantity, int64_t count)
+{
+    smc_error *const error = &quantity->mesh->context->error;
+    const uint32_t width = smc_quantity_width(quantity);
+    if (count == (int64_t)(quantity->place_count * width))
+        return SUMAC_OK;
+    if (quantity->place == SUMAC_UNIFORM)
+        return SMC_FAIL(error, SUMAC_ERROR_INPUT,
+                        "'%s' is uniform, so it needs %" PRIu32 " value%s, and was given %" PRId64,
+                        quantity->name, width, width > 1 ? "s" : "", count);
+    return SMC_FAIL(error, SUMAC_ERROR_INPUT,
+                    "'%s' needs %" PRIu64 " values, %" PRIu32 " at each %s, and was given %" PRId64,
+                    quantity->name, quantity->place_count * width, width,
+                    place_names[quantity->place], count);
+}
+
+sumac_status smc_numbers_from_host(const smc_quantity *quantity, const double *values,
+                                   int64_t count, smc_numbers *numbers)
+{
+    *numbers = (smc_numbers){values, NULL, SMC_DOUBLE, quantity->place_count,
+                             smc_dense_strides(smc_quantity_width(quantity))};
+    return check_count(quantity, count);
+}
+
+/* Given the right size, finds which of an array's dimensions are places and which components. */
+static bool match_shape(const smc_quantity *quantity, const sumac_array *array,
+                        smc_strides *strides)
+{
+    const uint32_t width = smc_quantity_width(quantity);
+    uint64_t extents[SUMAC_MAX_RANK] = {0}, steps[SUMAC_MAX_RANK] = {0};
+    uint32_t rank = 0;
+    for (uint32_t d = 0; d < array->rank; d++)
+        if (array->extents[d] != 1) {
+            extents[rank] = array->extents[d];
+            steps[rank++] = array->strides[d];
+        }
+    *strides = (smc_strides){.offset = array->offset, .run = 1, .rows = 1, .columns = width};
+    if (rank <= 1) {
+        strides->across = steps[0];
+        strides->outer = width * steps[0];
+        return true;
+    }
+    if (width > 1 && extents[rank - 1] == width) {
+        strides->across = steps[--rank];
+    } else if (width > 1) {
+        if (quantity->rank != 2 || extents[rank - 1] != quantity->dimension ||
+            extents[rank - 2] != quantity->dimension)
+            return false;
+        strides->rows = strides->columns = quantity->dimension;
+        strides->across = steps[--rank];
+        strides->down = steps[--rank];
+    }
+    strides->outer = rank > 0 ? steps[0] : 0;
+    if (rank < 2)
+        return true;
+    strides->run = extents[1];
+    strides->inner = steps[1];
+    return rank == 2 && extents[1] == quantity->points_per_cell;
+}
+
+static sumac_status refuse_shape(const smc_quantity *quantity, const sumac_array *array)
+{
+    smc_text shapes = {0};
+    if (quantity->place != SUMAC_UNIFORM)
+        smc_text_add(&shapes, "[%" PRIu64 "]", quantity->place_count);
+    for (uint32_t d = 0; d < quantity->rank; d++)
+        smc_text_add(&shapes, "[%" PRIu32 "]", quantity->dimension);
+    smc_text_add(&shapes, ", but '%s' is ", array->label);
+    for (uint32_t d = 0; d < array->rank; d++)
+        smc_text_add(&shapes, "[%" PRIu64 "]", array->extents[d]);
+    smc_error_set(&array->context->error, "'%s' needs a flat array or one of the shape %s",
+                  quantity->name, smc_text_string(&shapes));
+    smc_text_release(&shapes);
+    return SUMAC_ERROR_INPUT;
+}
+
+sumac_status smc_numbers_from_array(const smc_quantity *quantity, const sumac_array *array,
+                                    smc_precision precision, smc_numbers *numbers)
+{
+    smc_error *const error = &quantity->mesh->context->error;
+    *numbers = (smc_numbers){.host = array->host,
+                             .buffer = array->buffer,
+                             .precision = array->type == SUMAC_FLOAT32 ? SMC_SINGLE : SMC_DOUBLE,
+                             .place_count = quantity->place_count};
+    if (array->context != quantity->mesh->context)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "the array '%s' for '%s' is of another context", array->label,
+                        quantity->name);
+    if (array->type != SUMAC_FLOAT32 && array->type != SUMAC_FLOAT64)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "'%s' needs floating-point values, but the array '%s' is of type %s",
+                        quantity->name, array->label, smc_type_name(array->type));
+    if (array->buffer && numbers->precision != precision)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "a device array for '%s' must have the plan's precision, but '%s' is of "
+                        "type %s",
+                        quantity->name, array->label, smc_type_name(array->type));
+    SMC_CHECK(check_count(quantity, sumac_array_size(array)));
+    return match_shape(quantity, array, &numbers->strides) ? SUMAC_OK
+                                                           : refuse_shape(quantity, array);
+}
+
+static sumac_status refuse_value(const smc_quantity *quantity, uint64_t place, double value)
+{
+    const sumac_mesh *const mesh = quantity->mesh;
+    const char *const why = isfinite(value) ? " in single precision" : "";
+    if (quantity->place == SUMAC_UNIFORM)
+        return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT, "'%s' is not finite%s",
+                        quantity->name, why);
+    if (quantity->place == SUMAC_AT_NODES)
+        return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
+                        "'%s' is not finite%s at node %" PRId64, quantity->name, why,
+                        mesh->node_numbers[place]);
+    return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
+                    "'%s' is not finite%s at the %s of index %" PRIu64, quantity->name, why,
+                    place_names[quantity->place], place);
+}
+
+sumac_status smc_numbers_check_finite(const smc_quantity *quantity, const smc_numbers *numbers,
+                                      smc_precision precision, const uint8_t *masks)
+{
+    const double largest = precision == SMC_SINGLE ? FLT_MAX : DBL_MAX;
+    for (uint64_t place = 0; numbers->host && place < numbers->place_count; place++) {
+        double values[SMC_MAX_COMPONENTS];
+        const uint32_t count = smc_numbers_read(numbers, place, values);
+        for (uint32_t k = 0; k < count; k++)
+            if (!(fabs(values[k]) <= largest) && (!masks || masks[place] >> k & 1))
+                return refuse_value(quantity, place, values[k]);
+    }
+    return SUMAC_OK;
+}

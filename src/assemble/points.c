@@ -1,0 +1,219 @@
+/* The quadrature points of a plan that has a parameter at them: choosing and giving them. */
+#include "array/array.h"
+#include "assemble/planner.h"
+#include "base/memory.h"
+#include "element/quadrature.h"
+
+#include <inttypes.h>
+
+/* The highest of the degrees that the terms would have had. */
+static sumac_status choose_rule(const smc_planner *planner, sumac_cell_type type)
+{
+    sumac_status status = SUMAC_OK;
+    smc_points *const points = &planner->plan->points;
+    const smc_term_choices choices = {.domain = SMC_CELLS,
+                                      .cell = smc_cell_of(type),
+                                      .degree = planner->plan->base.choices.quadrature,
+                                      .has_state = true};
+    smc_terms terms = {0};
+    smc_rule rule = {0};
+    SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &terms,
+                             planner->error));
+    points->degrees[type] = (uint32_t)SMC_MAX(choices.degree, 0);
+    for (size_t k = 0; k < terms.count; k++)
+        points->degrees[type] = SMC_MAX(points->degrees[type], terms.terms[k].degree);
+    SMC_TRY(smc_rule_create(choices.cell->shape, points->degrees[type], &rule, planner->error));
+    points->per_cell[type] = rule.count;
+done:
+    smc_rule_release(&rule);
+    free(terms.terms);
+    return status;
+}
+
+static sumac_status number_points(smc_planner *planner)
+{
+    const sumac_mesh *const mesh = planner->plan->mesh;
+    smc_points *const points = &planner->plan->points;
+    uint32_t *starts = NULL;
+    uint64_t count = 0;
+    SMC_CHECK(SMC_NEW(planner->error, planner->first_points, mesh->cell_count));
+    SMC_CHECK(SMC_NEW(planner->error, starts, mesh->cell_count));
+    for (uint32_t k = 0; k < planner->type_count; k++) {
+        const smc_block *const block = &mesh->blocks[planner->types[k]];
+        for (uint32_t cell = block->first; cell < block->first + block->count; cell++)
+            starts[planner->cell_positions[cell]] = points->per_cell[planner->types[k]];
+    }
+    for (uint32_t position = 0; position < mesh->cell_count; position++) {
+        const uint32_t own = starts[position];
+        starts[position] = (uint32_t)count;
+        count += own;
+    }
+    for (uint32_t cell = 0; cell < mesh->cell_count; cell++)
+        planner->first_points[cell] = starts[planner->cell_positions[cell]];
+    free(starts);
+    if (count > UINT32_MAX)
+        return SMC_FAIL(planner->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: a parameter can have values at up to %" PRIu32
+                        " points, and the mesh has %" PRIu64,
+                        mesh->name, UINT32_MAX, count);
+    points->count = (uint32_t)count;
+    return SUMAC_OK;
+}
+
+sumac_status smc_planner_index_places(smc_planner *planner)
+{
+    const uint32_t *const widths = planner->plan->supplies.widths;
+    if (widths[SUMAC_AT_CELLS] > 0 || widths[SUMAC_AT_POINTS] > 0)
+        SMC_CHECK(smc_mesh_cell_positions(planner->plan->mesh, &planner->cell_positions));
+    if (widths[SUMAC_AT_POINTS] == 0)
+        return SUMAC_OK;
+    for (uint32_t k = 0; k < planner->type_count; k++)
+        SMC_CHECK(choose_rule(planner, planner->types[k]));
+    return number_points(planner);
+}
+
+smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint32_t rank,
+                               sumac_place place)
+{
+    smc_quantity quantity = smc_quantity_of(plan->mesh, name, rank, place);
+    if (place != SUMAC_AT_POINTS)
+        return quantity;
+    quantity.place_count = plan->points.count;
+    for (size_t type = 0; type < SMC_CELL_TYPES; type++)
+        if (plan->points.per_cell[type] > 0 &&
+            plan->mesh->blocks[type].count == plan->mesh->cell_count)
+            quantity.points_per_cell = plan->points.per_cell[type];
+    return quantity;
+}
+
+int64_t sumac_plan_point_count(const sumac_plan *plan)
+{
+    return plan && plan->way == &smc_form_way ? ((const smc_form_plan *)plan)->points.count : 0;
+}
+
+int32_t sumac_plan_points_per_cell(const sumac_plan *plan, sumac_cell_type type)
+{
+    if (sumac_plan_point_count(plan) == 0 || (uint32_t)type >= SMC_CELL_TYPES)
+        return 0;
+    return (int32_t)((const smc_form_plan *)plan)->points.per_cell[type];
+}
+
+/* The positions or the weights. Those for the host pass through a buffer of their own. */
+typedef struct result {
+    smc_quantity quantity;
+    smc_numbers wanted, written;
+    void *host;
+    smc_buffer scratch;
+} result;
+
+enum { POSITIONS, WEIGHTS, RESULT_COUNT };
+
+static sumac_status start_results(const sumac_plan *base, const char *function, result *results)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    SMC_CHECK(smc_plan_check_way(base, &smc_form_way, function));
+    if (plan->points.count == 0)
+        return SMC_FAIL(&base->context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: the plan has no one rule for all its terms, since no parameter was "
+                        "given or declared SUMAC_AT_POINTS",
+                        function);
+    results[POSITIONS] =
+        (result){.quantity = smc_plan_quantity(plan, "positions", 1, SUMAC_AT_POINTS)};
+    results[WEIGHTS] = (result){.quantity = smc_plan_quantity(plan, "weights", 0, SUMAC_AT_POINTS)};
+    return SUMAC_OK;
+}
+
+static sumac_status prepare_result(const sumac_plan *plan, result *own)
+{
+    const uint32_t width = smc_quantity_width(&own->quantity);
+    own->written = own->wanted;
+    if (!own->host)
+        return SUMAC_OK;
+    own->written = (smc_numbers){.buffer = &own->scratch, .strides = smc_dense_strides(width)};
+    return smc_buffer_create_reals(plan->context, "the quadrature points",
+                                   plan->choices.schedule.precision,
+                                   own->quantity.place_count * width, NULL, &own->scratch);
+}
+
+static sumac_status deliver(const result *own, smc_precision precision)
+{
+    void *mapped = NULL;
+    if (!own->host)
+        return SUMAC_OK;
+    SMC_CHECK(smc_span_map(smc_whole(&own->scratch), &mapped));
+    const smc_numbers found = {
+        .host = mapped, .precision = precision, .strides = own->written.strides};
+    for (uint64_t point = 0; point < own->quantity.place_count; point++) {
+        double values[SMC_MAX_COMPONENTS] = {0};
+        uint64_t elements[SMC_MAX_COMPONENTS];
+        const uint32_t count = smc_strides_locate(&own->wanted.strides, point, elements);
+        smc_numbers_read(&found, point, values);
+        for (uint32_t k = 0; k < count; k++)
+            if (own->wanted.precision == SMC_SINGLE)
+                ((float *)own->host)[elements[k]] = (float)values[k];
+            else
+                ((double *)own->host)[elements[k]] = values[k];
+    }
+    smc_buffer_unmap(&own->scratch, mapped);
+    return SUMAC_OK;
+}
+
+static sumac_status give_results(const sumac_plan *plan, result *results)
+{
+    sumac_status status = SUMAC_OK;
+    for (size_t k = 0; k < RESULT_COUNT; k++)
+        SMC_TRY(prepare_result(plan, &results[k]));
+    SMC_TRY(smc_cells_find_points((const smc_form_plan *)plan, &results[POSITIONS].written,
+                                  &results[WEIGHTS].written));
+    for (size_t k = 0; k < RESULT_COUNT; k++)
+        SMC_TRY(deliver(&results[k], plan->choices.schedule.precision));
+done:
+    for (size_t k = 0; k < RESULT_COUNT; k++)
+        smc_buffer_release(&results[k].scratch);
+    return status;
+}
+
+static sumac_status want_on_host(result *own, double *values, int64_t count)
+{
+    own->host = values;
+    return values ? smc_numbers_from_host(&own->quantity, values, count, &own->wanted) : SUMAC_OK;
+}
+
+sumac_status sumac_plan_points(sumac_plan *plan, double *positions, int64_t position_count,
+                               double *weights, int64_t weight_count)
+{
+    result results[RESULT_COUNT];
+    SMC_CHECK(start_results(plan, __func__, results));
+    SMC_CHECK(want_on_host(&results[POSITIONS], positions, position_count));
+    SMC_CHECK(want_on_host(&results[WEIGHTS], weights, weight_count));
+    return give_results(plan, results);
+}
+
+static sumac_status want_in_array(const sumac_plan *plan, result *own, const sumac_array *array)
+{
+    if (!array)
+        return SUMAC_OK;
+    SMC_CHECK(smc_numbers_from_array(&own->quantity, array, plan->choices.schedule.precision,
+                                     &own->wanted));
+    own->host = array->host;
+    if (!smc_array_is_unaliased(array) ||
+        (array->buffer && array->buffer->flags & CL_MEM_READ_ONLY))
+        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
+                        "the array '%s' cannot take the %s: it is read-only, or its elements share "
+                        "memory",
+                        array->label, own->quantity.name);
+    return SUMAC_OK;
+}
+
+sumac_status sumac_plan_points_array(sumac_plan *plan, sumac_array *positions, sumac_array *weights)
+{
+    result results[RESULT_COUNT];
+    SMC_CHECK(start_results(plan, __func__, results));
+    SMC_CHECK(want_in_array(plan, &results[POSITIONS], positions));
+    SMC_CHECK(want_in_array(plan, &results[WEIGHTS], weights));
+    if (positions && weights && smc_arrays_may_overlap(positions, weights))
+        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: the arrays '%s' and '%s' overlap", __func__, positions->label,
+                        weights->label);
+    return give_results(plan, results);
+}

@@ -1,0 +1,230 @@
+/* New data for the plan of a problem. Everything is checked before anything changes. */
+#include "array/array.h"
+#include "assemble/form_plan.h"
+#include "linalg/vector.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* What a caller passed: an array, or else `count` doubles. */
+typedef struct offer {
+    const sumac_array *array;
+    const double *values;
+    int64_t count;
+} offer;
+
+static bool is_on_host(offer given)
+{
+    return !given.array || !given.array->buffer;
+}
+
+static sumac_status check_call(const sumac_plan *plan, const char *function, const char *name,
+                               offer given)
+{
+    SMC_CHECK(smc_plan_check_way(plan, &smc_form_way, function));
+    if (!name || (!given.array && !given.values))
+        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT, "%s: %s is NULL", function,
+                        name ? "values" : "the name");
+    return SUMAC_OK;
+}
+
+static sumac_status take_numbers(const smc_form_plan *plan, const smc_quantity *quantity,
+                                 offer given, smc_numbers *numbers)
+{
+    if (!given.array)
+        return smc_numbers_from_host(quantity, given.values, given.count, numbers);
+    SMC_CHECK(smc_numbers_from_array(quantity, given.array, plan->base.choices.schedule.precision,
+                                     numbers));
+    /* A mirror may lie in memory that commands in the queue have yet to write. */
+    return is_on_host(given) ? smc_device_finish(plan->base.context) : SUMAC_OK;
+}
+
+static sumac_status take_finite(const smc_form_plan *plan, const smc_quantity *quantity,
+                                offer given, const uint8_t *masks, smc_numbers *numbers)
+{
+    SMC_CHECK(take_numbers(plan, quantity, given, numbers));
+    return smc_numbers_check_finite(quantity, numbers, plan->base.choices.schedule.precision,
+                                    masks);
+}
+
+/* The host may give x, y and z in any dimension, as sumac_mesh_coordinates() has them. */
+static sumac_status drop_unused_axes(const sumac_mesh *mesh, smc_numbers *numbers)
+{
+    for (uint64_t node = 0; node < numbers->place_count; node++) {
+        double position[SMC_MAX_COMPONENTS];
+        const uint32_t count = smc_numbers_read(numbers, node, position);
+        for (uint32_t axis = mesh->space_dimension; axis < count; axis++)
+            if (position[axis] != mesh->coordinates[axis])
+                return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
+                                "%s: node %" PRId64 " cannot move along %c, since the mesh lies in "
+                                "a space of dimension %" PRIu32,
+                                mesh->name, mesh->node_numbers[node], "xyz"[axis],
+                                mesh -> space_dimension);
+    }
+    numbers->strides.columns = mesh->space_dimension;
+    return SUMAC_OK;
+}
+
+static sumac_status set_coordinates(sumac_plan *base, const char *function, offer given)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    SMC_CHECK(check_call(base, function, "position", given));
+    if (base->choices.fixes_coordinates)
+        return SMC_FAIL(&base->context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: the plan was made with the option coordinates=fixed", function);
+    smc_quantity quantity = smc_plan_quantity(plan, "position", 1, SUMAC_AT_NODES);
+    const int64_t count = given.array ? sumac_array_size(given.array) : given.count;
+    if (is_on_host(given) && count == 3 * (int64_t)quantity.place_count)
+        quantity.dimension = 3;
+    smc_numbers numbers;
+    SMC_CHECK(take_finite(plan, &quantity, given, NULL, &numbers));
+    if (quantity.dimension > plan->mesh->space_dimension)
+        SMC_CHECK(drop_unused_axes(plan->mesh, &numbers));
+    SMC_CHECK(smc_cells_prepare_move(plan));
+    return smc_data_set_coordinates(plan, &numbers);
+}
+
+sumac_status sumac_plan_set_coordinates(sumac_plan *plan, const double *values, int64_t count)
+{
+    return set_coordinates(plan, __func__, (offer){NULL, values, count});
+}
+
+sumac_status sumac_plan_set_coordinates_array(sumac_plan *plan, const sumac_array *values)
+{
+    return set_coordinates(plan, __func__, (offer){.array = values});
+}
+
+static sumac_status set_constant(smc_form_plan *plan, smc_supply *supply,
+                                 const smc_quantity *quantity, offer given)
+{
+    smc_numbers numbers;
+    if (!is_on_host(given))
+        return SMC_FAIL(&plan->base.context->error, SUMAC_ERROR_ARGUMENT,
+                        "'%s' is a constant, which the host computes with; to give it from the "
+                        "device, declare it SUMAC_UNIFORM with sumac_problem_declare() before "
+                        "planning",
+                        quantity->name);
+    SMC_CHECK(take_numbers(plan, quantity, given, &numbers));
+    SMC_CHECK(smc_numbers_check_finite(quantity, &numbers, SMC_DOUBLE, NULL));
+    const smc_supply before = *supply;
+    smc_numbers_read(&numbers, 0, supply->constants);
+    const sumac_status status = smc_constants_update(&plan->constants);
+    if (status != SUMAC_OK)
+        *supply = before;
+    return status;
+}
+
+static sumac_status set_parameter(sumac_plan *base, const char *function, const char *parameter,
+                                  offer given, const char *group)
+{
+    smc_form_plan *const plan = (smc_form_plan *)base;
+    smc_supply *supply = NULL;
+    SMC_CHECK(check_call(base, function, parameter, given));
+    SMC_CHECK(smc_supplies_find(&plan->supplies, parameter, group, &supply));
+    const smc_quantity quantity = smc_plan_quantity(
+        plan, parameter, plan->supplies.form->parameters[supply->parameter].rank, supply->place);
+    if (supply->kind == SMC_SUPPLY_CONSTANT)
+        return set_constant(plan, supply, &quantity, given);
+    smc_numbers numbers;
+    SMC_CHECK(take_finite(plan, &quantity, given, NULL, &numbers));
+    SMC_CHECK(smc_data_set_parameter(plan, supply, &numbers));
+    supply->is_awaited = false;
+    return SUMAC_OK;
+}
+
+sumac_status sumac_plan_set_parameter(sumac_plan *plan, const char *parameter, const double *values,
+                                      int64_t count, const char *group)
+{
+    return set_parameter(plan, __func__, parameter, (offer){NULL, values, count}, group);
+}
+
+sumac_status sumac_plan_set_parameter_array(sumac_plan *plan, const char *parameter,
+                                            const sumac_array *values, const char *group)
+{
+    return set_parameter(plan, __func__, parameter, (offer){.array = values}, group);
+}
+
+static sumac_status take_field(const smc_form_plan *plan, const char *field, offer given,
+                               const uint8_t *masks, smc_numbers *numbers)
+{
+    const sumac_form *const form = plan->supplies.form;
+    SMC_CHECK(smc_check_field(form, field, strlen(field)));
+    const smc_quantity quantity = smc_plan_quantity(plan, field, form->field.rank, SUMAC_AT_NODES);
+    return take_finite(plan, &quantity, given, masks, numbers);
+}
+
+static sumac_status check_has_state(const smc_form_plan *plan, const char *function)
+{
+    if (plan->data.arrays[SMC_STATE].bytes > 0)
+        return SUMAC_OK;
+    return SMC_FAIL(&plan->base.context->error, SUMAC_ERROR_INPUT,
+                    "%s: the problem had no state, so the plan's kernels take it as zero; call "
+                    "sumac_problem_set_state() before planning, if only with \"0\"",
+                    function);
+}
+
+static sumac_status set_state(sumac_plan *base, const char *function, const char *field,
+                              offer given)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_numbers numbers;
+    SMC_CHECK(check_call(base, function, field, given));
+    SMC_CHECK(check_has_state(plan, function));
+    SMC_CHECK(take_field(plan, field, given, NULL, &numbers));
+    return smc_data_set_state(plan, &numbers, false);
+}
+
+sumac_status sumac_plan_set_state(sumac_plan *plan, const char *field, const double *values,
+                                  int64_t count)
+{
+    return set_state(plan, __func__, field, (offer){NULL, values, count});
+}
+
+sumac_status sumac_plan_set_state_array(sumac_plan *plan, const char *field,
+                                        const sumac_array *values)
+{
+    return set_state(plan, __func__, field, (offer){.array = values});
+}
+
+sumac_status sumac_plan_set_state_vector(sumac_plan *plan, const sumac_vector *state)
+{
+    const smc_form_plan *const own = (const smc_form_plan *)plan;
+    SMC_CHECK(smc_plan_check_way(plan, &smc_form_way, __func__));
+    SMC_CHECK(check_has_state(own, __func__));
+    const smc_precision precision = plan->choices.schedule.precision;
+    SMC_CHECK(smc_vector_check_fit(state,
+                                   smc_numbered_space(plan->context, plan->numbering, precision), 1,
+                                   __func__, "state"));
+    const smc_span span = smc_vector_span(state);
+    smc_numbers numbers = {NULL, span.buffer, precision, own->mesh->node_count,
+                           smc_dense_strides(own->order->components)};
+    numbers.strides.offset = span.offset / smc_real_size(precision);
+    return smc_data_set_state(own, &numbers, plan->numbering == own->order);
+}
+
+static sumac_status set_prescribed(sumac_plan *base, const char *function, const char *field,
+                                   offer given)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_numbers numbers;
+    SMC_CHECK(check_call(base, function, field, given));
+    if (!plan->data.fixed)
+        return SMC_FAIL(&base->context->error, SUMAC_ERROR_INPUT,
+                        "%s: the plan prescribes no unknown; choose them with sumac_problem_fix() "
+                        "or sumac_problem_fix_nodes() before planning",
+                        function);
+    SMC_CHECK(take_field(plan, field, given, plan->data.fixed, &numbers));
+    return smc_data_set_prescribed(plan, &numbers);
+}
+
+sumac_status sumac_plan_set_prescribed(sumac_plan *plan, const char *field, const double *values,
+                                       int64_t count)
+{
+    return set_prescribed(plan, __func__, field, (offer){NULL, values, count});
+}
+
+sumac_status sumac_plan_set_prescribed_array(sumac_plan *plan, const char *field,
+                                             const sumac_array *values)
+{
+    return set_prescribed(plan, __func__, field, (offer){.array = values});
+}

@@ -22,6 +22,17 @@ sumac_status smc_data_kernel_create(const sumac_plan *plan, const char *name,
     return status;
 }
 
+static sumac_status warm_up(const smc_data_kernel *kernel)
+{
+    sumac_context *const context = kernel->kernel.context;
+    smc_context_start_timer(context, "build");
+    sumac_status status = smc_kernel_launch(&kernel->kernel, kernel->groups, kernel->group_size);
+    if (status == SUMAC_OK)
+        status = smc_device_finish(context);
+    smc_context_stop_timer(context);
+    return status;
+}
+
 sumac_status smc_data_kernel_run(const smc_data_kernel *kernel, uint64_t count,
                                  const smc_argument *arguments, size_t argument_count)
 {
@@ -33,5 +44,7 @@ sumac_status smc_data_kernel_run(const smc_data_kernel *kernel, uint64_t count,
                              : smc_kernel_set_buffer(&kernel->kernel, 1 + k,
                                                      own->buffer ? own->buffer : &none));
     }
+    if (count == 0)
+        return warm_up(kernel);
     return smc_kernel_launch(&kernel->kernel, kernel->groups, kernel->group_size);
 }

@@ -26,8 +26,8 @@ typedef struct smc_argument {
         .value = &(object), .bytes = sizeof(object)                                                \
     }
 
-/* Every kernel takes a count of its work first, and then the arguments. Planning runs each once, if
- * only with no work, since some drivers finish compiling then. Does not block. */
+/* Every kernel takes a count of its work first, and then the arguments. Does not block, unless
+ * there is no work: planning runs each kernel so, since some drivers finish compiling then. */
 sumac_status smc_data_kernel_run(const smc_data_kernel *kernel, uint64_t count,
                                  const smc_argument *arguments, size_t argument_count);
 

@@ -75,7 +75,7 @@ static const smc_buffer *prescribed_buffer(const smc_form_data *data)
     return data->prescribed.bytes > 0 ? &data->prescribed : &data->arrays[SMC_INCREMENTS];
 }
 
-static sumac_status find_increments(const smc_form_plan *plan)
+static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_count)
 {
     const smc_form_data *const data = &plan->data;
     const smc_argument arguments[] = {{.buffer = &data->masks},
@@ -85,7 +85,7 @@ static sumac_status find_increments(const smc_form_plan *plan)
                                       {.buffer = &data->arrays[SMC_INCREMENTS]}};
     if (!data->fixed)
         return SUMAC_OK;
-    return smc_data_kernel_run(&data->find_increments, plan->mesh->node_count, arguments,
+    return smc_data_kernel_run(&data->find_increments, node_count, arguments,
                                SMC_LENGTH(arguments));
 }
 
@@ -116,7 +116,7 @@ sumac_status smc_data_set_prescribed(const smc_form_plan *plan, const smc_number
     const destination to = {prescribed_buffer(&plan->data), plan->order->components, 0,
                             &plan->data.rows};
     SMC_CHECK(copy_in(plan, numbers, &to));
-    return find_increments(plan);
+    return find_increments(plan, plan->mesh->node_count);
 }
 
 sumac_status smc_data_set_state(const smc_form_plan *plan, const smc_numbers *numbers,
@@ -125,7 +125,7 @@ sumac_status smc_data_set_state(const smc_form_plan *plan, const smc_numbers *nu
     const destination to = {&plan->data.arrays[SMC_STATE], plan->order->components, 0,
                             is_ordered ? NULL : &plan->data.rows};
     SMC_CHECK(copy_in(plan, numbers, &to));
-    return find_increments(plan);
+    return find_increments(plan, plan->mesh->node_count);
 }
 
 static sumac_status create_arrays(const smc_planner *planner)
@@ -180,7 +180,8 @@ static sumac_status prepare_constraints(smc_planner *planner)
         planner->prescribed[plan->order->to_device[node]] = plan->data.fixed[node];
     SMC_CHECK(smc_buffer_create(plan->base.context, "the constraints", nodes, planner->prescribed,
                                 &plan->data.masks));
-    return smc_data_kernel_create(&plan->base, "find_increments", &plan->data.find_increments);
+    SMC_CHECK(smc_data_kernel_create(&plan->base, "find_increments", &plan->data.find_increments));
+    return find_increments(plan, 0);
 }
 
 static sumac_status upload_parameters(const smc_planner *planner)
@@ -208,6 +209,7 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
     const sumac_problem *const problem = planner->problem;
     SMC_CHECK(create_arrays(planner));
     SMC_CHECK(smc_data_kernel_create(&plan->base, "place_values", &plan->data.place));
+    SMC_CHECK(scatter(&plan->data, &(smc_numbers){0}, 0, &(destination){0}));
     if (problem->fixed)
         SMC_CHECK(prepare_constraints(planner));
 

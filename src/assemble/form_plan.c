@@ -26,12 +26,12 @@ static void release(sumac_plan *base)
     sumac_mesh_destroy(plan->mesh);
 }
 
-static sumac_status run_steps(const smc_steps *steps, const smc_buffer *values)
+static sumac_status run_steps(const smc_steps *steps, smc_span values)
 {
     if (!steps->overwrites)
-        SMC_CHECK(smc_buffer_zero(values));
+        SMC_CHECK(smc_span_zero(values));
     for (uint32_t k = 0; k < steps->count; k++)
-        SMC_CHECK(smc_pass_run(&steps->steps[k].pass, smc_whole(values)));
+        SMC_CHECK(smc_pass_run(&steps->steps[k].pass, values));
     return SUMAC_OK;
 }
 
@@ -43,8 +43,8 @@ static sumac_status assemble(sumac_plan *base, const smc_span *matrix, const smc
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
     if (vector)
-        SMC_CHECK(run_steps(&plan->vector, vector->buffer));
-    return matrix ? run_steps(&plan->matrix, matrix->buffer) : SUMAC_OK;
+        SMC_CHECK(run_steps(&plan->vector, *vector));
+    return matrix ? run_steps(&plan->matrix, *matrix) : SUMAC_OK;
 }
 
 static void explain(const sumac_plan *plan, uint32_t cell)

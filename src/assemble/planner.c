@@ -43,10 +43,13 @@ static sumac_status number_unknowns(smc_planner *planner)
     if (status == SUMAC_OK)
         status = smc_numbering_create(plan->mesh->node_count, planner->problem->components, order,
                                       &plan->order, planner->error);
-    if (status == SUMAC_OK)
-        plan->base.numbering = smc_numbering_retain(plan->order);
     free(order);
-    return status;
+    SMC_CHECK(status);
+    if (!plan->base.choices.renumbers)
+        return smc_numbering_create(plan->mesh->node_count, planner->problem->components, NULL,
+                                    &plan->base.numbering, planner->error);
+    plan->base.numbering = smc_numbering_retain(plan->order);
+    return SUMAC_OK;
 }
 
 static sumac_status rank_cells(smc_planner *planner)
@@ -66,9 +69,9 @@ static sumac_status find_pattern(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     uint64_t *row_starts = NULL;
     uint32_t *columns = NULL;
-    const smc_axis axis = {plan->base.numbering, plan->base.numbering};
-    SMC_CHECK(smc_sparsity_find(planner->incidences, planner->type_count, axis, axis,
-                                &row_starts, &columns, planner->error));
+    const smc_axis axis = {plan->order, plan->base.numbering};
+    SMC_CHECK(smc_sparsity_find(planner->incidences, planner->type_count, axis, axis, &row_starts,
+                                &columns, planner->error));
     SMC_CHECK(smc_pattern_create(plan->base.context, plan->base.numbering, plan->base.numbering,
                                  plan->base.choices.layout, row_starts, columns,
                                  &plan->base.pattern));
@@ -97,11 +100,10 @@ static sumac_status add_constraints(const smc_planner *planner, const smc_target
 static sumac_status schedule_sums(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
-    planner->vector = (smc_target){.row_count = plan->mesh->node_count,
-                                   .block_rows = planner->problem->components,
-                                   .prescribed = planner->prescribed};
-    planner->matrix = planner->vector;
-    planner->matrix.pattern = plan->base.pattern;
+    const smc_axis axis = {plan->order, plan->base.numbering};
+    planner->matrix = smc_matrix_target(plan->base.pattern, axis, axis);
+    planner->vector = smc_vector_target(axis);
+    planner->matrix.prescribed = planner->vector.prescribed = planner->prescribed;
     SMC_CHECK(smc_planner_add_integral(planner, SMC_CELLS));
     SMC_CHECK(smc_planner_add_integral(planner, SMC_BOUNDARY));
     if (!planner->prescribed)

@@ -33,10 +33,8 @@ static sumac_status take_numbers(const smc_form_plan *plan, const smc_quantity *
 {
     if (!given.array)
         return smc_numbers_from_host(quantity, given.values, given.count, numbers);
-    SMC_CHECK(smc_numbers_from_array(quantity, given.array, plan->base.choices.schedule.precision,
-                                     numbers));
-    /* A mirror may lie in memory that commands in the queue have yet to write. */
-    return is_on_host(given) ? smc_device_finish(plan->base.context) : SUMAC_OK;
+    return smc_numbers_from_array(quantity, given.array, plan->base.choices.schedule.precision,
+                                  numbers);
 }
 
 static sumac_status take_finite(const smc_form_plan *plan, const smc_quantity *quantity,

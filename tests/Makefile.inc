@@ -48,4 +48,5 @@ include tests/linalg/Makefile.inc
 include tests/stored/Makefile.inc
 include tests/io/Makefile.inc
 include tests/tools/Makefile.inc
+include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc

@@ -10,7 +10,6 @@ enum {
     /* A CPU driver keeps private variables on a thread's stack. */
     MAX_PRIVATE_BYTES = 128 << 10,
     MAX_SCRATCH_BYTES = 256 << 20,
-    MAX_GROUP_SCRATCH_BYTES = 2 << 20,
     RESIDENT_GROUPS_A_UNIT = 4,
     CACHE_LINE_REALS = 16,
     /* What a compiler may take of local memory for itself. */
@@ -89,20 +88,6 @@ bool smc_draft_may_mirror(const smc_draft *draft)
            request->target->pattern && request->incidence->columns == request->incidence->nodes;
 }
 
-bool smc_draft_holds_whole_matrix(const smc_draft *draft)
-{
-    const smc_element *const element = draft->request->element;
-    return element->node_inputs == 0 && element->parts == 1 &&
-           element->state_size >= (uint64_t)smc_draft_pair_count(draft) *
-                                      smc_target_block_size(draft->request->target);
-}
-
-size_t smc_draft_scratch_states(const smc_draft *draft, size_t usual)
-{
-    const size_t bytes = (draft->request->element->state_size | 1) * draft->real_size;
-    return SMC_MIN(usual, smc_divide_up(MAX_GROUP_SCRATCH_BYTES, bytes));
-}
-
 uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
 {
     const smc_schedule *const schedule = draft->request->schedule;
@@ -117,8 +102,7 @@ uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
         lanes = 1;
 
     const size_t state_reals = (size_t)element->state_size * lanes;
-    const bool is_private =
-        !element->needs_global_state && state_reals * draft->real_size <= MAX_PRIVATE_BYTES;
+    const bool is_private = state_reals * draft->real_size <= MAX_PRIVATE_BYTES;
     *state_scratch = is_private ? 0 : smc_round_up(state_reals, CACHE_LINE_REALS);
     smc_draft_define(draft, "LANES", lanes);
     smc_draft_define(draft, "GROUP_SIZE", 1);

@@ -35,12 +35,6 @@ void smc_draft_count_entries(smc_draft *draft, uint64_t count);
 /* Whether a kernel may take block (b, a) from block (a, b). */
 bool smc_draft_may_mirror(const smc_draft *draft);
 
-/* Whether the element's state is no smaller than all its blocks, and takes one work-item. */
-bool smc_draft_holds_whole_matrix(const smc_draft *draft);
-
-/* For the GPU shapes: how many states, up to `usual`, a work-group may keep in scratch. */
-size_t smc_draft_scratch_states(const smc_draft *draft, size_t usual);
-
 /* For the CPU shapes: defines the lanes, and where a state is kept. Gives the scratch it needs. */
 uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch);
 

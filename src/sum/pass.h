@@ -35,7 +35,6 @@ typedef struct smc_element {
     uint32_t cell_inputs, state_size, parts;
     bool is_symmetric; /* bit for bit, as must be any sums that the pass continues */
     bool needs_one_lane;
-    bool needs_global_state; /* STATE_SPACE must be `global` */
     /* ELEMENT_PARAMETERS are these buffers, which must outlive the pass, and then whatever `bind`
      * sets, if it is not NULL. Planning calls it for a launch that has no work. */
     size_t argument_count;

@@ -7,8 +7,6 @@ enum {
     LOCAL_BYTES = 24 << 10,
     /* With few cells under way at once, what they write to stays in a GPU's cache. */
     MAX_GROUP_CELLS = 64,
-    /* Fewer whole matrices than this would leave most of a group idle while they are computed. */
-    MIN_WHOLE_MATRICES = 32,
 };
 
 static sumac_status shape_for_cpu(smc_draft *draft, smc_launch *launch)
@@ -33,9 +31,8 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
 
     const size_t fitting = (room - SMC_MIN(room, group_size * staged_size)) / state_stride;
     const size_t busy = SMC_MIN(smc_divide_up(group_size, element->parts), MAX_GROUP_CELLS);
-    const size_t needed = smc_draft_holds_whole_matrix(draft) ? MIN_WHOLE_MATRICES : 1;
-    const bool is_local = !element->needs_global_state && fitting >= SMC_MIN(needed, busy);
-    const size_t cells = is_local ? SMC_MIN(fitting, busy) : smc_draft_scratch_states(draft, busy);
+    const bool is_local = fitting > 0;
+    const size_t cells = is_local ? SMC_MIN(fitting, busy) : 1;
     smc_draft_define(draft, "LANES", 1);
     smc_draft_define(draft, "GROUP_SIZE", group_size);
     smc_draft_define(draft, "GROUP_CELLS", cells);
@@ -45,7 +42,7 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
     launch->groups = smc_divide_up(launch->count, cells);
     if (is_local)
         return SUMAC_OK;
-    return smc_draft_reserve_scratch(draft, cells * state_stride, &launch->groups);
+    return smc_draft_reserve_scratch(draft, state_stride, &launch->groups);
 }
 
 sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)

@@ -17,9 +17,8 @@ enum {
     MAX_PRIVATE_VECTOR_STATE = 256,
     USUAL_WAITING_VALUES = 36,
     MAX_WAITING_VALUES = 48,
-    /* Local memory holds enough whole element matrices for a tile, up to this size. */
+    /* The values of a cell whose state is its matrix, which is then no cheaper to store. */
     MAX_PRIVATE_MATRIX = 64,
-    SCRATCH_GROUP_SIZE = 256,
 };
 
 /* Measured on an H100. Larger tiles repeat fewer cells, and smaller groups hide each other's
@@ -37,8 +36,7 @@ typedef struct gpu_shape {
     smc_tile_shape tile;
     uint32_t longest_row, most_touches;
     uint32_t group_size, columns_at_once;
-    size_t room;       /* reals of local memory */
-    bool uses_scratch; /* in place of local memory, even where that would do */
+    size_t room; /* reals of local memory */
 } gpu_shape;
 
 static void measure_rows(const smc_draft *draft, gpu_shape *shape)
@@ -117,24 +115,12 @@ static bool suits_one_work_item(const smc_draft *draft)
     const smc_element *const element = draft->request->element;
     const smc_target *const target = draft->request->target;
     const size_t values = (size_t)smc_draft_pair_count(draft) * smc_target_block_size(target);
-    if (element->needs_global_state)
-        return false;
-    if (smc_draft_holds_whole_matrix(draft))
-        return values <= MAX_PRIVATE_MATRIX && element->state_size <= MAX_PRIVATE_VECTOR_STATE;
     if (!target->pattern)
         return SMC_MAX(element->state_size, values) <= MAX_PRIVATE_VECTOR_STATE;
+    if (element->node_inputs == 0 && element->state_size >= values)
+        return values <= MAX_PRIVATE_MATRIX && element->state_size <= MAX_PRIVATE_VECTOR_STATE;
     return target->block_rows == 1 && element->state_size <= MAX_PRIVATE_STATE &&
            values * element->parts <= MAX_PRIVATE_PRODUCTS;
-}
-
-/* Local memory would hold so few cells that most work-items had none, and each cell would be
- * computed again for nearly every one of its rows. */
-static void store_in_scratch(const smc_draft *draft, gpu_shape *shape)
-{
-    shape->uses_scratch = true;
-    shape->group_size = smc_draft_group_size(draft, SCRATCH_GROUP_SIZE);
-    shape->tile.max_size = SIZE_MAX;
-    shape->tile.max_visits = (uint32_t)smc_draft_scratch_states(draft, shape->group_size);
 }
 
 static void choose_store(smc_draft *draft, gpu_shape *shape)
@@ -151,8 +137,6 @@ static void choose_store(smc_draft *draft, gpu_shape *shape)
         shape->tile.max_visits = UINT32_MAX;
     if (suits_one_work_item(draft))
         store_cells(draft, shape);
-    else if (element->needs_global_state || smc_draft_holds_whole_matrix(draft))
-        store_in_scratch(draft, shape);
     else if (target->pattern && element->parts > 1)
         try_storing_rows(draft, shape);
     if (draft->request->schedule->tile_size)
@@ -167,7 +151,7 @@ static void choose_staging(const smc_draft *draft, gpu_shape *shape)
     const size_t passes = block_size > 1 ? 2 : shape->format.store == SMC_STORES_ROWS ? 5 : 3;
     const size_t entries = SMC_MIN(passes * shape->group_size, shape->room / block_size);
     shape->tile.max_entries = (uint32_t)SMC_MIN(entries, 1U << SMC_PACKET_ENTRY_BITS);
-    shape->format.is_staged = !shape->uses_scratch && shape->longest_row <= shape->tile.max_entries;
+    shape->format.is_staged = shape->longest_row <= shape->tile.max_entries;
     if (!shape->format.is_staged)
         shape->tile.max_entries = UINT32_MAX;
     shape->tile.reorders_entries = !shape->format.is_staged;
@@ -216,7 +200,7 @@ sumac_status smc_plan_tiled_gpu(smc_draft *draft)
     SMC_CHECK(smc_tiles_upload(draft, &shape.tile, &totals));
 
     /* If one row alone is too large for local memory, scratch stands in for it. */
-    const bool is_local = !shape.uses_scratch && totals.max_size <= shape.tile.max_size;
+    const bool is_local = totals.max_size <= shape.tile.max_size;
     smc_launch launch = {
         .count = totals.count, .groups = totals.count, .group_size = shape.group_size};
     if (!is_local) {

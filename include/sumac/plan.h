@@ -19,7 +19,8 @@ SUMAC_API void sumac_options_destroy(sumac_options *options);
 SUMAC_API sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options *options,
                                          sumac_plan **plan);
 
-/* The same for the caller's element code: one for each batch of the connectivity. */
+/* The same for the caller's element code, one for each batch of the connectivity. It fills K(i, j)
+ * and F(i) for a `cell`, from the arguments that it has at each assembly. */
 SUMAC_API sumac_status sumac_plan_create_elements(const sumac_connectivity *connectivity,
                                                   sumac_code *const *codes, int32_t code_count,
                                                   const sumac_options *options, sumac_plan **plan);
@@ -28,6 +29,20 @@ SUMAC_API sumac_status sumac_plan_create_elements(const sumac_connectivity *conn
 SUMAC_API sumac_status sumac_plan_create_sum(const sumac_connectivity *connectivity,
                                              const sumac_options *options, sumac_plan **plan);
 SUMAC_API void sumac_plan_destroy(sumac_plan *plan);
+
+/* The device memory that such a plan would hold, and each of its matrices and vectors. These plan
+ * on the host, but allocate and build nothing on the device. Outputs may be NULL. */
+SUMAC_API sumac_status sumac_plan_estimate(const sumac_problem *problem,
+                                           const sumac_options *options, int64_t *plan_bytes,
+                                           int64_t *matrix_bytes, int64_t *vector_bytes);
+SUMAC_API sumac_status sumac_plan_estimate_elements(const sumac_connectivity *connectivity,
+                                                    sumac_code *const *codes, int32_t code_count,
+                                                    const sumac_options *options,
+                                                    int64_t *plan_bytes, int64_t *matrix_bytes,
+                                                    int64_t *vector_bytes);
+SUMAC_API sumac_status sumac_plan_estimate_sum(const sumac_connectivity *connectivity,
+                                               const sumac_options *options, int64_t *plan_bytes,
+                                               int64_t *matrix_bytes, int64_t *vector_bytes);
 
 /* "tiled", "rank", "globalnz" or "atomic". */
 SUMAC_API const char *sumac_plan_strategy(const sumac_plan *plan);
@@ -41,15 +56,16 @@ SUMAC_API sumac_status sumac_plan_wrap_matrix(const sumac_plan *plan, sumac_arra
                                               sumac_matrix **matrix);
 SUMAC_API int64_t sumac_plan_entry_count(const sumac_plan *plan);
 
-/* Replaces the values with K = dR/du and F = -R; either may be NULL. Enqueues, and neither
- * allocates nor builds. A prescribed row has 1 in K and g - u in F, and its column is eliminated.
+/* Replaces the values of K and F; either may be NULL. Enqueues, and neither allocates nor builds.
+ * For a form, K = dR/du and F = -R. A prescribed row has 1 in K and g - u in F, and its column is
+ * eliminated.
  */
 SUMAC_API sumac_status sumac_plan_assemble(sumac_plan *plan, sumac_matrix *matrix,
                                            sumac_vector *vector);
 
-/* Waits for the assemblies under way. Fails, naming the cell, if the form was a NaN or an infinity
- * in one. Finite terms that overflow on the way into K or F do not fail: they leave an infinity or
- * a NaN there. */
+/* Waits for the assemblies under way. Fails, naming the cell, if one gave a NaN or an infinity.
+ * Finite terms that overflow on the way into K or F do not fail: they leave an infinity or a NaN
+ * there. */
 SUMAC_API sumac_status sumac_plan_wait(sumac_plan *plan);
 
 /* ---- New data for the plan of a problem: see sumac_plan_set(3) ----

@@ -41,3 +41,15 @@ libinternal_la_SOURCES += \
 embedded += kernels/form_data.cl
 
 libinternal_la_SOURCES += src/assemble/sum_plan.c
+
+libinternal_la_SOURCES += \
+	src/assemble/element_plan.c \
+	src/assemble/element_plan.h \
+	src/assemble/estimate.c \
+	src/assemble/fused_cells.c \
+	src/assemble/stored_cells.c
+
+embedded += \
+	kernels/caller_cell.cl \
+	kernels/caller_element.cl \
+	kernels/caller_store.cl

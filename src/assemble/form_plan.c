@@ -2,6 +2,7 @@
 #include "assemble/form_plan.h"
 
 #include "assemble/regions.h"
+#include "linalg/vector.h"
 
 static void release_steps(smc_steps *steps)
 {
@@ -35,7 +36,7 @@ static sumac_status run_steps(const smc_steps *steps, smc_span values)
     return SUMAC_OK;
 }
 
-static sumac_status assemble(sumac_plan *base, const smc_span *matrix, const smc_span *vector)
+static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vector *vector)
 {
     const smc_form_plan *const plan = (const smc_form_plan *)base;
     if (!matrix && !vector)
@@ -43,8 +44,8 @@ static sumac_status assemble(sumac_plan *base, const smc_span *matrix, const smc
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
     if (vector)
-        SMC_CHECK(run_steps(&plan->vector, *vector));
-    return matrix ? run_steps(&plan->matrix, *matrix) : SUMAC_OK;
+        SMC_CHECK(run_steps(&plan->vector, smc_vector_span(vector)));
+    return matrix ? run_steps(&plan->matrix, smc_matrix_span(matrix)) : SUMAC_OK;
 }
 
 static void explain(const sumac_plan *plan, uint32_t cell)
@@ -59,5 +60,14 @@ static void explain(const sumac_plan *plan, uint32_t cell)
     smc_blame_cell(((const smc_form_plan *)plan)->mesh, cell);
 }
 
-const smc_way smc_form_way = {"sumac_plan_create", sizeof(smc_form_plan), assemble, explain,
-                              release};
+static sumac_status check(sumac_plan *plan)
+{
+    uint32_t cell = SMC_NO_FAILURE;
+    SMC_CHECK(smc_plan_take_failure(plan, &cell));
+    if (cell == SMC_NO_FAILURE)
+        return SUMAC_OK;
+    explain(plan, cell);
+    return SUMAC_ERROR_INPUT;
+}
+
+const smc_way smc_form_way = {"sumac_plan_create", sizeof(smc_form_plan), assemble, check, release};

@@ -75,6 +75,23 @@ sumac_status sumac_plan_create_matrix(const sumac_plan *plan, sumac_matrix **mat
     return smc_matrix_create(plan->pattern, plan->choices.schedule.precision, matrix);
 }
 
+sumac_status sumac_plan_wrap_matrix(const sumac_plan *plan, sumac_array *values,
+                                    sumac_matrix **matrix)
+{
+    if (matrix)
+        *matrix = NULL;
+    if (!plan)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&plan->context->error, values);
+    SMC_CHECK_GIVEN(&plan->context->error, matrix);
+    return smc_matrix_wrap(plan->pattern, plan->choices.schedule.precision, values, matrix);
+}
+
+int64_t sumac_plan_entry_count(const sumac_plan *plan)
+{
+    return plan ? (int64_t)smc_pattern_value_count(plan->pattern) : 0;
+}
+
 sumac_status sumac_plan_create_vector(const sumac_plan *plan, sumac_vector **vector)
 {
     if (vector)
@@ -96,24 +113,20 @@ sumac_status sumac_plan_assemble(sumac_plan *plan, sumac_matrix *matrix, sumac_v
                         "sumac_plan_sum_matrix() or sumac_plan_sum_vector()",
                         plan->way->constructor);
     SMC_CHECK(smc_plan_check_results(plan, matrix, vector));
-    const smc_span matrix_span = matrix ? smc_matrix_span(matrix) : (smc_span){0};
-    const smc_span vector_span = vector ? smc_vector_span(vector) : (smc_span){0};
-    return plan->way->assemble(plan, matrix ? &matrix_span : NULL, vector ? &vector_span : NULL);
+    return plan->way->assemble(plan, matrix, vector);
+}
+
+sumac_status smc_plan_take_failure(const sumac_plan *plan, uint32_t *failure)
+{
+    /* Commands run in order, so reading the word is the fence. */
+    const uint32_t none = SMC_NO_FAILURE;
+    SMC_CHECK(smc_buffer_read(&plan->failure, 0, sizeof *failure, failure));
+    return *failure == none ? SUMAC_OK : smc_buffer_write(&plan->failure, 0, sizeof none, &none);
 }
 
 sumac_status sumac_plan_wait(sumac_plan *plan)
 {
     if (!plan)
         return SUMAC_ERROR_ARGUMENT;
-    if (!plan->way->explain)
-        return smc_device_finish(plan->context);
-    /* The queue is in order, so reading the word is the fence. */
-    const uint32_t none = SMC_NO_FAILURE;
-    uint32_t failure = none;
-    SMC_CHECK(smc_buffer_read(&plan->failure, 0, sizeof failure, &failure));
-    if (failure == none)
-        return SUMAC_OK;
-    SMC_CHECK(smc_buffer_write(&plan->failure, 0, sizeof none, &none));
-    plan->way->explain(plan, failure);
-    return SUMAC_ERROR_INPUT;
+    return plan->way->check ? plan->way->check(plan) : smc_device_finish(plan->context);
 }

@@ -9,9 +9,9 @@ typedef struct smc_way {
     const char *constructor; /* for messages */
     size_t size;             /* of a struct whose first member is the sumac_plan */
     /* Enqueues K and F, either of which may be NULL. NULL if the plan only sums. */
-    sumac_status (*assemble)(sumac_plan *plan, const smc_span *matrix, const smc_span *vector);
-    /* Leaves the message for a word that a kernel wrote to `failure`. NULL if none can. */
-    void (*explain)(const sumac_plan *plan, uint32_t failure);
+    sumac_status (*assemble)(sumac_plan *plan, sumac_matrix *matrix, sumac_vector *vector);
+    /* Waits, and reports what went wrong on the device. NULL if nothing can. */
+    sumac_status (*check)(sumac_plan *plan);
     /* Releases the members after the first, at any stage of planning. */
     void (*release)(sumac_plan *plan);
 } smc_way;
@@ -30,6 +30,9 @@ struct sumac_plan {
 /* Opens the device, and gives a zeroed struct of the way's size with no numbering or pattern. */
 sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
                             const sumac_options *options, sumac_plan **plan);
+
+/* Waits, gives the word that kernels left in `failure`, and resets it. */
+sumac_status smc_plan_take_failure(const sumac_plan *plan, uint32_t *failure);
 
 /* For a public function that serves one way only. Accepts NULL. */
 sumac_status smc_plan_check_way(const sumac_plan *plan, const smc_way *way, const char *function);

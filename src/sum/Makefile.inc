@@ -1,5 +1,7 @@
 libinternal_la_SOURCES += \
 	src/sum/atomic.c \
+	src/sum/bisection.c \
+	src/sum/bisection.h \
 	src/sum/draft.c \
 	src/sum/draft.h \
 	src/sum/globalnz.c \
@@ -9,6 +11,8 @@ libinternal_la_SOURCES += \
 	src/sum/incidence.h \
 	src/sum/lines.c \
 	src/sum/lines.h \
+	src/sum/ordering.c \
+	src/sum/ordering.h \
 	src/sum/packets.c \
 	src/sum/packets.h \
 	src/sum/pass.c \

@@ -1,0 +1,51 @@
+/* The plan of the caller's element code. Small cells are computed within the sums, as a form's are.
+ * Large ones would fill a tile with a few cells, each computed many times, so they are computed
+ * once, stored, and summed as the caller's own values are. */
+#ifndef SUMAC_ASSEMBLE_ELEMENT_PLAN_H
+#define SUMAC_ASSEMBLE_ELEMENT_PLAN_H
+
+#include "assemble/plan.h"
+#include "sum/connectivity.h"
+
+/* The most values that the code is given in private memory. The manual promises this figure. */
+enum { SMC_MAX_PRIVATE_VALUES = 1024 };
+
+typedef struct smc_coded_batch {
+    sumac_code *code;
+    uint64_t revision; /* of the code when it was built */
+    uint32_t first_label, count;
+    uint32_t rows, columns; /* of a cell's matrix, in unknowns */
+    bool adds_to_matrix, adds_to_vector, is_column_major;
+    smc_pass matrix_pass, vector_pass; /* if its cells are computed within the sums */
+    smc_launch store;                  /* if they are stored */
+} smc_coded_batch;
+
+typedef struct smc_element_plan {
+    sumac_plan base;
+    size_t batch_count;
+    smc_coded_batch *batches;
+    /* If the cells are stored: their values, and the plan that sums those. */
+    sumac_array *matrices, *vectors;
+    sumac_plan *sum;
+} smc_element_plan;
+
+static inline uint64_t smc_coded_values(const smc_coded_batch *batch)
+{
+    return (uint64_t)batch->rows * (batch->columns ? batch->columns : 1);
+}
+
+/* Writes the caller's code, which must start a program, and apart from it the sizes and
+ * kernels/caller_cell.cl, which must follow kernels/real.cl. */
+sumac_status smc_coded_batch_write(const smc_coded_batch *batch, smc_precision precision,
+                                   smc_text *prologue, smc_text *caller);
+
+sumac_status smc_fused_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity);
+sumac_status smc_fused_cells_run(const smc_element_plan *plan, const sumac_matrix *matrix,
+                                 const sumac_vector *vector);
+
+sumac_status smc_stored_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity,
+                                   const sumac_options *options);
+sumac_status smc_stored_cells_run(const smc_element_plan *plan, sumac_matrix *matrix,
+                                  sumac_vector *vector);
+
+#endif

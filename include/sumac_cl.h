@@ -54,14 +54,9 @@ SUMAC_API sumac_status sumac_array_buffer(const sumac_array *array, cl_mem *buff
 SUMAC_API sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts,
                                             cl_mem *columns, cl_mem *values, int64_t *value_offset);
 
-/* sumac_vector_size() values in the device numbering, which the caller may change. */
-SUMAC_API sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *values,
-                                           sumac_precision *precision);
-
-/* The permutation: unknown d of the device numbering is file_unknowns[d] of the file numbering.
- * The array has an element for each row. All matrices and vectors of a plan have the same one. */
-SUMAC_API sumac_status sumac_vector_copy_numbering(const sumac_vector *vector,
-                                                   int64_t *file_unknowns);
+/* Row i of column j, in the vector's numbering, is element offset + i + j column_stride. */
+SUMAC_API sumac_status sumac_vector_buffer(const sumac_vector *vector, cl_mem *buffer,
+                                           int64_t *offset, int64_t *column_stride);
 
 SUMAC_END_DECLARATIONS
 

@@ -46,6 +46,7 @@ include tests/mesh/Makefile.inc
 include tests/form/Makefile.inc
 include tests/linalg/Makefile.inc
 include tests/stored/Makefile.inc
+include tests/vector/Makefile.inc
 include tests/io/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc

@@ -57,7 +57,7 @@ sumac_status smc_plan_check_results(const sumac_plan *plan, const sumac_matrix *
         return SUMAC_OK;
     const smc_vector_space space =
         smc_numbered_space(plan->context, plan->numbering, plan->choices.schedule.precision);
-    return smc_vector_check_fit(vector, space, 1, "the plan cannot assemble", "the vector");
+    return smc_vector_check_result(vector, space, 1, "the plan cannot assemble", "the vector");
 }
 
 const char *sumac_plan_strategy(const sumac_plan *plan)

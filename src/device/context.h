@@ -31,6 +31,12 @@ typedef struct smc_estimate {
     uint64_t held_bytes, peak_bytes;
 } smc_estimate;
 
+/* What a higher layer keeps for the context's whole life. It must hold no reference to it. */
+typedef struct smc_attachment {
+    void *data;
+    void (*release)(void *data);
+} smc_attachment;
+
 struct sumac_context {
     uint32_t references; /* the caller's, and one for each object */
     smc_error error;
@@ -42,6 +48,7 @@ struct sumac_context {
     smc_estimate estimate;
     smc_tallies labels;  /* of buffers: allocations, and bytes held */
     smc_tallies kernels; /* launches, and the device's time for them */
+    smc_attachment vector_kernels;
     smc_timers timers;
     smc_text timer_report;
     double created_at;

@@ -77,11 +77,13 @@ sumac_status smc_write_market_vector(smc_pending_file *file, const sumac_vector 
 {
     sumac_status status = SUMAC_OK;
     const size_t rows = (size_t)sumac_vector_size(vector);
+    const size_t columns = (size_t)sumac_vector_column_count(vector), count = rows * columns;
     double *values = NULL;
-    (void)fprintf(file->stream, "%%%%MatrixMarket matrix array real general\n%zu 1\n", rows);
-    SMC_TRY(SMC_NEW(error, values, rows));
-    SMC_TRY(sumac_vector_read(vector, values, (int64_t)rows));
-    SMC_TRY(smc_write_chunked(file, rows, LINES_A_CHUNK, format_values, values, error));
+    (void)fprintf(file->stream, "%%%%MatrixMarket matrix array real general\n%zu %zu\n", rows,
+                  columns);
+    SMC_TRY(SMC_NEW(error, values, count));
+    SMC_TRY(sumac_vector_read(vector, values, (int64_t)count));
+    SMC_TRY(smc_write_chunked(file, count, LINES_A_CHUNK, format_values, values, error));
 done:
     free(values);
     return status;

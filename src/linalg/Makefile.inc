@@ -2,7 +2,6 @@ libinternal_la_SOURCES += \
 	src/linalg/checksum.h \
 	src/linalg/host_values.c \
 	src/linalg/host_values.h \
-	src/linalg/interop.c \
 	src/linalg/invariants.c \
 	src/linalg/matrix.c \
 	src/linalg/matrix.h \
@@ -11,4 +10,21 @@ libinternal_la_SOURCES += \
 	src/linalg/node_rows.h \
 	src/linalg/pattern.c \
 	src/linalg/vector.c \
-	src/linalg/vector.h
+	src/linalg/vector.h \
+	src/linalg/vector_checks.c \
+	src/linalg/vector_combine.c \
+	src/linalg/vector_copy.c \
+	src/linalg/vector_host.c \
+	src/linalg/vector_kernels.c \
+	src/linalg/vector_kernels.h \
+	src/linalg/vector_reduce.c \
+	src/linalg/vector_transform.c
+
+embedded += \
+	kernels/vector.cl \
+	kernels/vector_max.cl \
+	kernels/vector_operations.h \
+	kernels/vector_random.cl \
+	kernels/vector_renumber.cl \
+	kernels/vector_sum.cl \
+	kernels/vector_transform.cl

@@ -2,7 +2,7 @@
 #ifndef SUMAC_LINALG_VECTOR_H
 #define SUMAC_LINALG_VECTOR_H
 
-#include "device/buffer.h"
+#include "array/array.h"
 #include "space/numbering.h"
 
 /* What vectors must share to meet in an operation. */
@@ -16,7 +16,7 @@ typedef struct smc_vector_space {
 struct sumac_vector {
     smc_vector_space space;
     uint32_t columns;
-    smc_buffer values;
+    sumac_array *array; /* of rank 1 for one column, and otherwise 2 */
 };
 
 static inline smc_vector_space smc_numbered_space(sumac_context *context, smc_numbering *numbering,
@@ -26,9 +26,20 @@ static inline smc_vector_space smc_numbered_space(sumac_context *context, smc_nu
                               numbering};
 }
 
+static inline sumac_type smc_real_type(smc_precision precision)
+{
+    return precision == SMC_SINGLE ? SUMAC_FLOAT32 : SUMAC_FLOAT64;
+}
+
 /* One column, all zero. */
 sumac_status smc_vector_create(sumac_context *context, smc_numbering *numbering,
                                smc_precision precision, sumac_vector **vector);
+
+/* From one column to the next, in entries; 0 if there is only one. */
+static inline uint64_t smc_vector_stride(const sumac_vector *vector)
+{
+    return vector->columns > 1 ? vector->array->strides[1] : 0;
+}
 
 /* The bytes of a column, which may start at any multiple of a real's size. */
 smc_span smc_vector_column(const sumac_vector *vector, uint32_t column);
@@ -45,5 +56,27 @@ bool smc_vectors_overlap(const sumac_vector *a, const sumac_vector *b);
  * The message goes to the space's context, and starts as in "FUNCTION: NAME has ...". */
 sumac_status smc_vector_check_fit(const sumac_vector *vector, smc_vector_space space,
                                   uint32_t columns, const char *function, const char *name);
+
+/* The same for a vector that a kernel will write. */
+sumac_status smc_vector_check_result(const sumac_vector *vector, smc_vector_space space,
+                                     uint32_t columns, const char *function, const char *name);
+
+/* For a public function whose first argument, `result`, sets the space. */
+static inline sumac_status smc_vector_check_target(const sumac_vector *result, const char *function)
+{
+    return result ? smc_vector_check_result(result, result->space, 0, function, "result")
+                  : SUMAC_ERROR_ARGUMENT;
+}
+
+/* Whether two vectors of one space are the very same entries. */
+bool smc_vectors_coincide(const sumac_vector *a, const sumac_vector *b);
+
+/* Fails unless the input fits the result, and coincides with it or lies apart from it. */
+sumac_status smc_vector_check_input(const sumac_vector *input, const sumac_vector *result,
+                                    uint32_t columns, const char *function, const char *name);
+
+/* Fails unless host memory is given for exactly `needed` values. */
+sumac_status smc_vector_check_count(const sumac_vector *vector, const void *values, int64_t count,
+                                    uint64_t needed, const char *function, const char *name);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <sumac_cl.h>
+
 sumac_status smc_numbering_create(uint32_t node_count, uint32_t components, const uint32_t *to_file,
                                   smc_numbering **numbering, smc_error *error)
 {
@@ -36,6 +38,10 @@ void smc_numbering_release(smc_numbering *numbering)
     if (!numbering || --numbering->references > 0)
         return;
     smc_numbering_release(numbering->equal);
+    for (size_t d = 0; d < SMC_LENGTH(numbering->on_device); d++) {
+        smc_buffer_release(&numbering->on_device[d].buffer);
+        sumac_array_destroy(numbering->on_device[d].array);
+    }
     free(numbering->to_file);
     free(numbering->to_device);
     free(numbering);
@@ -73,4 +79,26 @@ bool smc_numberings_agree(smc_numbering *a, smc_numbering *b)
     else
         join(b, a);
     return true;
+}
+
+sumac_status smc_numbering_table(smc_numbering *numbering, sumac_context *context,
+                                 smc_direction direction, sumac_array **table)
+{
+    static const char label[] = "the numbering";
+    sumac_status status = SUMAC_OK;
+    smc_numbering_copy *const copy = &numbering->on_device[direction];
+    const uint32_t *const nodes =
+        direction == SMC_TO_CALLER ? numbering->to_file : numbering->to_device;
+    const int64_t count = numbering->node_count;
+    if (!copy->array) {
+        SMC_TRY(smc_buffer_create(context, label, numbering->node_count * sizeof *nodes, nodes,
+                                  &copy->buffer));
+        SMC_TRY(sumac_array_wrap_buffer(context, label, SUMAC_UINT32, 1, &count, NULL,
+                                        copy->buffer.memory, 0, &copy->array));
+    }
+done:
+    if (status != SUMAC_OK)
+        smc_buffer_release(&copy->buffer);
+    *table = copy->array;
+    return status;
 }

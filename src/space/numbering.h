@@ -3,9 +3,16 @@
 #ifndef SUMAC_SPACE_NUMBERING_H
 #define SUMAC_SPACE_NUMBERING_H
 
-#include "base/error.h"
+#include "array/array.h"
 
 #include <stdbool.h>
+
+typedef enum smc_direction { SMC_TO_CALLER, SMC_FROM_CALLER } smc_direction;
+
+typedef struct smc_numbering_copy {
+    smc_buffer buffer;
+    sumac_array *array; /* lies over the buffer, and keeps its context alive */
+} smc_numbering_copy;
 
 typedef struct smc_numbering {
     uint32_t references;
@@ -16,6 +23,7 @@ typedef struct smc_numbering {
     /* Numberings found to be equal form a tree, whose root stands for them all. */
     struct smc_numbering *equal;
     uint32_t height;
+    smc_numbering_copy on_device[2]; /* by smc_direction, once asked for */
 } smc_numbering;
 
 /* `to_file` is a permutation, which is copied, or NULL for the identity. */
@@ -27,6 +35,10 @@ void smc_numbering_release(smc_numbering *numbering);
 /* Whether two numberings of as many unknowns put them in one order. NULL is the identity. Only the
  * first comparison of an equal pair reads their arrays. */
 bool smc_numberings_agree(smc_numbering *a, smc_numbering *b);
+
+/* Lends `to_file` or `to_device` as a device array, which the first call makes. Does not block. */
+sumac_status smc_numbering_table(smc_numbering *numbering, sumac_context *context,
+                                 smc_direction direction, sumac_array **table);
 
 static inline uint64_t smc_numbering_unknown_count(const smc_numbering *numbering)
 {

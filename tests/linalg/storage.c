@@ -98,10 +98,10 @@ static bool vector_is_right(const sample *shape, const sumac_vector *vector)
     static int64_t to_file[MAX_ROWS];
     const size_t size = (size_t)NODES * shape->components;
     cl_mem lent = NULL;
-    sumac_precision precision = SUMAC_PRECISION_DOUBLE;
+    const sumac_precision precision = sumac_vector_precision(vector);
     tap_require(sumac_vector_read(vector, copied, (int64_t)size), context);
-    tap_require(sumac_vector_buffer(vector, &lent, &precision), context);
-    tap_require(sumac_vector_copy_numbering(vector, to_file), context);
+    tap_require(sumac_vector_buffer(vector, &lent, NULL, NULL), context);
+    tap_require(sumac_vector_copy_numbering(vector, to_file, (int64_t)size), context);
     read_lent_reals(lent, precision, size, on_device);
     bool is_right = sumac_vector_size(vector) == (int64_t)size;
     for (size_t row = 0; row < size; row++)
@@ -175,8 +175,8 @@ static void test_failures(void)
         sumac_vector_read(vector, NULL, sumac_vector_size(vector)),
         sumac_vector_checksum(NULL, NULL),
         sumac_vector_checksum(vector, NULL),
-        sumac_vector_buffer(NULL, NULL, NULL),
-        sumac_vector_copy_numbering(NULL, NULL),
+        sumac_vector_buffer(NULL, NULL, NULL, NULL),
+        sumac_vector_copy_numbering(NULL, NULL, 0),
         sumac_context_opencl(NULL, NULL, NULL, NULL),
     };
     size_t refused = 0;

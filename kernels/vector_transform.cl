@@ -1,0 +1,65 @@
+/* Transformations of vectors, entry by entry. They share a kernel because a build costs more than
+ * the branches ever will. Needs vector.cl and vector_operations.h. An input may be the result. */
+
+#define FOUR_INPUTS(apply, n) apply(n##0), apply(n##1), apply(n##2), apply(n##3)
+#define ALL_INPUTS(apply)                                                                          \
+    FOUR_INPUTS(apply, a), FOUR_INPUTS(apply, b), FOUR_INPUTS(apply, c), FOUR_INPUTS(apply, d)
+#define INPUT_PARAMETER(name) global const real *input_##name
+#define INPUT(name) input_##name
+
+typedef union places {
+    ulong16 halves[2];
+    ulong2 of[SMC_VECTOR_INPUTS];
+} places;
+
+typedef union coefficients {
+    JOIN(REAL_TYPE, 16) all;
+    real of[SMC_VECTOR_INPUTS];
+} coefficients;
+
+INLINE lanes begin_entry(uint operation, lanes x, real coefficient)
+{
+    switch (operation) {
+    case SMC_DO_FILL:
+        return coefficient;
+    case SMC_DO_COMBINE:
+        return coefficient * x;
+    case SMC_DO_ABS:
+        return fabs(x);
+    case SMC_DO_RECIPROCAL:
+        return 1 / x;
+    default:
+        return x;
+    }
+}
+
+VECTOR_KERNEL vector_transform(ulong4 grid, global real *result, ulong2 result_place,
+                               uint operation, uint input_count, ulong16 first_places,
+                               ulong16 last_places, JOIN(REAL_TYPE, 16) all_coefficients,
+                               ALL_INPUTS(INPUT_PARAMETER))
+{
+    global const real *const inputs[SMC_VECTOR_INPUTS] = {ALL_INPUTS(INPUT)};
+    const places place = {{first_places, last_places}};
+    const coefficients coefficient = {all_coefficients};
+    const chunk part = find_chunk(grid);
+    result += chunk_offset(part, result_place, part.column);
+    FOR_BATCHES (at, part) {
+        lanes value[BATCH], x[BATCH] = {0};
+        if (input_count > 0)
+            load_batch(x, inputs[0] + chunk_offset(part, place.of[0], part.column), at, part);
+        FOR_BATCH (b)
+            value[b] = begin_entry(operation, x[b], coefficient.of[0]);
+        UNROLL
+        for (uint k = 1; k < SMC_VECTOR_INPUTS; k++) {
+            if (k >= input_count)
+                continue;
+            load_batch(x, inputs[k] + chunk_offset(part, place.of[k], part.column), at, part);
+            FOR_BATCH (b)
+                value[b] = k == 1 && operation == SMC_DO_MULTIPLY
+                               ? value[b] * x[b]
+                               : fma((lanes)coefficient.of[k], x[b], value[b]);
+        }
+        FOR_BATCH (b)
+            store_lanes(value[b], result, at + b * STEP, part.length);
+    }
+}

@@ -1,0 +1,196 @@
+/* Sums, dot products and norms. */
+#include "base/memory.h"
+#include "linalg/vector_kernels.h"
+#include "loop/exact_sum.h"
+
+#include <math.h>
+
+/* The results of one launch, and the chunks of all its maxima: so the scratch has a fixed size. */
+enum { MAX_RESULTS = 64, MAX_CHUNKS = 8192 };
+
+/* Sum s takes column s % x->columns of x, and column s / sums_a_column of y. */
+typedef struct reduction {
+    const char *label;
+    enum smc_term term;
+    const sumac_vector *x, *y;
+    uint64_t sums_a_column;
+    double scale;
+} reduction;
+
+static sumac_status reserve(smc_vector_space space, size_t bytes, smc_buffer *buffer)
+{
+    return buffer->bytes > 0
+               ? SUMAC_OK
+               : smc_buffer_create(space.context, "the vectors' reductions", bytes, NULL, buffer);
+}
+
+static sumac_status reserve_results(smc_vector_space space, smc_vector_kernels *shared)
+{
+    return reserve(space, MAX_RESULTS * smc_real_size(space.precision), &shared->results);
+}
+
+static sumac_status read_results(smc_precision precision, const smc_vector_kernels *shared,
+                                 uint32_t count, double *results)
+{
+    float floats[MAX_RESULTS];
+    if (precision == SMC_DOUBLE)
+        return smc_buffer_read(&shared->results, 0, count * sizeof *results, results);
+    SMC_CHECK(smc_buffer_read(&shared->results, 0, count * sizeof *floats, floats));
+    for (uint32_t r = 0; r < count; r++)
+        results[r] = (double)floats[r];
+    return SUMAC_OK;
+}
+
+static sumac_status take_totals(smc_vector_space space, uint32_t count, double *results)
+{
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_ROUND, "vector_round", &launch));
+    SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 0, &launch.shared->totals));
+    SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 1, &launch.shared->results));
+    SMC_CHECK(smc_kernel_launch(launch.kernel, count, 1));
+    SMC_CHECK(read_results(space.precision, launch.shared, count, results));
+    launch.shared->has_stale_totals = false;
+    return SUMAC_OK;
+}
+
+static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t count, double *results)
+{
+    const smc_vector_space space = sums->x->space;
+    const cl_ulong4 pairing = {{first, sums->x->columns, sums->sums_a_column, 0}};
+    const cl_uint term = sums->term;
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_SUM, sums->label, &launch));
+    smc_vector_kernels *const shared = launch.shared;
+    SMC_CHECK(
+        reserve(space, MAX_RESULTS * smc_exact_total_bytes(space.precision), &shared->totals));
+    SMC_CHECK(reserve_results(space, shared));
+    if (shared->has_stale_totals)
+        SMC_CHECK(smc_buffer_zero(&shared->totals));
+    shared->has_stale_totals = true;
+    smc_vector_launch_add_operand(&launch, smc_vector_operand(sums->x, 0));
+    smc_vector_launch_add_operand(&launch, smc_vector_operand(sums->y, 0));
+    smc_vector_launch_add(&launch, sizeof pairing, &pairing);
+    smc_vector_launch_add(&launch, sizeof term, &term);
+    smc_vector_launch_add_reals(&launch, 1, &sums->scale);
+    smc_vector_launch_add_buffer(&launch, &shared->totals);
+    SMC_CHECK(smc_vector_launch_run(&launch));
+    return take_totals(space, count, results);
+}
+
+static sumac_status add_all(const reduction *sums, uint64_t count, double *results)
+{
+    for (uint64_t s = 0; s < count; s += MAX_RESULTS)
+        SMC_CHECK(add_some(sums, s, (uint32_t)SMC_MIN(count - s, MAX_RESULTS), results + s));
+    return SUMAC_OK;
+}
+
+/* A sum of squares that overflowed, or is so small that squares may have underflowed, is taken
+ * again with the entries scaled by a power of two. The exact sum decides, so every device agrees.
+ */
+static sumac_status take_roots(reduction squares, double *results)
+{
+    const bool is_single = squares.x->space.precision == SMC_SINGLE;
+    const double least_safe = is_single ? 0x1p-76 : 0x1p-900, factor = is_single ? 0x1p90 : 0x1p600;
+    SMC_CHECK(add_all(&squares, squares.x->columns, results));
+    for (uint32_t c = 0; c < squares.x->columns; c++) {
+        double sum = results[c];
+        squares.scale = isinf(sum) ? 1 / factor : fabs(sum) < least_safe ? factor : 1;
+        if (squares.scale != 1)
+            SMC_CHECK(add_some(&squares, c, 1, &sum));
+        /* Scaling down may turn an infinite weight's entry to 0. */
+        results[c] = sqrt(isnan(sum) ? results[c] : sum) / squares.scale;
+    }
+    return SUMAC_OK;
+}
+
+/* Each chunk leaves its maximum, and a second launch takes those as the rows of one chunk. */
+static sumac_status find_some_maxima(const sumac_vector *x, uint32_t first, uint32_t count,
+                                     double *results)
+{
+    smc_vector_space space = x->space;
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_MAX, "vector_norm", &launch));
+    smc_vector_kernels *const shared = launch.shared;
+    SMC_CHECK(reserve(space, MAX_CHUNKS * smc_real_size(space.precision), &shared->maxima));
+    SMC_CHECK(reserve_results(space, shared));
+    const smc_operand maxima = {&shared->maxima, 0, MAX_CHUNKS / count};
+    launch.chunk_rows *= smc_divide_up(space.size, launch.chunk_rows * maxima.stride);
+    smc_vector_launch_add_operand(&launch, smc_vector_operand(x, first));
+    smc_vector_launch_add_operand(&launch, maxima);
+    SMC_CHECK(smc_vector_launch_run(&launch));
+
+    space.size = smc_divide_up(space.size, launch.chunk_rows);
+    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_MAX, "vector_norm", &launch));
+    launch.chunk_rows = space.size;
+    smc_vector_launch_add_operand(&launch, maxima);
+    smc_vector_launch_add_operand(&launch, (smc_operand){&shared->results, 0, 1});
+    SMC_CHECK(smc_vector_launch_run(&launch));
+    return read_results(space.precision, shared, count, results);
+}
+
+static sumac_status find_maxima(const sumac_vector *x, double *results)
+{
+    for (uint32_t c = 0; x->space.size == 0 && c < x->columns; c++)
+        results[c] = 0;
+    for (uint32_t c = 0; x->space.size > 0 && c < x->columns; c += MAX_RESULTS)
+        SMC_CHECK(find_some_maxima(x, c, SMC_MIN(x->columns - c, MAX_RESULTS), results + c));
+    return SUMAC_OK;
+}
+
+static sumac_status check_by_column(const sumac_vector *x, const double *results, int64_t count,
+                                    const char *function)
+{
+    return x ? smc_vector_check_count(x, results, count, x->columns, function, "results")
+             : SUMAC_ERROR_ARGUMENT;
+}
+
+sumac_status sumac_vector_sum(const sumac_vector *x, double *results, int64_t count)
+{
+    SMC_CHECK(check_by_column(x, results, count, __func__));
+    return add_all(&(reduction){"vector_sum", SMC_ENTRIES, x, x, 1, 1}, x->columns, results);
+}
+
+sumac_status sumac_vector_norm(const sumac_vector *x, sumac_norm norm, double *results,
+                               int64_t count)
+{
+    SMC_CHECK(check_by_column(x, results, count, __func__));
+    switch (norm) {
+    case SUMAC_NORM_MAX:
+        return find_maxima(x, results);
+    case SUMAC_NORM_1:
+        return add_all(&(reduction){"vector_norm", SMC_MAGNITUDES, x, x, 1, 1}, x->columns,
+                       results);
+    case SUMAC_NORM_2:
+        return take_roots((reduction){"vector_norm", SMC_SQUARES, x, x, 1, 1}, results);
+    }
+    return SMC_FAIL(&x->space.context->error, SUMAC_ERROR_ARGUMENT, "%s: %d is not a norm",
+                    __func__, (int)norm);
+}
+
+sumac_status sumac_vector_weighted_norm(const sumac_vector *x, const sumac_vector *weights,
+                                        double *results, int64_t count)
+{
+    SMC_CHECK(check_by_column(x, results, count, __func__));
+    const uint32_t columns = weights && weights->columns == 1 ? 1 : x->columns;
+    SMC_CHECK(smc_vector_check_fit(weights, x->space, columns, __func__, "weights"));
+    return take_roots((reduction){"vector_norm", SMC_WEIGHTED_SQUARES, x, weights, 1, 1}, results);
+}
+
+sumac_status sumac_vector_dot(const sumac_vector *x, const sumac_vector *y, double *results,
+                              int64_t count)
+{
+    SMC_CHECK(check_by_column(x, results, count, __func__));
+    SMC_CHECK(smc_vector_check_fit(y, x->space, x->columns, __func__, "y"));
+    return add_all(&(reduction){"vector_dot", SMC_PRODUCTS, x, y, 1, 1}, x->columns, results);
+}
+
+sumac_status sumac_vector_dot_pairs(const sumac_vector *x, const sumac_vector *y, double *results,
+                                    int64_t count)
+{
+    if (!x)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK(smc_vector_check_fit(y, x->space, 0, __func__, "y"));
+    const uint64_t pairs = (uint64_t)x->columns * y->columns;
+    SMC_CHECK(smc_vector_check_count(x, results, count, pairs, __func__, "results"));
+    return add_all(&(reduction){"vector_dot", SMC_PRODUCTS, x, y, x->columns, 1}, pairs, results);
+}

@@ -53,6 +53,8 @@ libinternal_la_SOURCES += \
 	src/sum/connectivity.c \
 	src/sum/connectivity.h \
 	src/sum/connectivity_batches.c \
+	src/sum/connectivity_batches.h \
+	src/sum/connectivity_folding.c \
 	src/sum/stored.c \
 	src/sum/stored.h \
 	src/sum/stored_band.c \

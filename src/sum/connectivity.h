@@ -12,12 +12,14 @@
 /* The most unknowns, and the most items in a batch. */
 #define SMC_MAX_INDEXED ((int64_t)SMC_SKIPPED - 1)
 
-/* Items of one shape. A triplet is an item of one row and one column. */
+/* Items of one shape. A triplet is an item of one row and one column, unless the triplets spell out
+ * dense cells row by row: then those are the items. */
 typedef struct smc_batch {
     uint64_t count;                   /* below 2^32 */
     uint32_t rows_each, columns_each; /* no columns unless it adds to the matrix */
     uint32_t *rows, *columns;         /* item by item; `columns` is NULL if they are the rows */
     bool adds_to_matrix, adds_to_vector;
+    bool is_triplets; /* its values are one block after another, whatever its items */
 } smc_batch;
 
 struct sumac_connectivity {

@@ -1,42 +1,20 @@
-/* Checks the caller's batches, and adds them to a connectivity. */
+#include "sum/connectivity_batches.h"
+
 #include "array/array.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "sum/connectivity.h"
 
 #include <inttypes.h>
 
-enum { MAX_INDICES_EACH = 4096, INDICES_A_RANGE = 1 << 17 };
-
-typedef struct given_indices {
-    const void *values;
-    sumac_type type;
-} given_indices;
-
-static int64_t index_at(given_indices indices, size_t at)
-{
-    if (indices.type == SUMAC_INT64)
-        return ((const int64_t *)indices.values)[at];
-    if (indices.type == SUMAC_INT32)
-        return ((const int32_t *)indices.values)[at];
-    return ((const uint32_t *)indices.values)[at];
-}
-
-/* A batch as the caller gave it. */
-typedef struct given_batch {
-    const char *function;
-    bool is_triplets;
-    int64_t count, rows_each, columns_each;
-    given_indices rows, columns;
-} given_batch;
+enum { INDICES_A_RANGE = 1 << 17 };
 
 typedef struct narrowing {
     const sumac_connectivity *connectivity;
-    const given_batch *given;
+    const smc_given_batch *given;
     const char *side; /* "row" or "column" */
     size_t each;
     int64_t limit;
-    given_indices from;
+    smc_given_indices from;
     uint32_t *to;
 } narrowing;
 
@@ -49,17 +27,17 @@ static sumac_status refuse_index(const narrowing *job, size_t at, smc_error *err
                     " is out of range: there are %" PRId64 " %ss, counted from %" PRIu32,
                     job->given->function, job->connectivity->batch_count + base,
                     job->given->is_triplets ? "triplet" : "cell", at / job->each + base, job->side,
-                    index_at(job->from, at), job->limit, job->side, base);
+                    smc_index_at(job->from, at), job->limit, job->side, base);
 }
 
 static sumac_status narrow_range(void *data, const smc_range *range)
 {
     const narrowing *const job = data;
     const int64_t base = job->connectivity->index_base, beyond = base + job->limit;
-    const given_indices from = job->from;
+    const smc_given_indices from = job->from;
     uint32_t *const to = job->to;
     for (size_t at = range->begin, end = range->end; at < end; at++) {
-        const int64_t index = index_at(from, at);
+        const int64_t index = smc_index_at(from, at);
         if (index >= beyond)
             return refuse_index(job, at, range->error);
         to[at] = index < base ? SMC_SKIPPED : (uint32_t)(index - base);
@@ -76,7 +54,7 @@ static sumac_status narrow(narrowing job, uint32_t **narrowed)
     return smc_parallel_for(count, INDICES_A_RANGE, narrow_range, &job, error);
 }
 
-static sumac_status check_shape(const given_batch *given, smc_error *error)
+static sumac_status check_shape(const smc_given_batch *given, smc_error *error)
 {
     const char *const items = given->is_triplets ? "triplets" : "cells";
     if (given->count < 0)
@@ -87,13 +65,13 @@ static sumac_status check_shape(const given_batch *given, smc_error *error)
         return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
                         "%s: %" PRId64 " %s are too many: a batch holds at most %" PRId64,
                         given->function, given->count, items, SMC_MAX_INDEXED);
-    if (given->rows_each < 1 || given->rows_each > MAX_INDICES_EACH || given->columns_each < 0 ||
-        given->columns_each > MAX_INDICES_EACH)
+    if (given->rows_each < 1 || given->rows_each > SMC_MAX_INDICES_EACH ||
+        given->columns_each < 0 || given->columns_each > SMC_MAX_INDICES_EACH)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "%s: a cell has 1 to %d rows and 0 to %d columns, not %" PRId64
                         " and %" PRId64,
-                        given->function, MAX_INDICES_EACH, MAX_INDICES_EACH, given->rows_each,
-                        given->columns_each);
+                        given->function, SMC_MAX_INDICES_EACH, SMC_MAX_INDICES_EACH,
+                        given->rows_each, given->columns_each);
     if (!given->columns.values && given->count > 0 && given->columns_each != 0 &&
         given->columns_each != given->rows_each)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
@@ -105,8 +83,8 @@ static sumac_status check_shape(const given_batch *given, smc_error *error)
     return SUMAC_OK;
 }
 
-static sumac_status narrow_batch(const sumac_connectivity *connectivity, const given_batch *given,
-                                 smc_batch *batch)
+static sumac_status narrow_batch(const sumac_connectivity *connectivity,
+                                 const smc_given_batch *given, smc_batch *batch)
 {
     narrowing job = {connectivity, given, "row", batch->rows_each, connectivity->row_count,
                      given->rows,  NULL};
@@ -122,7 +100,7 @@ static sumac_status narrow_batch(const sumac_connectivity *connectivity, const g
     return narrow(job, &batch->columns);
 }
 
-static sumac_status add_batch(sumac_connectivity *connectivity, const given_batch *given)
+static sumac_status add_batch(sumac_connectivity *connectivity, const smc_given_batch *given)
 {
     smc_error *const error = &connectivity->context->error;
     SMC_CHECK(check_shape(given, error));
@@ -131,10 +109,15 @@ static sumac_status add_batch(sumac_connectivity *connectivity, const given_batc
     smc_batch batch = {.count = (uint64_t)given->count,
                        .rows_each = (uint32_t)given->rows_each,
                        .columns_each = (uint32_t)given->columns_each,
+                       .is_triplets = given->is_triplets,
                        .adds_to_matrix = given->columns_each > 0,
                        .adds_to_vector = given->columns_each == 0 || !given->is_triplets};
     smc_context_start_timer(connectivity->context, "connectivity");
-    const sumac_status status = narrow_batch(connectivity, given, &batch);
+    sumac_status status = SUMAC_OK;
+    if (batch.is_triplets && batch.adds_to_matrix)
+        status = smc_fold_triplets(connectivity, given, &batch);
+    if (status == SUMAC_OK && !batch.rows)
+        status = narrow_batch(connectivity, given, &batch);
     smc_context_stop_timer(connectivity->context);
     if (status == SUMAC_OK) {
         connectivity->batches[connectivity->batch_count++] = batch;
@@ -152,12 +135,12 @@ sumac_status sumac_connectivity_add_cells(sumac_connectivity *connectivity, int6
     if (!connectivity)
         return SUMAC_ERROR_ARGUMENT;
     const bool are_rows = columns == rows && columns_each == rows_each;
-    const given_batch given = {.function = __func__,
-                               .count = cell_count,
-                               .rows_each = rows_each,
-                               .columns_each = columns_each,
-                               .rows = {rows, SUMAC_INT64},
-                               .columns = {are_rows ? NULL : columns, SUMAC_INT64}};
+    const smc_given_batch given = {.function = __func__,
+                                   .count = cell_count,
+                                   .rows_each = rows_each,
+                                   .columns_each = columns_each,
+                                   .rows = {rows, SUMAC_INT64},
+                                   .columns = {are_rows ? NULL : columns, SUMAC_INT64}};
     return add_batch(connectivity, &given);
 }
 
@@ -166,13 +149,13 @@ sumac_status sumac_connectivity_add_triplets(sumac_connectivity *connectivity, i
 {
     if (!connectivity)
         return SUMAC_ERROR_ARGUMENT;
-    const given_batch given = {.function = __func__,
-                               .is_triplets = true,
-                               .count = count,
-                               .rows_each = 1,
-                               .columns_each = columns != NULL,
-                               .rows = {rows, SUMAC_INT64},
-                               .columns = {columns, SUMAC_INT64}};
+    const smc_given_batch given = {.function = __func__,
+                                   .is_triplets = true,
+                                   .count = count,
+                                   .rows_each = 1,
+                                   .columns_each = columns != NULL,
+                                   .rows = {rows, SUMAC_INT64},
+                                   .columns = {columns, SUMAC_INT64}};
     return add_batch(connectivity, &given);
 }
 
@@ -198,10 +181,10 @@ static sumac_status check_array(const sumac_array *array, const sumac_array *row
 }
 
 /* Copies them to `*copy`, which the caller frees, unless they can be read where they are. */
-static sumac_status read_indices(const sumac_array *array, given_indices *indices, void **copy)
+static sumac_status read_indices(const sumac_array *array, smc_given_indices *indices, void **copy)
 {
     const int64_t count = sumac_array_size(array);
-    *indices = (given_indices){sumac_array_data(array), array->type};
+    *indices = (smc_given_indices){sumac_array_data(array), array->type};
     if (indices->values && smc_array_is_dense(array))
         return SUMAC_OK;
     *copy = smc_allocate(&array->context->error, (size_t)count, smc_type_size(array->type));
@@ -218,11 +201,11 @@ sumac_status sumac_connectivity_add_arrays(sumac_connectivity *connectivity,
     SMC_CHECK(check_array(rows, rows, connectivity->context, __func__));
     if (columns)
         SMC_CHECK(check_array(columns, rows, connectivity->context, __func__));
-    given_batch given = {.function = __func__,
-                         .is_triplets = rows->rank == 1,
-                         .count = (int64_t)rows->extents[0],
-                         .rows_each = 1,
-                         .columns_each = columns != NULL};
+    smc_given_batch given = {.function = __func__,
+                             .is_triplets = rows->rank == 1,
+                             .count = (int64_t)rows->extents[0],
+                             .rows_each = 1,
+                             .columns_each = columns != NULL};
     if (!given.is_triplets) {
         given.rows_each = (int64_t)rows->extents[1];
         given.columns_each = (int64_t)(columns ? columns : rows)->extents[1];

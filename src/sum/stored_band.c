@@ -110,6 +110,7 @@ static void sort_short_row(uint32_t *columns, uint32_t count)
     for (size_t first = 0; first < count; first += RANKING_LANES) {
         uint32_t ranks[RANKING_LANES] = {0};
         for (size_t other = 0; other < count; other++)
+#pragma GCC unroll 8
             for (size_t lane = 0; lane < RANKING_LANES; lane++)
                 ranks[lane] += given[other] < given[first + lane];
         for (size_t lane = 0; lane < RANKING_LANES && first + lane < count; lane++)

@@ -1,4 +1,5 @@
-/* Plans the bands of a stored sum in parallel, and joins their patterns and their tiles. */
+/* Plans the bands of a stored sum in parallel, and joins their patterns and their tiles. Bands come
+ * in waves that use the same memory, since touching new memory costs as much as planning does. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "sum/stored.h"
@@ -13,26 +14,30 @@ enum {
     RESERVED_LOCAL_BYTES = 64,
     CPU_LISTED_VALUES = 8192,
     GPU_LISTED_VALUES = 512,
-    BANDS_A_RANGE = 4,
+    WAVE_BANDS_A_WORKER = 12,
 };
 
 typedef struct band_result {
-    smc_band_code code;
-    uint32_t *columns;
-    uint64_t first_entry;
+    smc_stored_code code;
+    smc_stored_part columns;
     uint32_t entry_count;
+    /* Where it goes among all the bands. */
+    uint64_t first_entry;
+    size_t firsts[SMC_STORED_KINDS][SMC_STORED_ARRAYS];
 } band_result;
 
 typedef struct planner {
-    const smc_stored_request *request;
     sumac_context *context;
     smc_stored_shape shape;
     smc_segments segments;
     smc_band *scratch; /* by worker */
-    band_result *bands;
-    size_t band_count;
-    uint64_t *row_starts; /* of a matrix; from each band's first entry until they are joined */
-    uint32_t *columns;
+    band_result *wave;
+    size_t first_band; /* of the wave */
+    /* What has been joined. A vector has no row starts or columns. */
+    smc_stored_code code;
+    uint64_t entry_count;
+    uint64_t *row_starts;
+    smc_stored_part columns;
 } planner;
 
 static smc_stored_shape choose_shape(const smc_schedule *schedule, const smc_stored_source *source)
@@ -56,22 +61,69 @@ static smc_stored_shape choose_shape(const smc_schedule *schedule, const smc_sto
     };
 }
 
-static sumac_status plan_bands(void *data, const smc_range *range)
+static sumac_status plan_band(void *data, const smc_range *range)
 {
     const planner *const job = data;
+    const size_t number = job->first_band + range->begin;
     smc_band *const band = &job->scratch[range->worker];
-    for (size_t number = range->begin; number < range->end; number++) {
-        band_result *const result = &job->bands[number];
-        SMC_CHECK(smc_band_load(band, job->shape.source, &job->segments, number, range->error));
-        result->entry_count = band->row_starts[band->row_count];
-        if (job->row_starts) {
-            SMC_CHECK(SMC_NEW(range->error, result->columns, result->entry_count));
-            memcpy(result->columns, band->columns, result->entry_count * sizeof *band->columns);
-            for (uint32_t row = 1; row <= band->row_count; row++)
-                job->row_starts[number * SMC_BAND_ROWS + row] = band->row_starts[row];
-        }
-        SMC_CHECK(smc_band_encode(band, &job->shape, &result->code, range->error));
+    band_result *const result = &job->wave[range->begin];
+    SMC_CHECK(smc_band_load(band, job->shape.source, &job->segments, number, range->error));
+    result->entry_count = band->row_starts[band->row_count];
+    result->columns.count = 0;
+    for (uint32_t row = 1; job->row_starts && row <= band->row_count; row++)
+        job->row_starts[number * SMC_BAND_ROWS + row] = band->row_starts[row];
+    if (job->row_starts && result->entry_count > 0) {
+        SMC_CHECK(smc_stored_part_extend(&result->columns, result->entry_count, sizeof(uint32_t),
+                                         range->error));
+        memcpy(result->columns.data, band->columns, result->entry_count * sizeof(uint32_t));
     }
+    return smc_band_encode(band, &job->shape, &result->code, range->error);
+}
+
+static sumac_status make_room(planner *job, band_result *band)
+{
+    smc_error *const error = &job->context->error;
+    band->first_entry = job->entry_count;
+    job->entry_count += band->entry_count;
+    for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++)
+        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++) {
+            smc_stored_part *const joined = &job->code.parts[kind][array];
+            band->firsts[kind][array] = joined->count;
+            SMC_CHECK(smc_stored_part_extend(joined, band->code.parts[kind][array].count,
+                                             smc_stored_element_size(&job->shape, kind, array),
+                                             error));
+        }
+    return smc_stored_part_extend(&job->columns, band->columns.count, sizeof(uint32_t), error);
+}
+
+static void copy_part(const smc_stored_part *to, size_t first, const smc_stored_part *from,
+                      size_t size)
+{
+    if (from->count > 0)
+        memcpy((char *)to->data + first * size, from->data, from->count * size);
+}
+
+static sumac_status join_band(void *data, const smc_range *range)
+{
+    const planner *const job = data;
+    const band_result *const band = &job->wave[range->begin];
+    for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
+        const smc_stored_part *const parts = band->code.parts[kind];
+        smc_stored_tile *const tiles = parts[SMC_STORED_TILES].data;
+        for (size_t t = 0; t < parts[SMC_STORED_TILES].count; t++) {
+            tiles[t].first_entry += band->first_entry;
+            tiles[t].first_address += band->firsts[kind][SMC_STORED_ADDRESSES];
+            tiles[t].first_end += band->firsts[kind][SMC_STORED_ENDS];
+        }
+        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++)
+            copy_part(&job->code.parts[kind][array], band->firsts[kind][array], &parts[array],
+                      smc_stored_element_size(&job->shape, kind, array));
+    }
+    copy_part(&job->columns, band->first_entry, &band->columns, sizeof(uint32_t));
+    const size_t first = (job->first_band + range->begin) * SMC_BAND_ROWS;
+    const size_t end = SMC_MIN(first + SMC_BAND_ROWS, job->shape.source->connectivity->row_count);
+    for (size_t row = first; job->row_starts && row < end; row++)
+        job->row_starts[row + 1] += band->first_entry;
     return SUMAC_OK;
 }
 
@@ -79,112 +131,56 @@ static sumac_status encode(planner *job)
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &job->context->error;
+    const size_t wave_size = (size_t)smc_worker_count() * WAVE_BANDS_A_WORKER;
     SMC_TRY(smc_segments_create(job->shape.source, &job->segments));
     SMC_TRY(SMC_NEW(error, job->scratch, SMC_MAX_WORKERS));
-    SMC_TRY(SMC_NEW(error, job->bands, job->segments.band_count));
-    job->band_count = job->segments.band_count;
-    SMC_TRY(smc_parallel_for(job->band_count, 1, plan_bands, job, error));
-    for (size_t k = 1; k < job->band_count; k++)
-        job->bands[k].first_entry = job->bands[k - 1].first_entry + job->bands[k - 1].entry_count;
+    SMC_TRY(SMC_NEW(error, job->wave, wave_size));
+    for (; job->first_band < job->segments.band_count; job->first_band += wave_size) {
+        const size_t count = SMC_MIN(wave_size, job->segments.band_count - job->first_band);
+        SMC_TRY(smc_parallel_for(count, 1, plan_band, job, error));
+        for (size_t k = 0; k < count; k++)
+            SMC_TRY(make_room(job, &job->wave[k]));
+        SMC_TRY(smc_parallel_for(count, 1, join_band, job, error));
+    }
 done:
     for (size_t worker = 0; job->scratch && worker < SMC_MAX_WORKERS; worker++)
         smc_band_release(&job->scratch[worker]);
+    for (size_t k = 0; job->wave && k < wave_size; k++) {
+        smc_stored_code_release(&job->wave[k].code);
+        free(job->wave[k].columns.data);
+    }
     free(job->scratch);
+    free(job->wave);
     smc_segments_release(&job->segments);
     return status;
 }
 
-static sumac_status join_rows(void *data, const smc_range *range)
+static sumac_status upload_tiles(planner *job, smc_stored *stored)
 {
-    const planner *const job = data;
-    const size_t row_count = job->request->connectivity->row_count;
-    for (size_t number = range->begin; number < range->end; number++) {
-        band_result *const band = &job->bands[number];
-        memcpy(job->columns + band->first_entry, band->columns,
-               band->entry_count * sizeof *band->columns);
-        const size_t end = SMC_MIN((number + 1) * SMC_BAND_ROWS, row_count);
-        for (size_t row = number * SMC_BAND_ROWS; row < end; row++)
-            job->row_starts[row + 1] += band->first_entry;
+    for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
+        const smc_stored_part *const parts = job->code.parts[kind];
+        stored->launches[kind].tile_count = parts[SMC_STORED_TILES].count;
+        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++)
+            SMC_CHECK(smc_buffer_create(job->context, "the schedule of the sum",
+                                        parts[array].count *
+                                            smc_stored_element_size(&job->shape, kind, array),
+                                        parts[array].data, &stored->launches[kind].arrays[array]));
     }
+    smc_stored_code_release(&job->code);
     return SUMAC_OK;
 }
 
-static sumac_status join_pattern(planner *job, smc_pattern **pattern)
+static sumac_status create_pattern(planner *job, const smc_stored_request *request,
+                                   smc_pattern **pattern)
 {
-    const smc_stored_request *const request = job->request;
-    uint64_t entry_count = 0;
-    for (size_t k = 0; k < job->band_count; k++)
-        entry_count += job->bands[k].entry_count;
-    SMC_CHECK(SMC_NEW(&job->context->error, job->columns, entry_count));
-    SMC_CHECK(
-        smc_parallel_for(job->band_count, BANDS_A_RANGE, join_rows, job, &job->context->error));
+    /* The columns of an empty pattern are no null pointer either. */
+    if (job->entry_count == 0)
+        SMC_CHECK(smc_stored_part_extend(&job->columns, 1, sizeof(uint32_t), &job->context->error));
     const sumac_status status =
         smc_pattern_create(job->context, request->rows, request->columns, request->layout,
-                           job->row_starts, job->columns, pattern);
+                           job->row_starts, job->columns.data, pattern);
     job->row_starts = NULL;
-    job->columns = NULL;
-    return status;
-}
-
-/* Makes the starts of the tiles count from the first band's. */
-static size_t join_tiles(const planner *job, smc_stored_kind kind)
-{
-    size_t tile_count = 0, addresses = 0, ends = 0;
-    for (const band_result *band = job->bands; band < job->bands + job->band_count; band++) {
-        const smc_stored_part *const parts = band->code.parts[kind];
-        smc_stored_tile *const tiles = parts[SMC_STORED_TILES].data;
-        for (size_t t = 0; t < parts[SMC_STORED_TILES].count; t++) {
-            tiles[t].first_entry += band->first_entry;
-            tiles[t].first_address += addresses;
-            tiles[t].first_end += ends;
-        }
-        tile_count += parts[SMC_STORED_TILES].count;
-        addresses += parts[SMC_STORED_ADDRESSES].count;
-        ends += parts[SMC_STORED_ENDS].count;
-    }
-    return tile_count;
-}
-
-/* One array of every band, on its way into one piece of memory. */
-typedef struct joining {
-    const band_result *bands;
-    smc_stored_kind kind;
-    smc_stored_array array;
-    size_t *offsets; /* in bytes, by band, and one more */
-    char *joined;
-} joining;
-
-static sumac_status join_parts(void *data, const smc_range *range)
-{
-    const joining *const job = data;
-    for (size_t k = range->begin; k < range->end; k++)
-        if (job->offsets[k + 1] > job->offsets[k])
-            memcpy(job->joined + job->offsets[k],
-                   job->bands[k].code.parts[job->kind][job->array].data,
-                   job->offsets[k + 1] - job->offsets[k]);
-    return SUMAC_OK;
-}
-
-static sumac_status upload(const planner *job, smc_stored_kind kind, smc_stored_array array,
-                           smc_buffer *buffer)
-{
-    static const char label[] = "the schedule of the sum";
-    sumac_status status = SUMAC_OK;
-    smc_error *const error = &job->context->error;
-    const size_t size = smc_stored_element_size(&job->shape, kind, array);
-    joining join = {.bands = job->bands, .kind = kind, .array = array};
-    SMC_CHECK(SMC_NEW(error, join.offsets, job->band_count + 1));
-    for (size_t k = 0; k < job->band_count; k++)
-        join.offsets[k + 1] = join.offsets[k] + job->bands[k].code.parts[kind][array].count * size;
-    const size_t bytes = join.offsets[job->band_count];
-    if (bytes == 0)
-        goto done;
-    SMC_TRY(SMC_NEW(error, join.joined, bytes));
-    SMC_TRY(smc_parallel_for(job->band_count, BANDS_A_RANGE, join_parts, &join, error));
-    SMC_TRY(smc_buffer_create(job->context, label, bytes, join.joined, buffer));
-done:
-    free(join.offsets);
-    free(join.joined);
+    job->columns.data = NULL;
     return status;
 }
 
@@ -213,48 +209,32 @@ done:
     return status;
 }
 
-static void release(planner *job)
-{
-    for (size_t k = 0; k < job->band_count; k++) {
-        free(job->bands[k].columns);
-        for (size_t kind = 0; kind < SMC_STORED_KINDS; kind++)
-            for (size_t array = 0; array < SMC_STORED_ARRAYS; array++)
-                free(job->bands[k].code.parts[kind][array].data);
-    }
-    free(job->bands);
-    free(job->row_starts);
-    free(job->columns);
-}
-
 sumac_status smc_stored_plan_tiles(const smc_stored_request *request,
                                    const smc_stored_source *source, smc_pattern **pattern,
                                    smc_stored *stored)
 {
     sumac_status status = SUMAC_OK;
     const sumac_connectivity *const connectivity = request->connectivity;
-    planner job = {.request = request,
-                   .context = connectivity->context,
+    planner job = {.context = connectivity->context,
                    .shape = choose_shape(request->schedule, source)};
     smc_target target = {.row_count = connectivity->row_count,
                          .block_rows = connectivity->block_size};
     if (pattern)
         SMC_TRY(SMC_NEW(&job.context->error, job.row_starts, (size_t)target.row_count + 1));
     SMC_TRY(encode(&job));
+    if (source->value_count > 0)
+        SMC_TRY(upload_tiles(&job, stored));
     if (pattern) {
-        SMC_TRY(join_pattern(&job, pattern));
+        SMC_TRY(create_pattern(&job, request, pattern));
         target.pattern = *pattern;
+        if (smc_target_is_strided(&target))
+            SMC_TRY(upload_places(&job, &target, &stored->places));
     }
-    if (source->value_count == 0)
-        goto done;
-    for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
-        stored->launches[kind].tile_count = join_tiles(&job, kind);
-        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++)
-            SMC_TRY(upload(&job, kind, array, &stored->launches[kind].arrays[array]));
-    }
-    if (pattern && smc_target_is_strided(&target))
-        SMC_TRY(upload_places(&job, &target, &stored->places));
-    SMC_TRY(smc_stored_build_kernels(request->schedule, &job.shape, &target, stored));
+    if (source->value_count > 0)
+        SMC_TRY(smc_stored_build_kernels(request->schedule, &job.shape, &target, stored));
 done:
-    release(&job);
+    smc_stored_code_release(&job.code);
+    free(job.row_starts);
+    free(job.columns.data);
     return status;
 }

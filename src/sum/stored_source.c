@@ -35,15 +35,18 @@ static smc_stored_batch lay_out(smc_stored_source *source, const smc_batch *indi
         .end_touch = source->touch_count + indices->count * indices->rows_each,
         .first_value = source->value_count,
         .item_values = height * width,
-        .touch_step = size,
+        .touch_step = size * width,
         .has_runs = !source->is_vector && height == size && width == size,
     };
-    smc_stored_format format = {.row_step = 1};
-    if (!source->is_vector && source->connectivity->is_column_major) {
+    const bool by_column = source->connectivity->is_column_major;
+    smc_stored_format format = {size, width, 1};
+    if (source->is_vector) {
+        format = (smc_stored_format){.row_step = 1};
+    } else if (indices->is_triplets || batch.has_runs) {
+        format = (smc_stored_format){size * size, by_column ? 1 : size, by_column ? size : 1};
+    } else if (by_column) {
         format = (smc_stored_format){size * height, 1, height};
-    } else if (!source->is_vector) {
-        format = (smc_stored_format){batch.has_runs ? size * size : size, width, 1};
-        batch.touch_step = size * width;
+        batch.touch_step = size;
     }
     batch.format = find_format(source, format);
     return batch;

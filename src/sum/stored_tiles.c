@@ -13,7 +13,6 @@ typedef struct encoder {
     smc_error *error;
     bool is_wide;
     uint32_t *cursors; /* by entry: its count of contributions, and then where its next one goes */
-    size_t tile_capacities[SMC_STORED_KINDS];
     uint16_t tile_of_row[SMC_BAND_ROWS]; /* NO_TILE for a listed row */
 } encoder;
 
@@ -27,19 +26,44 @@ size_t smc_stored_element_size(const smc_stored_shape *shape, smc_stored_kind ki
     return kind == SMC_LISTED ? sizeof(uint32_t) : sizeof(uint16_t);
 }
 
+sumac_status smc_stored_part_extend(smc_stored_part *part, size_t count, size_t size,
+                                    smc_error *error)
+{
+    if (count == 0)
+        return SUMAC_OK;
+    part->data = smc_grow(error, part->data, &part->capacity, part->count + count, size);
+    if (!part->data || part->capacity < part->count + count)
+        return SUMAC_ERROR_MEMORY;
+    part->count += count;
+    return SUMAC_OK;
+}
+
+void smc_stored_code_release(smc_stored_code *code)
+{
+    for (size_t kind = 0; kind < SMC_STORED_KINDS; kind++)
+        for (size_t array = 0; array < SMC_STORED_ARRAYS; array++)
+            free(code->parts[kind][array].data);
+    *code = (smc_stored_code){0};
+}
+
 static smc_stored_part *parts_of(const encoder *job, smc_stored_kind kind)
 {
     return kind == SMC_PACKED ? job->packed : job->listed;
 }
 
-static sumac_status add_tile(encoder *job, smc_stored_kind kind, uint32_t first_entry,
+static sumac_status extend(const encoder *job, smc_stored_kind kind, smc_stored_array array,
+                           size_t count)
+{
+    return smc_stored_part_extend(&parts_of(job, kind)[array], count,
+                                  smc_stored_element_size(job->shape, kind, array), job->error);
+}
+
+static sumac_status add_tile(const encoder *job, smc_stored_kind kind, uint32_t first_entry,
                              uint32_t end_entry)
 {
-    smc_stored_part *const part = &parts_of(job, kind)[SMC_STORED_TILES];
-    smc_stored_tile *tiles = part->data;
-    SMC_CHECK(SMC_RESERVE(job->error, tiles, job->tile_capacities[kind], part->count + 1));
-    part->data = tiles;
-    tiles[part->count++] =
+    const smc_stored_part *const part = &parts_of(job, kind)[SMC_STORED_TILES];
+    SMC_CHECK(extend(job, kind, SMC_STORED_TILES, 1));
+    ((smc_stored_tile *)part->data)[part->count - 1] =
         (smc_stored_tile){.first_entry = first_entry, .entry_count = end_entry - first_entry};
     return SUMAC_OK;
 }
@@ -109,17 +133,6 @@ static void count_contributions(const encoder *job)
     }
 }
 
-static sumac_status allocate(const encoder *job, smc_stored_kind kind, smc_stored_array array,
-                             size_t count)
-{
-    if (count == 0)
-        return SUMAC_OK;
-    smc_stored_part *const part = &parts_of(job, kind)[array];
-    part->count = count;
-    part->data = smc_allocate(job->error, count, smc_stored_element_size(job->shape, kind, array));
-    return part->data ? SUMAC_OK : SUMAC_ERROR_MEMORY;
-}
-
 /* Turns counts into cursors: slots of a packed tile, or positions among the band's lists. */
 static void write_ends(const encoder *job, smc_stored_kind kind, smc_stored_tile *tile)
 {
@@ -149,16 +162,16 @@ static sumac_status lay_out(const encoder *job, smc_stored_kind kind)
         tiles[t].first_end = ends;
         ends += tiles[t].entry_count;
     }
-    SMC_CHECK(allocate(job, kind, SMC_STORED_ENDS, ends));
+    SMC_CHECK(extend(job, kind, SMC_STORED_ENDS, ends));
     for (size_t t = 0; t < part->count; t++) {
         tiles[t].first_address = addresses;
         if (ends > 0)
             write_ends(job, kind, &tiles[t]);
         addresses += tiles[t].address_count;
     }
-    SMC_CHECK(allocate(job, kind, SMC_STORED_ADDRESSES, addresses));
-    return allocate(job, kind, SMC_STORED_CODES,
-                    kind == SMC_PACKED ? addresses * job->shape->width : 0);
+    SMC_CHECK(extend(job, kind, SMC_STORED_ADDRESSES, addresses));
+    return extend(job, kind, SMC_STORED_CODES,
+                  kind == SMC_PACKED ? addresses * job->shape->width : 0);
 }
 
 static void write_address(const encoder *job, const smc_stored_part *parts, size_t position,
@@ -202,7 +215,7 @@ static void pack_segment(const encoder *job, smc_band_segment segment, smc_store
         codes[k] = NO_SLOT;
 }
 
-sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_band_code *code,
+sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_stored_code *code,
                              smc_error *error)
 {
     SMC_CHECK(SMC_RESERVE(error, band->columns, band->column_capacity,
@@ -214,6 +227,8 @@ sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_
                    .error = error,
                    .is_wide = smc_stored_source_is_wide(shape->source),
                    .cursors = band->columns};
+    for (size_t array = 0; array < SMC_STORED_ARRAYS; array++)
+        job.packed[array].count = job.listed[array].count = 0;
     for (uint32_t row = 0; row < band->row_count;)
         SMC_CHECK(is_listed(&job, row) ? list_rows(&job, &row) : pack_rows(&job, &row));
     count_contributions(&job);

@@ -31,21 +31,28 @@ typedef struct smc_stored_shape {
     uint32_t max_rows, max_listed_entries;
 } smc_stored_shape;
 
+/* An array that grows, and keeps its memory when it is emptied. Starts zeroed. */
+typedef struct smc_stored_part {
+    void *data;
+    size_t count, capacity;
+} smc_stored_part;
+
+/* The encoding of one band, or of several. Starts zeroed. */
+typedef struct smc_stored_code {
+    smc_stored_part parts[SMC_STORED_KINDS][SMC_STORED_ARRAYS];
+} smc_stored_code;
+
 /* The bytes of one element of an array. */
 size_t smc_stored_element_size(const smc_stored_shape *shape, smc_stored_kind kind,
                                smc_stored_array array);
 
-typedef struct smc_stored_part {
-    void *data; /* release it with free() */
-    size_t count;
-} smc_stored_part;
+/* Adds `count` elements, which are not set. */
+sumac_status smc_stored_part_extend(smc_stored_part *part, size_t count, size_t size,
+                                    smc_error *error);
 
-typedef struct smc_band_code {
-    smc_stored_part parts[SMC_STORED_KINDS][SMC_STORED_ARRAYS];
-} smc_band_code;
-
-/* `code` starts zeroed, and may have parts after a failure. Spoils the band's columns. */
-sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_band_code *code,
+/* Replaces what `code` held. Spoils the band's columns. */
+sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_stored_code *code,
                              smc_error *error);
+void smc_stored_code_release(smc_stored_code *code);
 
 #endif

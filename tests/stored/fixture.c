@@ -118,6 +118,29 @@ static void add_batch(trial *run, const batch_recipe *batch, sumac_connectivity 
     free(columns);
 }
 
+static void add_spelt_cells(trial *run, const batch_recipe *batch, sumac_connectivity *connectivity)
+{
+    const int64_t height = batch->rows_each, width = batch->columns_each;
+    const int64_t count = batch->count * height * width;
+    int64_t *const cell_rows = draw_indices(run, batch->count * height, run->recipe->row_count, 1);
+    int64_t *const cell_columns =
+        draw_indices(run, batch->count * width, run->recipe->column_count, 1);
+    int64_t *const rows = allocate(count, sizeof *rows), *const columns =
+                                                             allocate(count, sizeof *columns);
+    for (int64_t k = 0; k < count; k++) {
+        rows[k] = cell_rows[k / width];
+        columns[k] = cell_columns[k / (height * width) * width + k % width];
+    }
+    if (batch->kind == NEAR_TRIPLETS)
+        columns[count - 1] = columns[count - 1] == 1 ? 2 : 1;
+    tap_require(sumac_connectivity_add_triplets(connectivity, count, rows, columns), run->context);
+    list_terms(run->recipe, count, 1, rows, 1, columns, &run->matrix);
+    free(cell_rows);
+    free(cell_columns);
+    free(rows);
+    free(columns);
+}
+
 static void make_plan(trial *run, const char *settings)
 {
     const recipe *const wanted = run->recipe;
@@ -129,8 +152,13 @@ static void make_plan(trial *run, const char *settings)
     tap_require(sumac_connectivity_set_index_base(connectivity, wanted->index_base), context);
     if (wanted->is_column_major)
         tap_require(sumac_connectivity_set_value_order(connectivity, SUMAC_COLUMN_MAJOR), context);
-    for (size_t k = 0; k < wanted->batch_count; k++)
-        add_batch(run, &wanted->batches[k], connectivity);
+    for (size_t k = 0; k < wanted->batch_count; k++) {
+        const batch_recipe *const batch = &wanted->batches[k];
+        if (batch->kind == CELL_TRIPLETS || batch->kind == NEAR_TRIPLETS)
+            add_spelt_cells(run, batch, connectivity);
+        else
+            add_batch(run, batch, connectivity);
+    }
     sumac_options *const options = make_options(context, settings);
     tap_require(sumac_plan_create_sum(connectivity, options, &run->plan), context);
     sumac_options_destroy(options);

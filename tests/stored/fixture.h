@@ -8,6 +8,8 @@ typedef enum batch_kind {
     SQUARE_CELLS,    /* whose columns are their rows */
     CELLS,           /* with columns of their own, or none */
     TRIPLETS,        /* in runs of up to `columns_each` that share a row */
+    CELL_TRIPLETS,   /* that spell out `count` cells */
+    NEAR_TRIPLETS,   /* the same, but for the last one's column */
     VECTOR_TRIPLETS, /* with no columns */
 } batch_kind;
 

@@ -4,13 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Three bands, with empty rows at the end, some crowded rows and some crowded entries. */
+/* Three bands, with some crowded rows and some crowded entries. */
 static const recipe mixed = {
     "mixed batches", 2500, 1700, 1,
     BATCHES({SQUARE_CELLS, 900, 4, 4, .row_range = 1700}, {TRIPLETS, 3000, 1, 9, .row_range = 2300},
             {CELLS, 0, 2, 2, 0, 0}, {CELLS, 200, 3, 7, .row_range = 2300},
             {TRIPLETS, 6000, 1, 700, .row_range = 3}, {VECTOR_TRIPLETS, 900, 1, 0, .row_range = 2},
-            {CELLS, 100, 5, 0, 0, 0}, {SQUARE_CELLS, 80, 4, 4, .row_range = 6})};
+            {CELLS, 100, 5, 0, 0, 0}, {CELL_TRIPLETS, 50, 3, 5, 0, 0},
+            {NEAR_TRIPLETS, 17000, 4, 4, 0, 0}, {SQUARE_CELLS, 80, 4, 4, .row_range = 6})};
 
 static const recipe fortran = {"blocks by column, from 1",
                                1100,
@@ -19,13 +20,14 @@ static const recipe fortran = {"blocks by column, from 1",
                                .index_base = 1,
                                .is_column_major = true,
                                BATCHES({SQUARE_CELLS, 300, 4, 4, 0, 0}, {TRIPLETS, 500, 1, 4, 0, 0},
+                                       {CELL_TRIPLETS, 30, 2, 3, 0, 0},
                                        {CELLS, 40, 2, 3, .row_range = 3, .column_range = 30})};
 
 static const recipe triplets = {"triplets", 700, 2100, 1,
                                 BATCHES({TRIPLETS, 5000, 1, 1, .column_range = 20})};
 
-static const recipe large_blocks = {"blocks of 8", 40, 50, 8,
-                                    BATCHES({CELLS, 60, 3, 2, 0, 0}, {TRIPLETS, 200, 1, 3, 0, 0})};
+static const recipe large_blocks = {
+    "blocks of 8", 40, 50, 8, BATCHES({CELLS, 60, 3, 2, 0, 0}, {CELL_TRIPLETS, 30, 2, 3, 0, 0})};
 
 static const recipe large_cells = {"cells of 300 by 270",
                                    400,

@@ -1,0 +1,101 @@
+/* Recognises the cells in triplets that an element loop wrote. */
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "sum/connectivity_batches.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { SAMPLED_TRIPLETS = 1 << 18, TRIPLETS_A_RANGE = 1 << 17 };
+
+typedef struct folding {
+    const sumac_connectivity *connectivity;
+    const smc_given_batch *given;
+    smc_batch cells;
+    atomic_bool has_failed;
+} folding;
+
+static bool are_equal(smc_given_indices indices, size_t one, size_t other, size_t count)
+{
+    const size_t size = indices.type == SUMAC_INT64 ? sizeof(int64_t) : sizeof(int32_t);
+    const char *const bytes = indices.values;
+    return memcmp(bytes + one * size, bytes + other * size, count * size) == 0;
+}
+
+static size_t common_divisor(size_t a, size_t b)
+{
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+/* Among `count` groups of `size` indices, the longest period within which, at least at first, each
+ * group repeats the one before. */
+static size_t find_period(smc_given_indices indices, size_t count, size_t size)
+{
+    size_t period = count;
+    for (size_t k = 1; k < count && k * size < SAMPLED_TRIPLETS && period > 1; k++)
+        if (!are_equal(indices, (k - 1) * size, k * size, size))
+            period = common_divisor(period, k);
+    return period;
+}
+
+static bool narrow(const folding *job, int64_t index, uint32_t limit, uint32_t *narrowed)
+{
+    const int64_t base = job->connectivity->index_base;
+    *narrowed = index < base ? SMC_SKIPPED : (uint32_t)(index - base);
+    return index < base + limit;
+}
+
+static bool fold_cell(const folding *job, size_t cell)
+{
+    const smc_given_batch *const given = job->given;
+    const size_t height = job->cells.rows_each, width = job->cells.columns_each;
+    const size_t first = cell * height * width;
+    bool fits = are_equal(given->columns, first, first + width, (height - 1) * width);
+    for (size_t a = 0; fits && a < height; a++)
+        fits = are_equal(given->rows, first + a * width, first + a * width + 1, width - 1) &&
+               narrow(job, smc_index_at(given->rows, first + a * width),
+                      job->connectivity->row_count, &job->cells.rows[cell * height + a]);
+    for (size_t b = 0; fits && b < width; b++)
+        fits = narrow(job, smc_index_at(given->columns, first + b), job->connectivity->column_count,
+                      &job->cells.columns[cell * width + b]);
+    return fits;
+}
+
+static sumac_status fold_range(void *data, const smc_range *range)
+{
+    folding *const job = data;
+    for (size_t cell = range->begin; cell < range->end && !atomic_load(&job->has_failed); cell++)
+        if (!fold_cell(job, cell))
+            atomic_store(&job->has_failed, true);
+    return SUMAC_OK;
+}
+
+sumac_status smc_fold_triplets(const sumac_connectivity *connectivity, const smc_given_batch *given,
+                               smc_batch *batch)
+{
+    const size_t width = find_period(given->rows, batch->count, 1);
+    if (width < 2 || width > SMC_MAX_INDICES_EACH)
+        return SUMAC_OK;
+    const size_t height = find_period(given->columns, batch->count / width, width);
+    if (height < 2 || height > SMC_MAX_INDICES_EACH)
+        return SUMAC_OK;
+
+    sumac_status status = SUMAC_OK;
+    smc_error *const error = &connectivity->context->error;
+    folding job = {.connectivity = connectivity, .given = given, .cells = *batch};
+    job.cells.count = batch->count / (height * width);
+    job.cells.rows_each = (uint32_t)height;
+    job.cells.columns_each = (uint32_t)width;
+    SMC_TRY(SMC_NEW(error, job.cells.rows, job.cells.count * height));
+    SMC_TRY(SMC_NEW(error, job.cells.columns, job.cells.count * width));
+    SMC_TRY(smc_parallel_for(job.cells.count, smc_divide_up(TRIPLETS_A_RANGE, height * width),
+                             fold_range, &job, error));
+    if (!atomic_load(&job.has_failed)) {
+        *batch = job.cells;
+        return SUMAC_OK;
+    }
+done:
+    free(job.cells.rows);
+    free(job.cells.columns);
+    return status;
+}

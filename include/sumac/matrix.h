@@ -6,7 +6,10 @@
 
 SUMAC_BEGIN_DECLARATIONS
 
+/* A matrix with a copy of the values, which shares the pattern. */
+SUMAC_API sumac_status sumac_matrix_duplicate(const sumac_matrix *matrix, sumac_matrix **duplicate);
 SUMAC_API void sumac_matrix_destroy(sumac_matrix *matrix);
+
 SUMAC_API int64_t sumac_matrix_row_count(const sumac_matrix *matrix);
 SUMAC_API int64_t sumac_matrix_column_count(const sumac_matrix *matrix);
 
@@ -23,6 +26,48 @@ SUMAC_API sumac_status sumac_matrix_copy_csr(const sumac_matrix *matrix, int64_t
  * the sum of its matrix's and its vector's, modulo 2^64. */
 SUMAC_API sumac_status sumac_matrix_invariants(const sumac_matrix *matrix, double *trace,
                                                double *frobenius, uint64_t *checksum);
+
+/* Zero vectors of `columns` columns that fit as x, or as y, in y = A x. */
+SUMAC_API sumac_status sumac_matrix_create_domain_vector(const sumac_matrix *matrix,
+                                                         const char *label, int32_t columns,
+                                                         sumac_vector **vector);
+SUMAC_API sumac_status sumac_matrix_create_range_vector(const sumac_matrix *matrix,
+                                                        const char *label, int32_t columns,
+                                                        sumac_vector **vector);
+
+/* ---- Operations, which all enqueue: see sumac_matrix_multiply(3) ---- */
+
+/* y = alpha A x + beta y, column by column, or the same with the transpose of A. A zero beta
+ * ignores what y held. Each row adds its products in the order of the caller's numbering. */
+SUMAC_API sumac_status sumac_matrix_multiply(const sumac_matrix *matrix, double alpha,
+                                             const sumac_vector *x, double beta, sumac_vector *y);
+SUMAC_API sumac_status sumac_matrix_multiply_transposed(const sumac_matrix *matrix, double alpha,
+                                                        const sumac_vector *x, double beta,
+                                                        sumac_vector *y);
+
+/* For a square matrix: reads the diagonal, or adds alpha times `diagonal` to it. NULL is all ones.
+ */
+SUMAC_API sumac_status sumac_matrix_diagonal(const sumac_matrix *matrix, sumac_vector *diagonal);
+SUMAC_API sumac_status sumac_matrix_add_diagonal(sumac_matrix *matrix, double alpha,
+                                                 const sumac_vector *diagonal);
+
+SUMAC_API sumac_status sumac_matrix_zero(sumac_matrix *matrix);
+SUMAC_API sumac_status sumac_matrix_scale(sumac_matrix *matrix, double factor);
+
+/* A = diag(left) A diag(right). Either may be NULL. */
+SUMAC_API sumac_status sumac_matrix_scale_sides(sumac_matrix *matrix, const sumac_vector *left,
+                                                const sumac_vector *right);
+
+/* For equal patterns, of one plan or two: result = X, and result = beta result + alpha X. A zero
+ * beta ignores what the result held. */
+SUMAC_API sumac_status sumac_matrix_assign(sumac_matrix *result, const sumac_matrix *x);
+SUMAC_API sumac_status sumac_matrix_update(sumac_matrix *result, double beta, double alpha,
+                                           const sumac_matrix *x);
+
+/* An operation's first use on a pattern builds its kernel, and the transposed product's also an
+ * index. These block to do that ahead: for all the other operations, and for that one. */
+SUMAC_API sumac_status sumac_matrix_prepare(const sumac_matrix *matrix);
+SUMAC_API sumac_status sumac_matrix_prepare_transposed(const sumac_matrix *matrix);
 
 /* ---- The matrix as it lies on the device ---- */
 

@@ -13,3 +13,4 @@ libinternal_la_SOURCES += \
 	src/array/walk.h
 
 embedded += kernels/array_copy.cl
+dist_man_MANS += man/sumac_array.3

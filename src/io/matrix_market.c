@@ -22,7 +22,7 @@ static void format_node(const host_matrix *matrix, uint64_t file_node, const smc
     for (uint32_t i = 0; i < components; i++)
         for (size_t k = 0; k < rows->length; k++) {
             const uint64_t place = smc_node_rows_place(rows, k, i);
-            const uint64_t column = (uint64_t)rows->blocks[k].file_node * components;
+            const uint64_t column = smc_node_rows_column(rows, k);
             for (uint32_t j = 0; j < components; j++)
                 smc_chunk_add(chunk, "%" PRIu64 " %" PRIu64 " %.17g\n",
                               file_node * components + i + 1, column + j + 1,
@@ -32,17 +32,13 @@ static void format_node(const host_matrix *matrix, uint64_t file_node, const smc
 
 static sumac_status format_nodes(const void *data, const smc_range *range, smc_chunk *chunk)
 {
-    sumac_status status = SUMAC_OK;
     const host_matrix *const matrix = data;
-    smc_node_rows rows = {0};
     for (size_t node = range->begin; node < range->end; node++) {
-        SMC_TRY(smc_node_rows_select(&rows, matrix->pattern,
-                                     matrix->pattern->numbering->to_device[node], range->error));
+        const smc_node_rows rows =
+            smc_node_rows_of(matrix->pattern, matrix->pattern->numbering->to_device[node]);
         format_node(matrix, node, &rows, chunk);
     }
-done:
-    smc_node_rows_release(&rows);
-    return status;
+    return SUMAC_OK;
 }
 
 sumac_status smc_write_market_matrix(smc_pending_file *file, const sumac_matrix *matrix,

@@ -1,3 +1,6 @@
+embedded += kernels/matrix.cl kernels/product.cl
+dist_man_MANS += man/sumac_matrix.3 man/sumac_matrix_multiply.3
+
 libinternal_la_SOURCES += \
 	src/linalg/checksum.h \
 	src/linalg/host_values.c \
@@ -6,9 +9,13 @@ libinternal_la_SOURCES += \
 	src/linalg/matrix.c \
 	src/linalg/matrix.h \
 	src/linalg/matrix_copy.c \
-	src/linalg/node_rows.c \
+	src/linalg/matrix_kernels.c \
+	src/linalg/matrix_kernels.h \
+	src/linalg/matrix_update.c \
 	src/linalg/node_rows.h \
 	src/linalg/pattern.c \
+	src/linalg/pattern_transpose.c \
+	src/linalg/product.c \
 	src/linalg/vector.c \
 	src/linalg/vector.h \
 	src/linalg/vector_checks.c \

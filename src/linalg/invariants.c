@@ -74,13 +74,13 @@ static uint64_t survey_node(const matrix_survey *survey, size_t node, const smc_
         double row_sum = 0;
         for (size_t k = 0; k < rows->length; k++) {
             const uint64_t place = smc_node_rows_place(rows, k, i);
-            const uint64_t column = (uint64_t)rows->blocks[k].file_node * components;
+            const uint64_t column = smc_node_rows_column(rows, k);
             for (uint32_t j = 0; j < components; j++) {
                 const double value = smc_host_value(&survey->slab, place + j);
                 row_sum += (value * scale) * (value * scale);
                 checksum += smc_checksum_entry(row, column + j, value);
             }
-            if (rows->blocks[k].file_node == file_node)
+            if (column == file_node * components)
                 survey->diagonal[row] = smc_host_value(&survey->slab, place + i);
         }
         squares.sum += row_sum;
@@ -91,19 +91,15 @@ static uint64_t survey_node(const matrix_survey *survey, size_t node, const smc_
 
 static sumac_status survey_nodes(void *data, const smc_range *range)
 {
-    sumac_status status = SUMAC_OK;
     matrix_survey *const survey = data;
-    smc_node_rows rows = {0};
     uint64_t checksum = 0;
     for (size_t n = range->begin; n < range->end; n++) {
         const size_t node = survey->first_node + n;
-        SMC_TRY(smc_node_rows_select(&rows, survey->pattern, (uint32_t)node, range->error));
+        const smc_node_rows rows = smc_node_rows_of(survey->pattern, node);
         checksum += survey_node(survey, node, &rows);
     }
     survey->checksums[range->worker] += checksum;
-done:
-    smc_node_rows_release(&rows);
-    return status;
+    return SUMAC_OK;
 }
 
 /* A slab holds whole nodes, and at least one. */

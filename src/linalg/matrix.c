@@ -2,13 +2,9 @@
 #include "linalg/matrix.h"
 
 #include "base/memory.h"
+#include "linalg/matrix_kernels.h"
 
 #include <sumac_cl.h>
-
-static sumac_type type_of(smc_precision precision)
-{
-    return precision == SMC_SINGLE ? SUMAC_FLOAT32 : SUMAC_FLOAT64;
-}
 
 /* Takes over the values, even if it fails. */
 static sumac_status join(smc_pattern *pattern, smc_precision precision, sumac_array *values,
@@ -24,7 +20,7 @@ static sumac_status join(smc_pattern *pattern, smc_precision precision, sumac_ar
 
 sumac_status smc_matrix_create(smc_pattern *pattern, smc_precision precision, sumac_matrix **matrix)
 {
-    const sumac_array shape = {.type = type_of(precision),
+    const sumac_array shape = {.type = smc_real_type(precision),
                                .rank = 1,
                                .extents = {smc_pattern_value_count(pattern)},
                                .strides = {1}};
@@ -44,7 +40,7 @@ sumac_status smc_matrix_wrap(smc_pattern *pattern, smc_precision precision,
     static const char role[] = "the matrix's values";
     const uint64_t count = smc_pattern_value_count(pattern);
     *matrix = NULL;
-    SMC_CHECK(smc_array_check(values, pattern->context, role, type_of(precision), count));
+    SMC_CHECK(smc_array_check(values, pattern->context, role, smc_real_type(precision), count));
     const char *const defect = !values->buffer               ? "is on the host"
                                : !smc_array_is_dense(values) ? "has gaps, or is not row-major"
                                : values->buffer->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
@@ -61,6 +57,24 @@ sumac_status smc_matrix_wrap(smc_pattern *pattern, smc_precision precision,
     return join(pattern, precision, flat, matrix);
 }
 
+sumac_status sumac_matrix_duplicate(const sumac_matrix *matrix, sumac_matrix **duplicate)
+{
+    if (duplicate)
+        *duplicate = NULL;
+    if (!matrix)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&matrix->pattern->context->error, duplicate);
+    sumac_status status = SUMAC_OK;
+    sumac_matrix *made = NULL;
+    SMC_TRY(smc_matrix_create(matrix->pattern, matrix->precision, &made));
+    SMC_TRY(sumac_array_copy(made->values, matrix->values));
+    *duplicate = made;
+    made = NULL;
+done:
+    sumac_matrix_destroy(made);
+    return status;
+}
+
 void sumac_matrix_destroy(sumac_matrix *matrix)
 {
     if (!matrix)
@@ -68,6 +82,33 @@ void sumac_matrix_destroy(sumac_matrix *matrix)
     sumac_array_destroy(matrix->values);
     smc_pattern_release(matrix->pattern);
     free(matrix);
+}
+
+static sumac_status create_vector(const sumac_matrix *matrix, bool is_range, const char *label,
+                                  int32_t columns, const char *function, sumac_vector **vector)
+{
+    if (vector)
+        *vector = NULL;
+    if (!matrix)
+        return SUMAC_ERROR_ARGUMENT;
+    const sumac_vector model = {.space = is_range ? smc_matrix_range(matrix)
+                                                  : smc_matrix_domain(matrix)};
+    const sumac_status status = sumac_vector_create_like(&model, label, columns, vector);
+    if (status != SUMAC_OK)
+        smc_error_prefix(&model.space.context->error, "%s: ", function);
+    return status;
+}
+
+sumac_status sumac_matrix_create_domain_vector(const sumac_matrix *matrix, const char *label,
+                                               int32_t columns, sumac_vector **vector)
+{
+    return create_vector(matrix, false, label, columns, __func__, vector);
+}
+
+sumac_status sumac_matrix_create_range_vector(const sumac_matrix *matrix, const char *label,
+                                              int32_t columns, sumac_vector **vector)
+{
+    return create_vector(matrix, true, label, columns, __func__, vector);
 }
 
 int64_t sumac_matrix_row_count(const sumac_matrix *matrix)

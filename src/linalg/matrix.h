@@ -3,6 +3,7 @@
 #define SUMAC_LINALG_MATRIX_H
 
 #include "array/array.h"
+#include "device/program.h"
 #include "space/numbering.h"
 
 /* Where value (i, j) of a row's k-th block lies, for blocks of c by c, after `start` blocks in
@@ -12,6 +13,16 @@
  *     SMC_CSR         start c c + i length c + k c + j
  */
 typedef enum smc_layout { SMC_BLOCK_CSR, SMC_CSR } smc_layout;
+
+typedef enum smc_matrix_operation {
+    SMC_MULTIPLY,
+    SMC_MULTIPLY_TRANSPOSED,
+    SMC_COMBINE,
+    SMC_GET_DIAGONAL,
+    SMC_ADD_DIAGONAL,
+    SMC_SCALE_SIDES,
+    SMC_MATRIX_OPERATIONS
+} smc_matrix_operation;
 
 /* The blocks that a matrix stores, in the device's numbering. Its matrices share it. */
 typedef struct smc_pattern {
@@ -23,6 +34,12 @@ typedef struct smc_pattern {
     uint32_t *columns;    /* in each row, ascending in the caller's numbering */
     /* The same on the device, and as wide; by unknown, not by node, under SMC_CSR. */
     smc_buffer device_row_starts, device_columns;
+    /* Patterns that were found equal share this, and it counts them. */
+    uint32_t *family;
+    /* The rest is made when it is first needed. */
+    uint32_t nodes_with_diagonal; /* the caller's first so many are known to have one */
+    smc_buffer transposed_starts, transposed_places;
+    smc_kernel kernels[2][SMC_MATRIX_OPERATIONS]; /* by smc_precision */
 } smc_pattern;
 
 /* Takes over the two arrays, even if it fails. */
@@ -31,6 +48,16 @@ sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering
                                 uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern);
 smc_pattern *smc_pattern_retain(smc_pattern *pattern);
 void smc_pattern_release(smc_pattern *pattern);
+
+/* NULL if the two store the same entries at the same places; otherwise what differs, in the plural.
+ * Equal patterns are compared entry by entry only once. */
+const char *smc_patterns_differ(smc_pattern *a, smc_pattern *b);
+
+/* In the caller's numbering; the number of rows if all have one. For a square pattern. */
+uint64_t smc_pattern_first_row_without_diagonal(smc_pattern *pattern);
+
+/* Lists each column's blocks on the device, by the caller's order of rows, unless that is done. */
+sumac_status smc_pattern_index_transpose(smc_pattern *pattern);
 
 /* The side of the blocks that the device's arrays list. */
 static inline uint32_t smc_pattern_block_size(const smc_pattern *pattern)

@@ -48,7 +48,7 @@ static void copy_node(const csr_copy *copy, size_t file_node, const smc_node_row
             const uint64_t place = smc_node_rows_place(rows, k, i);
             for (uint32_t j = 0; j < components; j++, entry++) {
                 if (copy->columns)
-                    copy->columns[entry] = (int64_t)rows->blocks[k].file_node * components + j;
+                    copy->columns[entry] = (int64_t)(smc_node_rows_column(rows, k) + j);
                 if (copy->values)
                     copy->values[entry] = smc_host_value(&copy->source, place + j);
             }
@@ -57,17 +57,13 @@ static void copy_node(const csr_copy *copy, size_t file_node, const smc_node_row
 
 static sumac_status copy_nodes(void *data, const smc_range *range)
 {
-    sumac_status status = SUMAC_OK;
     const csr_copy *const copy = data;
-    smc_node_rows rows = {0};
     for (size_t node = range->begin; node < range->end; node++) {
-        SMC_TRY(smc_node_rows_select(&rows, copy->pattern,
-                                     copy->pattern->numbering->to_device[node], range->error));
+        const smc_node_rows rows =
+            smc_node_rows_of(copy->pattern, copy->pattern->numbering->to_device[node]);
         copy_node(copy, node, &rows);
     }
-done:
-    smc_node_rows_release(&rows);
-    return status;
+    return SUMAC_OK;
 }
 
 sumac_status sumac_matrix_copy_csr(const sumac_matrix *matrix, int64_t *row_starts,

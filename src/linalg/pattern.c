@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { NODES_A_RANGE = 4096 };
 
@@ -66,6 +67,16 @@ done:
     return status;
 }
 
+static sumac_status complete(smc_pattern *pattern)
+{
+    SMC_CHECK(SMC_NEW(&pattern->context->error, pattern->family, 1));
+    *pattern->family = 1;
+    return smc_pattern_block_size(pattern) < pattern->numbering->components
+               ? upload_by_unknown(pattern)
+               : upload(pattern, pattern->numbering->node_count, pattern->row_starts,
+                        pattern->columns);
+}
+
 sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering,
                                 smc_numbering *column_numbering, smc_layout layout,
                                 uint64_t *row_starts, uint32_t *columns, smc_pattern **pattern)
@@ -84,9 +95,7 @@ sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering
                           .layout = layout,
                           .row_starts = row_starts,
                           .columns = columns};
-    const sumac_status status = layout == SMC_CSR && numbering->components > 1
-                                    ? upload_by_unknown(made)
-                                    : upload(made, numbering->node_count, row_starts, columns);
+    const sumac_status status = complete(made);
     if (status == SUMAC_OK)
         *pattern = made;
     else
@@ -100,10 +109,22 @@ smc_pattern *smc_pattern_retain(smc_pattern *pattern)
     return pattern;
 }
 
+static void leave_family(smc_pattern *pattern)
+{
+    if (pattern->family && --*pattern->family == 0)
+        free(pattern->family);
+}
+
 void smc_pattern_release(smc_pattern *pattern)
 {
     if (!pattern || --pattern->references > 0)
         return;
+    for (size_t precision = 0; precision < SMC_LENGTH(pattern->kernels); precision++)
+        for (size_t operation = 0; operation < SMC_MATRIX_OPERATIONS; operation++)
+            smc_kernel_release(&pattern->kernels[precision][operation]);
+    leave_family(pattern);
+    smc_buffer_release(&pattern->transposed_starts);
+    smc_buffer_release(&pattern->transposed_places);
     smc_buffer_release(&pattern->device_row_starts);
     smc_buffer_release(&pattern->device_columns);
     free(pattern->row_starts);
@@ -112,4 +133,49 @@ void smc_pattern_release(smc_pattern *pattern)
     smc_numbering_release(pattern->column_numbering);
     sumac_context_destroy(pattern->context);
     free(pattern);
+}
+
+const char *smc_patterns_differ(smc_pattern *a, smc_pattern *b)
+{
+    if (a->family == b->family)
+        return NULL;
+    const size_t nodes = a->numbering->node_count;
+    if (a->numbering->components != b->numbering->components)
+        return "block sizes";
+    if (nodes != b->numbering->node_count ||
+        a->column_numbering->node_count != b->column_numbering->node_count)
+        return "sizes";
+    if (smc_pattern_block_size(a) != smc_pattern_block_size(b))
+        return "layouts";
+    if (!smc_numberings_agree(a->numbering, b->numbering) ||
+        !smc_numberings_agree(a->column_numbering, b->column_numbering))
+        return "numberings on the device";
+    if (memcmp(a->row_starts, b->row_starts, (nodes + 1) * sizeof *a->row_starts) != 0 ||
+        (a->row_starts[nodes] > 0 &&
+         memcmp(a->columns, b->columns, a->row_starts[nodes] * sizeof *a->columns) != 0))
+        return "patterns";
+    /* The larger family grows, so that no pattern goes back and forth between two. */
+    smc_pattern *const joiner = *a->family < *b->family ? a : b;
+    uint32_t *const family = (joiner == a ? b : a)->family;
+    leave_family(joiner);
+    joiner->family = family;
+    ++*family;
+    return NULL;
+}
+
+static bool has_diagonal(const smc_pattern *pattern, uint32_t node)
+{
+    for (uint64_t k = pattern->row_starts[node]; k < pattern->row_starts[node + 1]; k++)
+        if (pattern->columns[k] == node)
+            return true;
+    return false;
+}
+
+uint64_t smc_pattern_first_row_without_diagonal(smc_pattern *pattern)
+{
+    const smc_numbering *const numbering = pattern->numbering;
+    while (pattern->nodes_with_diagonal < numbering->node_count &&
+           has_diagonal(pattern, numbering->to_device[pattern->nodes_with_diagonal]))
+        pattern->nodes_with_diagonal++;
+    return (uint64_t)pattern->nodes_with_diagonal * numbering->components;
 }

@@ -1,2 +1,4 @@
 check_PROGRAMS += \
-	tests/array/copies
+	tests/array/copies \
+	tests/array/memory \
+	tests/array/misuse

@@ -77,9 +77,10 @@ static void store(void *values, size_t place, const sample *shape, uint64_t row,
         ((double *)values)[place] = shape->entry(row, column);
 }
 
-sumac_matrix *sample_matrix(sumac_context *context, const sample *shape)
+/* Takes over the reference to the pattern. */
+static sumac_matrix *fill_pattern(smc_pattern *pattern, const sample *shape)
 {
-    smc_pattern *const pattern = create_pattern(context, shape);
+    sumac_context *const context = pattern->context;
     sumac_matrix *matrix = NULL;
     tap_require(smc_matrix_create(pattern, shape->precision, &matrix), context);
     void *const values = allocate(context, smc_matrix_span(matrix).bytes, 1);
@@ -95,7 +96,7 @@ sumac_matrix *sample_matrix(sumac_context *context, const sample *shape)
                           shape->layout == SMC_CSR ? start * c * c + i * length * c + k * c + j
                                                    : (start + k) * c * c + i * c + j,
                           shape, to_file[node] * c + i,
-                          to_file[pattern->columns[start + k]] * c + j);
+                          pattern->column_numbering->to_file[pattern->columns[start + k]] * c + j);
     }
     tap_require(
         sumac_array_write(sumac_matrix_array(matrix), values, sumac_matrix_entry_count(matrix)),
@@ -103,6 +104,49 @@ sumac_matrix *sample_matrix(sumac_context *context, const sample *shape)
     free(values);
     smc_pattern_release(pattern);
     return matrix;
+}
+
+sumac_matrix *sample_matrix(sumac_context *context, const sample *shape)
+{
+    return fill_pattern(create_pattern(context, shape), shape);
+}
+
+static bool has_block(const sample *shape, uint64_t row_node, uint64_t column_node)
+{
+    const uint64_t c = shape->components;
+    for (uint64_t place = 0; place < c * c; place++)
+        if (shape->entry(row_node * c + place / c, column_node * c + place % c) != 0)
+            return true;
+    return false;
+}
+
+sumac_matrix *sample_rectangle(sumac_context *context, const sample *shape, uint32_t column_nodes)
+{
+    sample across = *shape;
+    across.nodes = column_nodes;
+    smc_numbering *const rows = create_numbering(context, shape);
+    smc_numbering *const columns = create_numbering(context, &across);
+    uint64_t *const starts = allocate(context, (size_t)shape->nodes + 1, sizeof *starts);
+    uint32_t *const blocks = allocate(context, (size_t)shape->nodes * column_nodes, sizeof *blocks);
+    for (size_t node = 0; node < shape->nodes; node++) {
+        starts[node + 1] = starts[node];
+        for (size_t b = 0; b < column_nodes; b++)
+            if (has_block(shape, rows->to_file[node], b))
+                blocks[starts[node + 1]++] = columns->to_device[b];
+    }
+    smc_pattern *pattern = NULL;
+    tap_require(smc_pattern_create(context, rows, columns, shape->layout, starts, blocks, &pattern),
+                context);
+    smc_numbering_release(rows);
+    smc_numbering_release(columns);
+    return fill_pattern(pattern, shape);
+}
+
+double sample_scattered(uint64_t row, uint64_t column)
+{
+    const bool is_left_out = row / 96 == 1 || column / 96 == 2;
+    const bool is_listed = row == 0 || column == 1 || (row * 31 + column * 17) % 127 < 2;
+    return is_listed && !is_left_out ? sample_irregular(row, column) : 0;
 }
 
 sumac_vector *sample_vector(sumac_context *context, const sample *shape)

@@ -25,7 +25,14 @@ double sample_value(const sample *shape, uint64_t row, uint64_t column);
 /* Both signs, full mantissas, magnitudes over twelve decades and some zeros. */
 double sample_irregular(uint64_t row, uint64_t column);
 
+/* The same, but mostly zeros. Row 0 and column 1 are full, but for the empty rows 96 to 191 and the
+ * empty columns 192 to 287. */
+double sample_scattered(uint64_t row, uint64_t column);
+
 sumac_matrix *sample_matrix(sumac_context *context, const sample *shape);
+
+/* A matrix of another pattern: just the blocks that hold an entry other than zero. */
+sumac_matrix *sample_rectangle(sumac_context *context, const sample *shape, uint32_t column_nodes);
 sumac_vector *sample_vector(sumac_context *context, const sample *shape);
 
 #endif

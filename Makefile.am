@@ -23,6 +23,12 @@ pkginclude_HEADERS = \
 	include/sumac/profile.h \
 	include/sumac/vector.h
 
+public_headers = $(include_HEADERS) $(pkginclude_HEADERS)
+
+# Both libraries are made of the same objects, so Libtool need not compile each file twice.
+AM_LIBTOOLFLAGS = --tag=disable-static
+libsumac_la_LIBTOOLFLAGS =
+
 # Tests link the objects directly, to reach what the installed library hides.
 noinst_LTLIBRARIES = libinternal.la
 libinternal_la_SOURCES =
@@ -42,11 +48,28 @@ embedded =
 check_PROGRAMS =
 shell_tests =
 EXTRA_DIST = LICENSE README.md docs bootstrap .ci .clang-format .clang-tidy build-aux/embed.sh \
+	build-aux/declarations.awk \
 	$(embedded) $(shell_tests)
-CLEANFILES = embedded_files.c compile_flags.txt
+CLEANFILES = embedded_files.c declarations.txt compile_flags.txt
 
 embedded_files.c: build-aux/embed.sh $(embedded) Makefile
 	$(AM_V_GEN)$(SHELL) $(srcdir)/build-aux/embed.sh $(srcdir) $(embedded) >$@.tmp && mv $@.tmp $@
+
+# The Fortran module and the tests of the interface are made from this list.
+declarations.txt: build-aux/declarations.awk $(public_headers)
+	$(AM_V_GEN)(cd $(srcdir) && $(AWK) -f build-aux/declarations.awk $(public_headers)) >$@.tmp && \
+		mv $@.tmp $@
+
+# Joins the static library's objects into one, whose internal names a program cannot clash with.
+install-exec-hook:
+if HIDES_STATIC_SYMBOLS
+	$(LD) -r -o libsumac.$(OBJEXT) --whole-archive '$(DESTDIR)$(libdir)/libsumac.a'
+	$(OBJCOPY) --wildcard --localize-symbol='smc_*' libsumac.$(OBJEXT)
+	rm '$(DESTDIR)$(libdir)/libsumac.a'
+	$(AR) crs '$(DESTDIR)$(libdir)/libsumac.a' libsumac.$(OBJEXT)
+	chmod 644 '$(DESTDIR)$(libdir)/libsumac.a'
+	rm libsumac.$(OBJEXT)
+endif
 
 # For clang-tidy and clangd.
 compile_flags.txt: Makefile config.h
@@ -65,4 +88,7 @@ include src/sum/Makefile.inc
 include src/assemble/Makefile.inc
 include src/io/Makefile.inc
 include src/tools/Makefile.inc
+include fortran/Makefile.inc
+include man/Makefile.inc
+include examples/Makefile.inc
 include tests/Makefile.inc

@@ -17,6 +17,10 @@ AC_ARG_ENABLE([werror],
   [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])],
   [], [enable_werror=no])
 
+AC_ARG_ENABLE([fortran],
+  [AS_HELP_STRING([--disable-fortran], [do not build the Fortran module, even with a compiler])],
+  [], [enable_fortran=auto])
+
 dnl Programs.
 AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
@@ -25,7 +29,14 @@ AC_PROG_AWK
 : "${AR_FLAGS=cr}" "${ARFLAGS=cr}"
 AC_SUBST([ARFLAGS])
 AM_PROG_AR
+AC_PROG_LN_S
+AS_IF([test "$enable_fortran" = no], [FC=no])
+AC_PROG_FC
+SUMAC_CHECK_FORTRAN
 LT_INIT
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AM_CONDITIONAL([HIDES_STATIC_SYMBOLS],
+  [test "$enable_static $with_gnu_ld" = 'yes yes' && test -n "$OBJCOPY"])
 
 dnl Compiler flags. Contraction would make the host's tables differ between machines.
 SUMAC_REQUIRE_CFLAG([-std=c11])
@@ -54,7 +65,10 @@ SUMAC_REQUIRE_LIBRARY([m], [fma], [libc6-dev], [glibc-devel])
 SUMAC_REQUIRE_LIBRARY([pthread], [pthread_create], [libc6-dev], [glibc-devel])
 SUMAC_REQUIRE_LIBRARY([OpenCL], [clGetPlatformIDs], [ocl-icd-opencl-dev], [ocl-icd-devel])
 
-AC_CONFIG_FILES([Makefile sumac.pc:build-aux/sumac.pc.in])
+SUMAC_PKG_CONFIG_FLAGS
+
+AC_CONFIG_FILES([Makefile sumac.pc:build-aux/sumac.pc.in
+  sumac-fortran.pc:fortran/sumac-fortran.pc.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([$PACKAGE_STRING is ready for make.
@@ -64,5 +78,6 @@ AC_MSG_NOTICE([$PACKAGE_STRING is ready for make.
   libraries           $LIBS
   shared library      $enable_shared
   static library      $enable_static
+  Fortran module      $enable_fortran
   warnings as errors  $enable_werror
 ])

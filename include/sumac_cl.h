@@ -5,13 +5,16 @@
  * be declined with NULL. A command on Sumac's queue sees the results of every earlier call; for
  * another queue there are events.
  *
- * Define CL_TARGET_OPENCL_VERSION, as 120 or later, before including this header.
+ * A program that uses an OpenCL newer than 1.2 defines CL_TARGET_OPENCL_VERSION before this header.
  */
 #ifndef SUMAC_CL_H
 #define SUMAC_CL_H
 
 #include <sumac.h>
 
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
 #include <CL/cl.h>
 
 SUMAC_BEGIN_DECLARATIONS

@@ -9,7 +9,7 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = top_srcdir='$(abs_top_srcdir)'; top_builddir='$(abs_top_builddir)'; \
-	. "$$top_srcdir/tests/support/environment.sh";
+	CC='$(CC)'; FC='$(FC)'; export CC FC; . "$$top_srcdir/tests/support/environment.sh";
 
 # A private copy of a comma locale needs no root. Without glibc's locale sources there is none.
 check_DATA = tests/locale/stamp
@@ -22,16 +22,6 @@ clean-local:
 
 distclean-local:
 	rm -rf tests/cache
-
-# pkg-config alone must be enough to build against what was installed.
-EXTRA_DIST += tests/support/installed.c
-CLEANFILES += tests/installed$(EXEEXT)
-installcheck-local:
-	$(MKDIR_P) tests
-	$(CC) $(CFLAGS) $(LDFLAGS) -o tests/installed$(EXEEXT) $(srcdir)/tests/support/installed.c \
-		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' pkg-config --cflags --libs sumac \
-		$$(test -f '$(libdir)/libsumac.so' || echo --static))
-	test "$$(LD_LIBRARY_PATH='$(libdir)' tests/installed$(EXEEXT))" = '$(PACKAGE_VERSION)'
 
 check-full:
 	SUMAC_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check
@@ -51,3 +41,4 @@ include tests/io/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
+include tests/install/Makefile.inc

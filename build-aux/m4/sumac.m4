@@ -35,3 +35,48 @@ AC_DEFUN([SUMAC_REQUIRE_HEADER],
 AC_DEFUN([SUMAC_REQUIRE_LIBRARY],
 [AC_SEARCH_LIBS([$2], [$1], [],
   [SUMAC_MISSING([the library lib$1], [$3], [$4], [LDFLAGS=-LFOLDER])])])
+
+# SUMAC_CHECK_FORTRAN
+# Settles enable_fortran. The compiler must know Fortran 2003, and link what the C compiler makes
+# with CFLAGS, which may ask for a sanitizer.
+AC_DEFUN([SUMAC_CHECK_FORTRAN],
+[sumac_has_fortran=no
+AS_IF([test -n "$FC" && test "$FC" != no],
+  [AC_MSG_CHECKING([whether $FC can call C as in Fortran 2003])
+   AC_COMPILE_IFELSE([AC_LANG_SOURCE([[int next(int *i); int next(int *i) { return ++*i; }]])],
+     [mv conftest.$ac_objext conftest_c.$ac_objext])
+   sumac_saved_LIBS=$LIBS
+   LIBS="conftest_c.$ac_objext $LIBS"
+   AC_LANG_PUSH([Fortran])
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([], [[
+      use, intrinsic :: iso_c_binding
+      character(len=:), allocatable :: text]])], [sumac_has_fortran=yes])
+   AC_LANG_POP([Fortran])
+   LIBS=$sumac_saved_LIBS
+   rm -f conftest_c.$ac_objext
+   AC_MSG_RESULT([$sumac_has_fortran])])
+AS_IF([test "$enable_fortran $sumac_has_fortran" = 'yes no'],
+  [AC_MSG_ERROR([--enable-fortran needs a Fortran 2003 compiler: install gfortran, or set FC])])
+enable_fortran=$sumac_has_fortran
+AS_IF([test $enable_fortran = no], [FC=no])
+AS_IF([test "$enable_fortran $ac_cv_fc_compiler_gnu" = 'yes yes'],
+  [SUMAC_FCFLAGS='-Wall -Wextra'
+   AS_IF([test "$enable_werror" = yes], [SUMAC_FCFLAGS="$SUMAC_FCFLAGS -std=f2003 -Werror"])])
+AC_SUBST([SUMAC_FCFLAGS])
+AM_CONDITIONAL([FORTRAN], [test $enable_fortran = yes])])
+
+# SUMAC_PKG_CONFIG_FLAGS
+# What a program needs beside Sumac itself. Callers of sumac_cl.h use OpenCL, from the folders that
+# configure was given. Outside /usr, a program is told where the shared library is.
+AC_DEFUN([SUMAC_PKG_CONFIG_FLAGS],
+[PC_CFLAGS= PC_LIBS=
+for sumac_flag in $CPPFLAGS $LDFLAGS; do
+  AS_CASE([$sumac_flag],
+    [-I/*], [PC_CFLAGS="$PC_CFLAGS $sumac_flag"],
+    [-L/*], [PC_LIBS="$PC_LIBS $sumac_flag"])
+done
+AS_IF([test "$enable_shared" = no], [PC_LIBS="$PC_LIBS $LIBS"],
+  [PC_LIBS="$PC_LIBS -lOpenCL -lm"
+   AS_IF([test "$prefix" != /usr], [PC_LIBS="$PC_LIBS -Wl,-rpath,\${libdir}"])])
+AC_SUBST([PC_CFLAGS])
+AC_SUBST([PC_LIBS])])

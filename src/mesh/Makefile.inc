@@ -35,3 +35,5 @@ libinternal_la_SOURCES += \
 	src/mesh/repeats.h \
 	src/mesh/sort.c \
 	src/mesh/sort.h
+
+dist_man_MANS += man/sumac_mesh.3 man/sumac_mesh_builder.3

@@ -4,4 +4,3 @@ check_PROGRAMS += \
 	tests/base/parallel \
 	tests/base/text \
 	tests/base/timer
-shell_tests += tests/base/exports.sh

@@ -1,0 +1,20 @@
+examples = \
+	examples/element_matrices \
+	examples/form \
+	examples/moving_mesh \
+	examples/own_queue
+
+# make check builds them, and tests/install/examples.sh runs them.
+EXTRA_PROGRAMS = $(examples)
+check_SCRIPTS = $(EXTRA_PROGRAMS)
+CLEANFILES += $(EXTRA_PROGRAMS)
+
+exampledir = $(docdir)/examples
+example_DATA = $(examples:=.c) examples/poisson.f90
+
+if FORTRAN
+EXTRA_PROGRAMS += examples/poisson
+examples_poisson_SOURCES = examples/poisson.f90
+examples_poisson_LDADD = libsumac_fortran.la libsumac.la
+examples/poisson.$(OBJEXT): sumac.mod
+endif

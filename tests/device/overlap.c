@@ -96,6 +96,43 @@ static void test_one_passes_another(host_opencl host)
     release(&passing);
 }
 
+static void test_leaving_early(host_opencl host)
+{
+    user self = {.queue = host_queue(host, 0), .cells = 2};
+    const sumac_status status = make_plan(&self);
+    tap_require(status, self.context);
+    cl_event gate = gate_create(host.context), assembled = NULL;
+    tap_require(sumac_context_wait_for_events(self.context, &gate, 1), self.context);
+
+    sumac_vector *vector = NULL;
+    sumac_array *array = NULL;
+    cl_mem memory = NULL;
+    const int32_t seven = 7;
+    int32_t filled = 0;
+    tap_require(start(&self), self.context);
+    tap_require(sumac_plan_create_vector(self.plan, &vector), self.context);
+    tap_require(sumac_plan_assemble(self.plan, NULL, vector), self.context);
+    tap_require(sumac_array_create(self.context, "late", SUMAC_INT32, 1, (int64_t[]){3},
+                                   SUMAC_ROW_MAJOR, &array),
+                self.context);
+    tap_require(sumac_array_fill(array, &seven), self.context);
+    tap_require(sumac_array_buffer(array, &memory, NULL), self.context);
+    require_cl(clEnqueueReadBuffer(self.queue, memory, CL_FALSE, 0, sizeof filled, &filled, 0, NULL,
+                                   NULL));
+    tap_require(sumac_context_record_event(self.context, &assembled), self.context);
+    sumac_array_destroy(array);
+    sumac_vector_destroy(vector);
+    require_cl(clRetainCommandQueue(self.queue));
+    release(&self);
+
+    gate_open(gate);
+    require_cl(clWaitForEvents(1, &assembled));
+    tap_ok(filled == seven,
+           "a caller can create, enqueue and destroy before its own event completes");
+    require_cl(clReleaseEvent(assembled));
+    require_cl(clReleaseCommandQueue(self.queue));
+}
+
 static void *work(void *argument)
 {
     user *const self = argument;
@@ -132,6 +169,7 @@ int main(void)
 {
     const host_opencl host = host_opencl_create();
     test_one_passes_another(host);
+    test_leaving_early(host);
     test_threads(host);
     require_cl(clReleaseContext(host.context));
     return tap_done();

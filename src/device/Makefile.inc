@@ -20,6 +20,8 @@ libinternal_la_SOURCES += \
 	src/device/device.c \
 	src/device/device.h \
 	src/device/guest.c \
+	src/device/host_memory.c \
+	src/device/host_memory.h \
 	src/device/list.c \
 	src/device/list.h \
 	src/device/measuring.c \

@@ -2,11 +2,9 @@
 
 #include "base/memory.h"
 #include "device/cl_status.h"
+#include "device/host_memory.h"
 
 #include <inttypes.h>
-
-/* Enough for any driver to use host memory in place. */
-enum { PAGE_BYTES = 4096 };
 
 /* Such as "1610612736 bytes (1.5 GiB)". */
 static void add_size(smc_text *text, uint64_t bytes)
@@ -88,19 +86,33 @@ static void CL_CALLBACK free_host(cl_mem memory, void *host)
     free(host);
 }
 
-static sumac_status create_shared_memory(smc_buffer *buffer, size_t bytes)
+static sumac_status create_shared_memory(smc_buffer *buffer, const void *initial)
 {
     sumac_status status = SUMAC_OK;
-    smc_error *const error = &buffer->context->error;
-    void *host = aligned_alloc(PAGE_BYTES, smc_round_up(bytes, PAGE_BYTES));
-    if (!host)
-        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory");
-    SMC_TRY(create_memory(buffer, bytes, host));
-    SMC_TRY(SMC_CL(error, clSetMemObjectDestructorCallback, buffer->memory, free_host, host));
+    sumac_context *const context = buffer->context;
+    void *host = NULL;
+    SMC_TRY(smc_host_memory_create(buffer->bytes, initial, &host, &context->error));
+    SMC_TRY(create_memory(buffer, smc_round_up(buffer->bytes, SMC_MAX_PATTERN_BYTES), host));
+    SMC_TRY(
+        SMC_CL(&context->error, clSetMemObjectDestructorCallback, buffer->memory, free_host, host));
     host = NULL;
+    if (initial) {
+        context->transfers[SMC_TO_DEVICE].count++;
+        context->transfers[SMC_TO_DEVICE].bytes += buffer->bytes;
+    }
 done:
     free(host);
     return status;
+}
+
+static sumac_status create_device_memory(smc_buffer *buffer, const void *initial)
+{
+    SMC_CHECK(create_memory(buffer, smc_round_up(buffer->bytes, SMC_MAX_PATTERN_BYTES), NULL));
+    buffer->is_new = true;
+    SMC_CHECK(initial ? smc_buffer_write(buffer, 0, buffer->bytes, initial)
+                      : smc_buffer_zero(buffer));
+    buffer->is_new = false;
+    return SMC_CL(&buffer->context->error, clFinish, buffer->context->device->side_queue);
 }
 
 typedef struct request {
@@ -113,18 +125,15 @@ typedef struct request {
 static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally *account)
 {
     sumac_context *const context = buffer->context;
-    const size_t padded = smc_round_up(asked->bytes, SMC_MAX_PATTERN_BYTES);
+    const smc_device_traits *const traits = &context->device->traits;
+    const bool is_shared = asked->is_shared || (traits->shares_host_memory && !traits->is_gpu &&
+                                                asked->bytes >= SMC_LARGE_HOST_BYTES);
     buffer->account = account;
     buffer->bytes = asked->bytes;
     account->bytes += buffer->bytes;
     context->held_bytes += buffer->bytes;
-    SMC_CHECK(asked->is_shared ? create_shared_memory(buffer, padded)
-                               : create_memory(buffer, padded, NULL));
-    buffer->is_new = true;
-    SMC_CHECK(asked->initial ? smc_buffer_write(buffer, 0, buffer->bytes, asked->initial)
-                             : smc_buffer_zero(buffer));
-    SMC_CHECK(SMC_CL(&context->error, clFinish, context->device->side_queue));
-    buffer->is_new = false;
+    SMC_CHECK(is_shared ? create_shared_memory(buffer, asked->initial)
+                        : create_device_memory(buffer, asked->initial));
     account->count++;
     account->peak_bytes = SMC_MAX(account->peak_bytes, account->bytes);
     context->allocations++;

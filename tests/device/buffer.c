@@ -1,6 +1,7 @@
 /* Buffers on the real device: contents, ranges and accounting. */
 #include "device/buffer.h"
 #include "base/memory.h"
+#include "device/host_memory.h"
 #include "support/tap.h"
 
 #include <string.h>
@@ -87,6 +88,34 @@ static void test_reals(sumac_context *context)
     smc_buffer_release(&buffer);
 }
 
+/* On a CPU, threads fill such a buffer a huge page at a time. */
+static void test_many_pages(sumac_context *context)
+{
+    const size_t count = SMC_LARGE_HOST_BYTES / sizeof(uint32_t) + 1001,
+                 bytes = count * sizeof(uint32_t);
+    uint32_t *words = NULL;
+    tap_require(SMC_NEW(&context->error, words, count), context);
+    for (size_t i = 0; words && i < count; i++)
+        words[i] = (uint32_t)i + 1;
+    smc_buffer copy, zeros;
+    const int64_t before = sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE);
+    tap_require(smc_buffer_create(context, "a copy", bytes, words, &copy), context);
+    tap_require(smc_buffer_create(context, "zeros", bytes, NULL, &zeros), context);
+    size_t right = 0;
+    tap_require(smc_buffer_read(&zeros, 0, bytes, words), context);
+    for (size_t i = 0; words && i < count; i++)
+        right += words[i] == 0;
+    tap_require(smc_buffer_read(&copy, 0, bytes, words), context);
+    for (size_t i = 0; words && i < count; i++)
+        right += words[i] == i + 1;
+    tap_ok(right == 2 * count && sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE) ==
+                                     before + (int64_t)bytes,
+           "a buffer of many pages starts as a counted copy, or as zeros");
+    smc_buffer_release(&zeros);
+    smc_buffer_release(&copy);
+    free(words);
+}
+
 /* The part written and read is longer than one command, and ends past 4 GiB. */
 static void test_large(sumac_context *context)
 {
@@ -128,6 +157,7 @@ int main(void)
     test_accounting(context);
     test_contents(context);
     test_reals(context);
+    test_many_pages(context);
     test_large(context);
     tap_ok(context->held_bytes == 0, "every byte is given back");
     sumac_context_destroy(context);

@@ -17,6 +17,8 @@ libinternal_la_SOURCES += \
 	src/sum/packets.h \
 	src/sum/pass.c \
 	src/sum/pass.h \
+	src/sum/pieces.c \
+	src/sum/pieces.h \
 	src/sum/prescribe.c \
 	src/sum/rank.c \
 	src/sum/ranks.c \

@@ -2,21 +2,12 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "sum/pieces.h"
 
 #include <string.h>
 
 /* What a run of rows adds to each of the pass's arrays. */
 typedef enum part_kind { TILES, NODES, VISITS, CODES, PLACES, PART_KINDS } part_kind;
-
-typedef struct part {
-    void *elements;
-    size_t count, element_size;
-} part;
-
-typedef struct tile_run {
-    part parts[PART_KINDS];
-    bool omits_places; /* it has every entry of its rows, in order */
-} tile_run;
 
 typedef struct tile_worker {
     smc_tile_work work;
@@ -28,10 +19,15 @@ typedef struct tile_worker {
 typedef struct tiling {
     const smc_draft *draft;
     const smc_tile_shape *shape;
-    tile_run *runs;
     size_t run_count;
+    smc_piece *parts; /* by kind and run */
     tile_worker *workers[SMC_MAX_WORKERS];
 } tiling;
+
+static smc_piece *part_of(const tiling *job, part_kind kind, size_t run)
+{
+    return &job->parts[kind * job->run_count + run];
+}
 
 sumac_status smc_words_extend(smc_words *words, size_t count, uint32_t **added, smc_error *error)
 {
@@ -147,46 +143,6 @@ static sumac_status encode_tile(tile_worker *worker, const smc_tile_shape *shape
     return SUMAC_OK;
 }
 
-static sumac_status keep(part *kept, const void *elements, size_t count, size_t element_size,
-                         smc_error *error)
-{
-    *kept = (part){smc_allocate(error, count, element_size), count, element_size};
-    if (!kept->elements)
-        return SUMAC_ERROR_MEMORY;
-    if (elements)
-        memcpy(kept->elements, elements, count * element_size);
-    return SUMAC_OK;
-}
-
-/* Codes are the bulk of a plan, and nearly always fit 16 bits. */
-static sumac_status keep_codes(part *kept, const smc_words *codes, smc_error *error)
-{
-    uint32_t all_bits = 0;
-    for (size_t k = 0; k < codes->count; k++)
-        all_bits |= codes->words[k];
-    if (all_bits > UINT16_MAX)
-        return keep(kept, codes->words, codes->count, sizeof(uint32_t), error);
-    SMC_CHECK(keep(kept, NULL, codes->count, sizeof(uint16_t), error));
-    uint16_t *const narrow = kept->elements;
-    for (size_t k = 0; k < codes->count; k++)
-        narrow[k] = (uint16_t)codes->words[k];
-    return SUMAC_OK;
-}
-
-static sumac_status keep_run(const tile_worker *worker, tile_run *run)
-{
-    part *const parts = run->parts;
-    const smc_tile_work *const work = &worker->work;
-    const smc_words *const nodes = &worker->listed_nodes, *const visits = &work->listed_visits;
-    SMC_CHECK(
-        keep(&parts[TILES], worker->tiles, worker->tile_count, sizeof(smc_tile), work->error));
-    SMC_CHECK(keep(&parts[NODES], nodes->words, nodes->count, sizeof(uint32_t), work->error));
-    SMC_CHECK(keep(&parts[VISITS], visits->words, visits->count, sizeof(uint32_t), work->error));
-    SMC_CHECK(keep(&parts[PLACES], work->places, run->omits_places ? 0 : work->place_count,
-                   sizeof(uint64_t), work->error));
-    return keep_codes(&parts[CODES], &work->codes, work->error);
-}
-
 static sumac_status start_worker(const smc_draft *draft, tile_worker **worker, smc_error *error)
 {
     const smc_incidence *const incidence = draft->request->incidence;
@@ -221,14 +177,33 @@ static void destroy_worker(tile_worker *worker)
     free(worker);
 }
 
-/* The entries of a run's rows, in a pass that may be linear. */
-static uint64_t run_entries(const tiling *job, size_t run, uint64_t *first)
+/* In a pass that may be linear. */
+static uint64_t entries_before(const tiling *job, size_t run)
 {
     const smc_target *const target = job->draft->request->target;
-    const size_t begin = run * job->shape->run_rows;
-    const size_t end = SMC_MIN(begin + job->shape->run_rows, target->row_count);
-    *first = smc_target_row_start(target, (uint32_t)begin);
-    return smc_target_row_start(target, (uint32_t)end) - *first;
+    return smc_target_row_start(target,
+                                (uint32_t)SMC_MIN(run * job->shape->run_rows, target->row_count));
+}
+
+/* Keeps no places if the run has every entry of its rows, in order. */
+static sumac_status keep_run(const tiling *job, const tile_worker *worker, size_t run)
+{
+    const smc_tile_work *const work = &worker->work;
+    const smc_words *const nodes = &worker->listed_nodes, *const visits = &work->listed_visits;
+    const bool is_linear =
+        job->draft->is_linear &&
+        work->place_count == entries_before(job, run + 1) - entries_before(job, run);
+    SMC_CHECK(smc_piece_keep(part_of(job, TILES, run), worker->tiles, worker->tile_count,
+                             sizeof(smc_tile), work->error));
+    SMC_CHECK(smc_piece_keep(part_of(job, NODES, run), nodes->words, nodes->count, sizeof(uint32_t),
+                             work->error));
+    SMC_CHECK(smc_piece_keep(part_of(job, VISITS, run), visits->words, visits->count,
+                             sizeof(uint32_t), work->error));
+    SMC_CHECK(smc_piece_keep_64(part_of(job, PLACES, run), work->places,
+                                is_linear ? 0 : work->place_count, work->error));
+    /* Codes are the bulk of a plan, and nearly always fit 16 bits. */
+    return smc_piece_keep_32(part_of(job, CODES, run), work->codes.words, work->codes.count,
+                             work->error);
 }
 
 static sumac_status tile_rows(void *data, const smc_range *range)
@@ -245,28 +220,27 @@ static sumac_status tile_rows(void *data, const smc_range *range)
         if (work->visits.count > 0)
             SMC_CHECK(encode_tile(worker, job->shape));
     }
-    const size_t run = range->begin / job->shape->run_rows;
-    uint64_t first = 0;
-    job->runs[run].omits_places =
-        job->draft->is_linear && work->place_count == run_entries(job, run, &first);
-    return keep_run(worker, &job->runs[run]);
+    return keep_run(job, worker, range->begin / job->shape->run_rows);
 }
 
 /* For a pass that is not linear after all. */
-static sumac_status restore_places(const tiling *job, smc_error *error)
+static sumac_status restore_places(const tiling *job, size_t run, smc_error *error)
 {
-    const uint32_t block_size = smc_target_block_size(job->draft->request->target);
-    for (size_t r = 0; r < job->run_count; r++) {
-        if (!job->runs[r].omits_places)
-            continue;
-        part *const places = &job->runs[r].parts[PLACES];
-        uint64_t first = 0;
-        free(places->elements);
-        SMC_CHECK(keep(places, NULL, run_entries(job, r, &first), sizeof(uint64_t), error));
-        for (size_t k = 0; k < places->count; k++)
-            ((uint64_t *)places->elements)[k] = (first + k) * block_size;
-    }
-    return SUMAC_OK;
+    const smc_piece *const tiles = part_of(job, TILES, run);
+    size_t count = 0;
+    for (size_t k = 0; k < tiles->count; k++)
+        count += ((const smc_tile *)tiles->elements)[k].entry_count;
+    if (count == part_of(job, PLACES, run)->count)
+        return SUMAC_OK;
+
+    const uint64_t first = entries_before(job, run);
+    uint64_t *places = NULL;
+    SMC_CHECK(SMC_NEW(error, places, count));
+    for (size_t k = 0; k < count; k++)
+        places[k] = (first + k) * smc_target_block_size(job->draft->request->target);
+    const sumac_status status = smc_piece_keep_64(part_of(job, PLACES, run), places, count, error);
+    free(places);
+    return status;
 }
 
 /* Makes the tiles' offsets, which count from the start of their run, count from that of all. */
@@ -275,9 +249,8 @@ static void link_runs(const tiling *job, smc_tile_totals *totals)
     uint64_t before[PART_KINDS] = {0};
     *totals = (smc_tile_totals){0};
     for (size_t r = 0; r < job->run_count; r++) {
-        const part *const parts = job->runs[r].parts;
-        smc_tile *const tiles = parts[TILES].elements;
-        for (smc_tile *tile = tiles; tile < tiles + parts[TILES].count; tile++) {
+        smc_tile *const tiles = part_of(job, TILES, r)->elements;
+        for (smc_tile *tile = tiles; tile < tiles + part_of(job, TILES, r)->count; tile++) {
             tile->first_node += before[NODES];
             tile->first_visit += before[VISITS];
             tile->first_code += before[CODES];
@@ -289,61 +262,37 @@ static void link_runs(const tiling *job, smc_tile_totals *totals)
             totals->max_entries = SMC_MAX(totals->max_entries, tile->entry_count);
             totals->max_extent = SMC_MAX(totals->max_extent, tile->extent);
         }
-        for (size_t kind = 0; kind < PART_KINDS; kind++)
-            before[kind] += parts[kind].count;
+        for (part_kind kind = 0; kind < PART_KINDS; kind++)
+            before[kind] += part_of(job, kind, r)->count;
     }
     totals->count = before[TILES];
 }
 
-/* Joins one part of every run, releasing each on the way. Narrow codes widen if any is wide. */
-static sumac_status join(const tiling *job, part_kind kind, part *whole, smc_error *error)
+static sumac_status upload_part(smc_draft *draft, const tiling *job, part_kind kind,
+                                smc_pass_buffer buffer, smc_piece *whole)
 {
-    size_t count = 0, size = 1;
-    for (size_t r = 0; r < job->run_count; r++) {
-        count += job->runs[r].parts[kind].count;
-        size = SMC_MAX(size, job->runs[r].parts[kind].element_size);
-    }
-    free(whole->elements);
-    SMC_CHECK(keep(whole, NULL, count, size, error));
-    size_t at = 0;
-    for (size_t r = 0; r < job->run_count; r++) {
-        part *const piece = &job->runs[r].parts[kind];
-        if (piece->element_size == size)
-            memcpy((char *)whole->elements + at * size, piece->elements, piece->count * size);
-        else
-            for (size_t k = 0; k < piece->count; k++)
-                ((uint32_t *)whole->elements)[at + k] = ((const uint16_t *)piece->elements)[k];
-        at += piece->count;
-        free(piece->elements);
-        piece->elements = NULL;
-    }
-    return SUMAC_OK;
+    SMC_CHECK(smc_pieces_join(part_of(job, kind, 0), job->run_count, whole, draft->error));
+    return smc_draft_upload(draft, buffer, "the tiles", whole->count * whole->element_size,
+                            whole->elements);
 }
 
 static sumac_status upload_runs(smc_draft *draft, const tiling *job)
 {
     sumac_status status = SUMAC_OK;
-    static const char label[] = "the tiles";
-    static const struct {
-        part_kind kind;
-        smc_pass_buffer buffer;
-    } plain[] = {{TILES, SMC_PASS_DIRECTORY}, {NODES, SMC_PASS_NODES}, {CODES, SMC_PASS_CODES}};
-    part whole = {0};
-    if (!draft->is_linear)
-        SMC_TRY(restore_places(job, draft->error));
-    for (size_t k = 0; k < SMC_LENGTH(plain); k++) {
-        SMC_TRY(join(job, plain[k].kind, &whole, draft->error));
-        SMC_TRY(smc_draft_upload(draft, plain[k].buffer, label, whole.count * whole.element_size,
-                                 whole.elements));
-    }
+    smc_piece whole = {0};
+    for (size_t run = 0; !draft->is_linear && run < job->run_count; run++)
+        SMC_TRY(restore_places(job, run, draft->error));
+    SMC_TRY(upload_part(draft, job, TILES, SMC_PASS_DIRECTORY, &whole));
+    SMC_TRY(upload_part(draft, job, NODES, SMC_PASS_NODES, &whole));
+    SMC_TRY(upload_part(draft, job, CODES, SMC_PASS_CODES, &whole));
     smc_draft_define(draft, "CODE_BYTES", whole.element_size);
     smc_draft_define_text(draft, "CODE",
                           whole.element_size == sizeof(uint16_t) ? "ushort" : "uint");
-    SMC_TRY(join(job, VISITS, &whole, draft->error));
+    SMC_TRY(upload_part(draft, job, PLACES, SMC_PASS_PLACES, &whole));
+    smc_draft_define_text(draft, "PLACE",
+                          whole.element_size == sizeof(uint32_t) ? "uint" : "ulong");
+    SMC_TRY(smc_pieces_join(part_of(job, VISITS, 0), job->run_count, &whole, draft->error));
     SMC_TRY(smc_draft_upload_labels(draft, whole.elements, whole.count));
-    SMC_TRY(join(job, PLACES, &whole, draft->error));
-    SMC_TRY(smc_draft_upload_indices(draft, SMC_PASS_PLACES, label, "PLACE", whole.elements,
-                                     whole.count));
 done:
     free(whole.elements);
     return status;
@@ -356,7 +305,7 @@ sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
     tiling job = {
         .draft = draft, .shape = shape, .run_count = smc_divide_up(row_count, shape->run_rows)};
     draft->is_linear &= !shape->reorders_entries;
-    SMC_CHECK(SMC_NEW(draft->error, job.runs, job.run_count));
+    SMC_CHECK(SMC_NEW(draft->error, job.parts, PART_KINDS * job.run_count));
     sumac_status status =
         smc_parallel_for(row_count, shape->run_rows, tile_rows, &job, draft->error);
     for (size_t worker = 0; worker < SMC_MAX_WORKERS; worker++)
@@ -366,9 +315,8 @@ sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
         smc_draft_count_entries(draft, totals->entry_count);
         status = upload_runs(draft, &job);
     }
-    for (size_t r = 0; r < job.run_count; r++)
-        for (size_t kind = 0; kind < PART_KINDS; kind++)
-            free(job.runs[r].parts[kind].elements);
-    free(job.runs);
+    for (size_t k = 0; k < PART_KINDS * job.run_count; k++)
+        free(job.parts[k].elements);
+    free(job.parts);
     return status;
 }

@@ -119,20 +119,35 @@ INLINE void sum_entries(const element *self, const tile *own, SHARED real *share
                       sums[pass]);
         }
     }
+#if !LINEAR
+    /* A store that had to read its place from global memory would wait for it. */
+    SHARED PLACE *const shared_places =
+        (SHARED PLACE *)(shared + (own->entry_count * BLOCK_SIZE + 1) / 2 * 2);
+    PLACE own_places[PASSES];
+    UNROLL
+    for (uint pass = 0; pass < PASSES; pass++) {
+        const uint entry = pass * GROUP_SIZE + id;
+        own_places[pass] = entry < own->entry_count ? places[own->first_entry + entry] : 0;
+    }
+#endif
     barrier(SHARED_FENCE | (OVERWRITES ? 0 : CLK_GLOBAL_MEM_FENCE));
     UNROLL
     for (uint pass = 0; pass < PASSES; pass++)
         if (pass * GROUP_SIZE + id < own->entry_count) {
+#if !LINEAR
+            shared_places[pass * GROUP_SIZE + id] = own_places[pass];
+#endif
             UNROLL
             for (uint k = 0; k < BLOCK_SIZE; k++)
                 shared[numbers[pass] * BLOCK_SIZE + k] = sums[pass][k];
         }
     barrier(SHARED_FENCE);
     for (uint k = id; k < own->entry_count * BLOCK_SIZE; k += GROUP_SIZE) {
-        const ulong index =
-            LINEAR ? own->first_entry * BLOCK_SIZE + k
-                   : place_index(places[own->first_entry + k / BLOCK_SIZE], k % BLOCK_SIZE);
-        values[index] = shared[k];
+#if LINEAR
+        values[own->first_entry * BLOCK_SIZE + k] = shared[k];
+#else
+        values[place_index(shared_places[k / BLOCK_SIZE], k % BLOCK_SIZE)] = shared[k];
+#endif
     }
 }
 

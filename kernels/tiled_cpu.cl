@@ -223,12 +223,26 @@ INLINE void add_pack(const element *self, STATE_SPACE const lanes *state, global
 #endif
 }
 
+/* Rows in the caller's numbering lie scattered, where a processor cannot foresee the stores. */
+INLINE void prefetch_later_entry(const tile *own, uint entry, global const PLACE *places,
+                                 global const real *values)
+{
+#if !LINEAR && __has_builtin(__builtin_prefetch) && (defined(__x86_64__) || defined(__aarch64__))
+    const uint later = min(entry + (BLOCK_SIZE == 1 ? 128 : 32), own->entry_count - 1);
+    const ulong place = places[own->first_entry + later];
+    UNROLL
+    for (uint k = 0; k < BLOCK_SIZE; k += STRIDED ? BLOCK_COLUMNS : 8)
+        __builtin_prefetch((const void *)(size_t)(values + place_index(place, k)), 1);
+#endif
+}
+
 INLINE void write_sums(accumulators sums, const tile *own, global const code *entries,
                        global const PLACE *places, global real *values)
 {
     for (uint entry = 0; entry < own->entry_count; entry++) {
         const ulong place = PLACE_OF(places, own->first_entry + entry);
         const uint slot = entries[entry] >> TRANSPOSES;
+        prefetch_later_entry(own, entry, places, values);
         if (entries[entry] & TRANSPOSES) {
             UNROLL
             for (uint k = 0; k < BLOCK_SIZE; k++)

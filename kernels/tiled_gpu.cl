@@ -11,6 +11,7 @@
 
 #define NODE_STRIDE (NODE_INPUTS | 1)
 #define CELL_PARTS (STORES_CELLS ? 1 : PARTS)
+#define LINE_BYTES 128
 #define FIRST_ROUNDS 3 /* of further packets, which cover the diagonal of a usual mesh */
 
 typedef struct cell_nodes {
@@ -118,11 +119,12 @@ INLINE void compute_rows(const element *self, const tile *own, SHARED real *shar
 }
 #endif
 
-/* Asks for codes long before they are needed, at no cost in registers. */
-INLINE void prefetch_codes(global const packet *begin, global const packet *end)
+/* Asks for memory long before it is needed, at no cost in registers. */
+INLINE void prefetch_lines(global const void *begin, global const void *end)
 {
 #if HAS_PTX
-    for (global const packet *at = begin + 8 * get_local_id(0); at < end; at += 8 * GROUP_SIZE)
+    for (global const char *at = (global const char *)begin + LINE_BYTES * get_local_id(0);
+         at < (global const char *)end; at += LINE_BYTES * GROUP_SIZE)
         asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
 #endif
 }
@@ -132,7 +134,7 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS
     const element self = ELEMENT_CREATE;
 #if LOCAL_SIZE
     /* There is a work-group for every tile. */
-    local real shared[LOCAL_SIZE];
+    local real shared[LOCAL_SIZE] __attribute__((aligned(8)));
     const ulong index = get_group_id(0);
     if (index >= count)
         return;
@@ -146,8 +148,9 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS
         global const code *const touches = cells + (own.visit_count * LISTED_NODES + 7) / 8 * 8;
         global const packet *const packets =
             (global const packet *)touches + (STORES_ROWS ? (own.touch_count + 7) / 8 : 0);
-        prefetch_codes((global const packet *)cells,
-                       packets + own.entry_count + FIRST_ROUNDS * own.extent);
+        prefetch_lines(cells, packets + own.entry_count + FIRST_ROUNDS * own.extent);
+        if (!LINEAR)
+            prefetch_lines(places + own.first_entry, places + own.first_entry + own.entry_count);
         compute_cells(&self, &own, shared, tile_nodes, (global const cell_nodes *)cells, labels,
                       tags, failure);
 #if STORES_ROWS

@@ -149,7 +149,10 @@ static void choose_staging(const smc_draft *draft, gpu_shape *shape)
 {
     const size_t block_size = smc_target_block_size(draft->request->target);
     const size_t passes = block_size > 1 ? 2 : shape->format.store == SMC_STORES_ROWS ? 5 : 3;
-    const size_t entries = SMC_MIN(passes * shape->group_size, shape->room / block_size);
+    /* Their places are staged after them, at an even offset. */
+    const size_t entry_size = block_size + sizeof(uint64_t) / draft->real_size;
+    const size_t entries =
+        SMC_MIN(passes * shape->group_size, (SMC_MAX(shape->room, 1) - 1) / entry_size);
     shape->tile.max_entries = (uint32_t)SMC_MIN(entries, 1U << SMC_PACKET_ENTRY_BITS);
     shape->format.is_staged = shape->longest_row <= shape->tile.max_entries;
     if (!shape->format.is_staged)

@@ -48,7 +48,7 @@ static const struct {
     {1 << TILED_CPU,
      {"items of 300 rows", 1000, 1000, 1, CALLERS_ORDER, .keeps_whole_items = true,
       .batches = {{5, 300, 0, THE_ROWS, 5, 0, 400, 0, false}}}},
-    {0,
+    {1 << TILED_CPU,
      {"a first batch that leaves a few entries", 9000, 40, 1, CALLERS_ORDER,
       .batches = {{9000, 2, 2, OWN_COLUMNS, 0, 0, 3, 0, false},
                   {40, 2, 2, OWN_COLUMNS, 0, 0, 3, 20, false}}}},

@@ -1,4 +1,5 @@
 examples = \
+	examples/element_code \
 	examples/element_matrices \
 	examples/form \
 	examples/moving_mesh \

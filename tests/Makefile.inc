@@ -1,6 +1,8 @@
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/tap.c tests/support/tap.h
 LDADD = tests/libsupport.la libinternal.la
+fault_sources = tests/support/faults.c tests/support/faults.h
+fault_flags = -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
 EXTRA_DIST += tests/support/environment.sh tests/support/tap.sh tests/oracle tests/bench
 
 TESTS = $(check_PROGRAMS) $(shell_tests)

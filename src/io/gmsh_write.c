@@ -240,8 +240,11 @@ static void write_elements(writer *out)
 
 /* ---- The file ---- */
 
-static sumac_status check_groups(const sumac_mesh *mesh, const char *path)
+static sumac_status check_fits(const sumac_mesh *mesh, const char *path)
 {
+    if (mesh->cell_count == 0)
+        return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: a file with no cells could not be read back", path);
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         const smc_group *const group = &mesh->groups[i];
         const bool tag_fits = group->tag >= 0 && group->tag <= INT32_MAX;
@@ -317,7 +320,7 @@ sumac_status sumac_mesh_write(const sumac_mesh *mesh, const char *path, sumac_en
     sumac_status status = SUMAC_OK;
     writer out = {.mesh = mesh, .is_binary = encoding == SUMAC_ENCODING_BINARY};
     smc_pending_file file = {0};
-    SMC_TRY(check_groups(mesh, path));
+    SMC_TRY(check_fits(mesh, path));
     for (uint32_t dimension = 0; dimension <= 3; dimension++) {
         SMC_TRY(smc_gmsh_lay_out(mesh, dimension, &out.layouts[dimension]));
         out.element_count += out.layouts[dimension].element_count;

@@ -94,7 +94,8 @@ const uint32_t *smc_mesh_element_nodes(const sumac_mesh *mesh, uint32_t dimensio
 
 void smc_mesh_bounds(const sumac_mesh *mesh, double low[3], double high[3])
 {
-    const double *x = mesh->coordinates;
+    static const double origin[3] = {0};
+    const double *x = mesh->node_count > 0 ? mesh->coordinates : origin;
     double least[3] = {x[0], x[1], x[2]}, most[3] = {x[0], x[1], x[2]};
     for (uint32_t node = 0; node < mesh->node_count; node++, x += 3) {
         for (uint32_t d = 0; d < 3; d++) {

@@ -29,5 +29,5 @@ tests_device_guest_SOURCES = tests/device/guest.c $(device_fixture)
 tests_device_overlap_SOURCES = tests/device/overlap.c $(device_fixture)
 tests_device_profile_SOURCES = tests/device/profile.c $(device_fixture)
 tests_device_spans_SOURCES = tests/device/spans.c $(device_fixture)
-tests_device_memory_faults_SOURCES = tests/device/memory_faults.c $(device_fixture)
-tests_device_memory_faults_LDFLAGS = -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
+tests_device_memory_faults_SOURCES = tests/device/memory_faults.c $(device_fixture) $(fault_sources)
+tests_device_memory_faults_LDFLAGS = $(fault_flags)

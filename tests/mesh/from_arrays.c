@@ -182,6 +182,44 @@ static void test_failures_change_nothing(void)
     sumac_mesh_builder_destroy(builder);
 }
 
+/* As a process of a parallel code may have. */
+static void test_no_cells(void)
+{
+    sumac_mesh *mesh = NULL;
+    sumac_form *form = NULL;
+    sumac_problem *problem = NULL;
+    sumac_plan *plan = NULL;
+    sumac_matrix *matrix = NULL;
+    sumac_vector *vector = NULL;
+    must(sumac_mesh_create(context, 3, 0, NULL, SUMAC_CELL_TET4, 0, NULL, &mesh));
+    sumac_mesh *const fine = refined(mesh, 1);
+    must(sumac_mesh_copy_cell_numbers(mesh, NULL, 0));
+    tap_ok(sumac_mesh_dimension(mesh) == 3 && measure_of(mesh) == 0 &&
+               sumac_mesh_node_count(fine) == 0,
+           "a mesh with no cells can be measured and refined");
+    fails(sumac_mesh_write(mesh, tap_scratch_path("empty.msh"), SUMAC_ENCODING_TEXT),
+          SUMAC_ERROR_UNSUPPORTED, "no cells", "but not written");
+
+    must(sumac_form_load(context, "poisson", &form));
+    must(sumac_problem_create(mesh, form, &problem));
+    must(sumac_problem_set(problem, "f", "x", NULL));
+    must(sumac_plan_create(problem, NULL, &plan));
+    must(sumac_plan_create_matrix(plan, &matrix));
+    must(sumac_plan_create_vector(plan, &vector));
+    must(sumac_plan_set_coordinates(plan, square, 0));
+    must(sumac_plan_assemble(plan, matrix, vector));
+    must(sumac_plan_wait(plan));
+    tap_ok(sumac_matrix_row_count(matrix) == 0 && sumac_vector_size(vector) == 0,
+           "its system has no rows");
+    sumac_vector_destroy(vector);
+    sumac_matrix_destroy(matrix);
+    sumac_plan_destroy(plan);
+    sumac_problem_destroy(problem);
+    sumac_form_destroy(form);
+    sumac_mesh_destroy(fine);
+    sumac_mesh_destroy(mesh);
+}
+
 /* Large enough for several threads. */
 static void test_round_trip(void)
 {
@@ -219,6 +257,7 @@ int main(void)
     test_numbers();
     test_groups();
     test_failures_change_nothing();
+    test_no_cells();
     test_round_trip();
     return fixture_finish();
 }

@@ -18,7 +18,7 @@ SUMAC_API void sumac_problem_destroy(sumac_problem *problem);
 typedef enum sumac_place {
     SUMAC_UNIFORM = 0,
     SUMAC_AT_NODES = 1,  /* in the order of sumac_mesh_node_numbers() */
-    SUMAC_AT_CELLS = 2,  /* in the order of sumac_mesh_cell_numbers() */
+    SUMAC_AT_CELLS = 2,  /* in the order of sumac_mesh_copy_cell_numbers() */
     SUMAC_AT_POINTS = 3, /* of quadrature, cell by cell: see sumac_plan_point_count() */
 } sumac_place;
 

@@ -94,7 +94,7 @@ sumac_status smc_cells_check(const smc_form_plan *plan)
     return SUMAC_OK;
 }
 
-bool smc_cells_explain(const smc_form_plan *plan)
+sumac_status smc_cells_report(const smc_form_plan *plan)
 {
     static const char *const causes[FAULT_COUNT] = {
         [FLAT] = "flatten it, or are not finite",
@@ -104,21 +104,20 @@ bool smc_cells_explain(const smc_form_plan *plan)
     smc_form_cells *const cells = plan->cells;
     uint32_t lowest[FAULT_COUNT];
     if (!cells || !cells->has_moved)
-        return false;
+        return SUMAC_OK;
     /* The assemblies to come must fail too, if they have the same coordinates. */
     cells->needs_check = true;
-    if (smc_buffer_read(&cells->faults, 0, sizeof lowest, lowest) != SUMAC_OK ||
-        smc_span_fill(smc_whole(&cells->faults), &none, sizeof none) != SUMAC_OK)
-        return true;
+    SMC_CHECK(smc_buffer_read(&cells->faults, 0, sizeof lowest, lowest));
+    SMC_CHECK(smc_span_fill(smc_whole(&cells->faults), &none, sizeof none));
     smc_cell_fault first = FLAT;
     for (smc_cell_fault fault = FLAT; fault < FAULT_COUNT; fault++)
         if (lowest[fault] < lowest[first])
             first = fault;
     if (lowest[first] == none)
-        return false;
+        return SUMAC_OK;
     smc_error_set(&plan->base.context->error, "the new coordinates %s", causes[first]);
     smc_blame_cell(plan->mesh, lowest[first]);
-    return true;
+    return SUMAC_ERROR_INPUT;
 }
 
 sumac_status smc_cells_find_points(const smc_form_plan *plan, const smc_numbers *positions,

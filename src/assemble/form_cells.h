@@ -20,8 +20,8 @@ sumac_status smc_cells_prepare_move(const smc_form_plan *plan);
  * goes to the plan's `failure`. */
 sumac_status smc_cells_check(const smc_form_plan *plan);
 
-/* After a failure: if a cell failed that check, leaves the message and returns true. */
-bool smc_cells_explain(const smc_form_plan *plan);
+/* For a plan whose `failure` was set: fails, naming the cell, if that check set it. */
+sumac_status smc_cells_report(const smc_form_plan *plan);
 
 /* Enqueues the positions and weights of the points. A zeroed result is not wanted. */
 sumac_status smc_cells_find_points(const smc_form_plan *plan, const smc_numbers *positions,

@@ -48,25 +48,20 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
     return matrix ? run_steps(&plan->matrix, smc_matrix_span(matrix)) : SUMAC_OK;
 }
 
-static void explain(const sumac_plan *plan, uint32_t cell)
+static sumac_status check(sumac_plan *base)
 {
-    if (smc_cells_explain((const smc_form_plan *)plan))
-        return;
-    smc_error_set(&plan->context->error,
-                  "the form is not finite here; check the parameters and the state%s",
-                  plan->choices.schedule.precision == SMC_SINGLE
-                      ? ", and that single precision can hold them and the cell"
-                      : "");
-    smc_blame_cell(((const smc_form_plan *)plan)->mesh, cell);
-}
-
-static sumac_status check(sumac_plan *plan)
-{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
     uint32_t cell = SMC_NO_FAILURE;
-    SMC_CHECK(smc_plan_take_failure(plan, &cell));
+    SMC_CHECK(smc_plan_take_failure(base, &cell));
     if (cell == SMC_NO_FAILURE)
         return SUMAC_OK;
-    explain(plan, cell);
+    SMC_CHECK(smc_cells_report(plan));
+    smc_error_set(&base->context->error,
+                  "the form is not finite here; check the parameters and the state%s",
+                  base->choices.schedule.precision == SMC_SINGLE
+                      ? ", and that single precision can hold them and the cell"
+                      : "");
+    smc_blame_cell(plan->mesh, cell);
     return SUMAC_ERROR_INPUT;
 }
 

@@ -39,7 +39,7 @@ stock_forms = \
 	data/forms/poisson.form
 
 embedded += kernels/math.cl $(stock_forms)
-dist_man_MANS += man/sumac-form.5
+dist_man_MANS += man/sumac-form.5 man/sumac_form.3
 
 # The library has its own copies; these are for users to start from.
 formsdir = $(pkgdatadir)/forms

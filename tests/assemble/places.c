@@ -202,15 +202,68 @@ static void check_listed_nodes(void)
     sumac_mesh_destroy(mesh);
 }
 
+/* K is the sum of A[i][j] times the integral of the derivatives i of v and j of u, so that with
+ * v = x and u = y it picks out the entry that a transposed array would miss. */
+static void check_matrix_array(void)
+{
+    static const double values[] = {1, 2, 3, 4, 10, 20, 30, 40};
+    sumac_mesh *const mesh = plain_box(SUMAC_CELL_TRI3, 1);
+    sumac_problem *const problem = make_problem(
+        mesh, "field u : scalar\nparam A : matrix\nresidual dot(grad(test(u)), A * grad(u))\n", "");
+    sumac_array *array = NULL;
+    require(sumac_problem_declare(problem, "A", SUMAC_AT_CELLS, NULL));
+    sumac_plan *const plan = make_plan(problem, "");
+    require(sumac_array_create(test_context(), "A", SUMAC_FLOAT64, 3, (int64_t[]){2, 2, 2},
+                               SUMAC_COLUMN_MAJOR, &array));
+    require(sumac_array_write(array, values, SMC_LENGTH(values)));
+    require(sumac_plan_set_parameter_array(plan, "A", array, NULL));
+    host_system system = assemble_plan(plan);
+    double picked = 0;
+    for (size_t row = 0; row < system.rows; row++)
+        for (size_t column = 0; column < system.rows; column++)
+            picked += mesh->coordinates[3 * row] * entry_of(&system, row, column) *
+                      mesh->coordinates[3 * column + 1];
+    tap_near(picked, (2 + 20) / 2.0, 1e-13, "a column-major array of matrices keeps their rows");
+    release_system(&system);
+    sumac_array_destroy(array);
+    sumac_plan_destroy(plan);
+    sumac_problem_destroy(problem);
+    sumac_mesh_destroy(mesh);
+}
+
+/* More values than pass from the host in one piece. A node's load is that of its two cells. */
+static void check_many_cells(void)
+{
+    enum { CELLS = 1 << 19 };
+    sumac_mesh *const mesh = plain_box(SUMAC_CELL_LINE2, CELLS);
+    sumac_problem *const problem =
+        make_problem(mesh, "field u : scalar\nparam f\nresidual -f * test(u)\n", "");
+    double *const values = make_numbers(CELLS, 1, 2, 1);
+    double *const expected = allocate(CELLS + 1, sizeof *expected);
+    require(sumac_problem_set_values(problem, "f", SUMAC_AT_CELLS, values, CELLS, NULL));
+    host_system system = assemble_problem(problem, "");
+    for (size_t k = 0; k < 2 * (size_t)CELLS; k++)
+        expected[mesh->blocks[SUMAC_CELL_LINE2].nodes[k]] += values[k / 2] / (2 * CELLS);
+    tap_near(relative_error(system.vector, expected, CELLS + 1), 0, 1e-14,
+             "half a million cells each get their own value");
+    release_system(&system);
+    free(values);
+    free(expected);
+    sumac_problem_destroy(problem);
+    sumac_mesh_destroy(mesh);
+}
+
 int main(void)
 {
     check_cells(distorted_box(SUMAC_CELL_QUAD4, 5), "quad4", "");
-    check_points(distorted_box(SUMAC_CELL_QUAD4, 5), "quad4", "");
     check_point_order();
     if (!tap_is_full())
         return finish();
+    check_points(distorted_box(SUMAC_CELL_QUAD4, 5), "quad4", "");
     check_listed_nodes();
     check_rules();
+    check_matrix_array();
+    check_many_cells();
     check_cells(mixed_solid(), "mixed", "shape=gpu");
     check_cells(distorted_box(SUMAC_CELL_TRI3, 5), "tri3", "strategy=rank");
     check_points(mixed_solid(), "mixed", "quadrature=2");

@@ -100,7 +100,7 @@ static sumac_plan *plan_version(uint64_t version, const char *options)
             require(sumac_plan_set_parameter(plan, own->what, values, width_of(own), own->group));
             free(values);
         }
-    require(give(problem, "stiffness=7; layered=x; fix u=1; state u=0"));
+    require(give(problem, "stiffness=7; layered=x; fix u=0; state u=0"));
     sumac_problem_destroy(problem);
     sumac_mesh_destroy(mesh);
     return plan;

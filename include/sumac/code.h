@@ -17,7 +17,7 @@ SUMAC_API sumac_status sumac_code_add_definitions(sumac_code *code, const char *
 
 /* These declare an argument, or give it a new value for the runs that follow. The body indexes a
  * device array as x(i, j), and has sumac_extent(x, 0). A new value of the same type and rank builds
- * nothing, except that a loop builds once more when an array stops being contiguous where it was.
+ * nothing, except that a loop builds once more when arrays first overlap or stop being contiguous.
  */
 SUMAC_API sumac_status sumac_code_set_array(sumac_code *code, const char *name, sumac_array *array);
 SUMAC_API sumac_status sumac_code_set_real(sumac_code *code, const char *name, double value);

@@ -1,17 +1,28 @@
-libinternal_la_SOURCES += src/loop/code.h
-
 libinternal_la_SOURCES += src/loop/exact_sum.c src/loop/exact_sum.h
 embedded += kernels/exact_sum.cl
+
 libinternal_la_SOURCES += \
 	src/loop/arguments.c \
 	src/loop/arguments.h \
 	src/loop/code.c \
+	src/loop/code.h \
 	src/loop/code_parts.h \
 	src/loop/code_source.c \
+	src/loop/loop.c \
+	src/loop/loop.h \
+	src/loop/loop_program.c \
+	src/loop/loop_run.c \
+	src/loop/loop_source.c \
 	src/loop/names.c \
-	src/loop/names.h
+	src/loop/names.h \
+	src/loop/reduction.c
 
 embedded += \
 	kernels/code.cl \
 	kernels/code_atomic.cl \
-	kernels/code_checked.cl
+	kernels/code_checked.cl \
+	kernels/code_team.cl \
+	kernels/loop_range.cl \
+	kernels/loop_teams.cl \
+	kernels/loop_tree.cl \
+	kernels/loop_values.cl

@@ -17,7 +17,7 @@ static void write_list(const sumac_code *code, bool has_types, const char *separ
         const sumac_array *const array = argument->array;
         smc_text_add(source, "%s", separator);
         if (has_types && array)
-            smc_text_add(source, "global %s *", smc_type_name(array->type));
+            smc_text_add(source, "global %s *sumac_restrict ", smc_type_name(array->type));
         else if (has_types)
             smc_text_add(source, argument->kind == SMC_ARGUMENT_REAL ? "sumac_real " : "long ");
         smc_text_add(source, "sumac_value%zu", k);
@@ -30,11 +30,14 @@ static void write_list(const sumac_code *code, bool has_types, const char *separ
     }
 }
 
-void smc_arguments_write_type(const sumac_code *code, smc_text *source)
+void smc_arguments_write_type(const sumac_code *code, bool has_distinct_arrays, smc_text *source)
 {
-    smc_text_add(source, "typedef struct code_arguments {\n    ");
+    smc_text_add(source, "#define sumac_restrict\ntypedef struct code_arguments {\n    ");
     write_list(code, true, ";\n    ", source);
-    smc_text_add(source, ";\n} code_arguments;\n#define CODE_PARAMETERS ");
+    smc_text_add(source, ";\n} code_arguments;\n");
+    if (has_distinct_arrays)
+        smc_text_add(source, "#undef sumac_restrict\n#define sumac_restrict restrict\n");
+    smc_text_add(source, "#define CODE_PARAMETERS ");
     write_list(code, true, ", ", source);
     smc_text_add(source, "\n#define CODE_ARGUMENTS ((code_arguments){");
     write_list(code, false, ", ", source);
@@ -44,7 +47,7 @@ void smc_arguments_write_type(const sumac_code *code, smc_text *source)
 static void write_shape(const smc_argument *argument, size_t k, const char *what,
                         uint32_t unit_dimension, smc_text *source)
 {
-    smc_text_add(source, "    const long sumac_%ss_%s[] = {", what, argument->name);
+    smc_text_add(source, "    const long sumac_%ss_%s[] = {", what, argument->name.text);
     for (uint32_t d = 0; d < argument->array->rank; d++) {
         if (d == unit_dimension)
             smc_text_add(source, "1, ");
@@ -57,7 +60,7 @@ static void write_shape(const smc_argument *argument, size_t k, const char *what
 /* The name alone stays a pointer, since a macro with parameters needs its parentheses. */
 static void write_indexing(const sumac_code *code, size_t k, smc_text *source)
 {
-    const char *const name = code->arguments[k].name;
+    const char *const name = code->arguments[k].name.text;
     const sumac_array *const array = code->arguments[k].array;
     smc_text_add(source, "#define %s(", name);
     for (uint32_t d = 0; d < array->rank; d++)
@@ -88,14 +91,14 @@ void smc_arguments_write_names(const sumac_code *code, bool knows_unit_strides, 
         if (!argument->array) {
             smc_text_add(source, "    const %s %s = sumac_arguments->sumac_value%zu;\n",
                          argument->kind == SMC_ARGUMENT_REAL ? "sumac_real" : "long",
-                         argument->name, k);
+                         argument->name.text, k);
             continue;
         }
         smc_text_add(
             source,
             "    global %s *const %s =\n"
             "        sumac_arguments->sumac_value%zu + sumac_arguments->sumac_offset%zu;\n",
-            smc_type_name(argument->array->type), argument->name, k, k);
+            smc_type_name(argument->array->type), argument->name.text, k, k);
         write_shape(argument, k, "extent", SMC_NO_DIMENSION, source);
         write_shape(argument, k, "stride",
                     knows_unit_strides ? argument->unit_dimension : SMC_NO_DIMENSION, source);

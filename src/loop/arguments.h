@@ -5,7 +5,7 @@
 #include "loop/code.h"
 
 /* Appends code_arguments and the macros that go with it, as code.h lists them. */
-void smc_arguments_write_type(const sumac_code *code, smc_text *source);
+void smc_arguments_write_type(const sumac_code *code, bool has_distinct_arrays, smc_text *source);
 
 /* Appends declarations and macros that give a function the arguments in `sumac_arguments`. */
 void smc_arguments_write_names(const sumac_code *code, bool knows_unit_strides, smc_text *source);

@@ -56,10 +56,8 @@ void sumac_code_destroy(sumac_code *code)
         free(code->definitions[k].name);
         free(code->definitions[k].text);
     }
-    for (size_t k = 0; k < code->argument_count; k++) {
-        free(code->arguments[k].name);
+    for (size_t k = 0; k < code->argument_count; k++)
         sumac_array_destroy(code->arguments[k].array);
-    }
     free(code->definitions);
     free(code->arguments);
     free(code->name);
@@ -150,35 +148,23 @@ static void replace_value(sumac_code *code, smc_argument *argument, smc_argument
     *argument = value;
 }
 
-static sumac_status declare(sumac_code *code, const char *name)
-{
-    smc_error *const error = &code->context->error;
-    smc_argument added = {0};
-    SMC_CHECK(smc_name_check(name, error));
-    SMC_CHECK(
-        SMC_RESERVE(error, code->arguments, code->argument_capacity, code->argument_count + 1));
-    SMC_CHECK(smc_copy_string(error, name, &added.name));
-    code->arguments[code->argument_count++] = added;
-    return SUMAC_OK;
-}
-
 static sumac_status set_argument(sumac_code *code, const char *function, const char *name,
                                  smc_argument value)
 {
     if (!code)
         return SUMAC_ERROR_ARGUMENT;
-    if (!name)
-        return SMC_FAIL(&code->context->error, SUMAC_ERROR_ARGUMENT, "%s: name is NULL", function);
+    smc_error *const error = &code->context->error;
     size_t k = 0;
-    while (k < code->argument_count && strcmp(code->arguments[k].name, name) != 0)
+    while (k < code->argument_count && !(name && strcmp(code->arguments[k].name.text, name) == 0))
         k++;
     const bool is_new = k == code->argument_count;
-    const sumac_status status = is_new ? declare(code, name) : SUMAC_OK;
-    if (status == SUMAC_OK)
-        replace_value(code, &code->arguments[k], value, is_new);
-    else
-        smc_error_prefix(&code->context->error, "%s: ", function);
-    return status;
+    if (is_new) {
+        SMC_CHECK(smc_name_check(name, function, error));
+        SMC_CHECK(SMC_RESERVE(error, code->arguments, code->argument_capacity, k + 1));
+        code->arguments[code->argument_count++] = (smc_argument){.name = smc_name_of(name)};
+    }
+    replace_value(code, &code->arguments[k], value, is_new);
+    return SUMAC_OK;
 }
 
 sumac_status sumac_code_set_array(sumac_code *code, const char *name, sumac_array *array)
@@ -219,6 +205,17 @@ bool smc_code_is_column_major(const sumac_code *code)
     return balance > 0;
 }
 
+bool smc_code_arrays_may_overlap(const sumac_code *code)
+{
+    const smc_argument *const arguments = code->arguments;
+    for (size_t k = 0; k < code->argument_count; k++)
+        for (size_t other = 0; other < k && arguments[k].array; other++)
+            if (arguments[other].array &&
+                smc_arrays_may_overlap(arguments[k].array, arguments[other].array))
+                return true;
+    return false;
+}
+
 sumac_status sumac_code_set_checked(sumac_code *code, int32_t is_checked)
 {
     if (!code)
@@ -248,5 +245,5 @@ sumac_status smc_code_check_indices(const sumac_code *code)
                     "%s: index %" PRId64 " is outside dimension %" PRId64
                     " of '%s', whose extent is %" PRId64,
                     code->name, fault.index, fault.dimension,
-                    is_known ? code->arguments[fault.argument].name : "?", fault.extent);
+                    is_known ? code->arguments[fault.argument].name.text : "?", fault.extent);
 }

@@ -36,11 +36,12 @@ typedef struct smc_code_function {
 } smc_code_function;
 
 /* The same for several functions. It also tells the compiler which strides are 1, so the program
- * serves only until smc_code_layout_revision() changes. */
+ * serves only until smc_code_layout_revision() changes; and, if asked, that no arrays overlap. */
 sumac_status smc_code_write_functions(const sumac_code *code, smc_precision precision,
-                                      const smc_code_function *functions, size_t count,
-                                      smc_text *source);
+                                      bool has_distinct_arrays, const smc_code_function *functions,
+                                      size_t count, smc_text *source);
 uint64_t smc_code_layout_revision(const sumac_code *code);
+bool smc_code_arrays_may_overlap(const sumac_code *code);
 
 /* Whether more of the arrays are contiguous in their first dimension than in their last. */
 bool smc_code_is_column_major(const sumac_code *code);

@@ -4,6 +4,7 @@
 
 #include "array/array.h"
 #include "loop/code.h"
+#include "loop/names.h"
 
 typedef enum smc_argument_kind {
     SMC_ARGUMENT_ARRAY,
@@ -14,7 +15,7 @@ typedef enum smc_argument_kind {
 enum { SMC_NO_DIMENSION = SUMAC_MAX_RANK };
 
 typedef struct smc_argument {
-    char *name;
+    smc_name name;
     smc_argument_kind kind;
     sumac_array *array;
     /* Every array so far has had a stride of 1 here; or SMC_NO_DIMENSION. */

@@ -12,7 +12,7 @@ typedef struct writer {
     smc_precision precision;
     const smc_code_function *functions;
     size_t function_count;
-    bool knows_unit_strides;
+    bool knows_unit_strides, has_distinct_arrays;
     smc_text macros, declared; /* by the caller */
     smc_text *source;
 } writer;
@@ -123,7 +123,7 @@ static sumac_status find_given_names(const writer *w, const smc_code_function *f
     SMC_TRY(smc_text_status(&text, w->error));
     SMC_TRY(smc_names_find(text.characters, code->name, given, given, w->error));
     for (size_t k = 0; k < code->argument_count && !function->hides_arguments; k++) {
-        const smc_word name = smc_word_of(code->arguments[k].name);
+        const smc_word name = smc_word_of(code->arguments[k].name.text);
         if (smc_names_have(given, name))
             SMC_TRY(SMC_FAIL(w->error, SUMAC_ERROR_INPUT,
                              "%s: the argument '%s' has a name that the body is already given",
@@ -188,7 +188,7 @@ static sumac_status write_all(writer w)
     SMC_TRY(require_device(&w));
     SMC_TRY(find_callers_names(&w));
     write_library(&w);
-    smc_arguments_write_type(w.code, w.source);
+    smc_arguments_write_type(w.code, w.has_distinct_arrays, w.source);
     open_fence(&w, &saved);
     for (size_t k = 0; k < w.code->definition_count; k++)
         write_text(w.code->definitions[k].name, w.code->definitions[k].text, w.source);
@@ -206,14 +206,15 @@ done:
 }
 
 sumac_status smc_code_write_functions(const sumac_code *code, smc_precision precision,
-                                      const smc_code_function *functions, size_t count,
-                                      smc_text *source)
+                                      bool has_distinct_arrays, const smc_code_function *functions,
+                                      size_t count, smc_text *source)
 {
     return write_all((writer){.code = code,
                               .precision = precision,
                               .functions = functions,
                               .function_count = count,
                               .knows_unit_strides = true,
+                              .has_distinct_arrays = has_distinct_arrays,
                               .source = source});
 }
 

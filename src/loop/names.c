@@ -6,8 +6,6 @@
 #define DIGITS "0123456789"
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 
-enum { LONGEST_NAME = 63 };
-
 static const char keywords[] =
     "asm auto bool break case const constant continue default defined do else enum event_t extern "
     "false for generic global goto if image1d_array_t image1d_buffer_t image1d_t image2d_array_t "
@@ -76,19 +74,30 @@ bool smc_name_is_component(smc_word name)
            (strchr("sS", *name.start) && 1 + strspn(name.start + 1, DIGITS "abcdef") == length);
 }
 
-sumac_status smc_name_check(const char *name, smc_error *error)
+sumac_status smc_name_check(const char *name, const char *function, smc_error *error)
 {
+    if (!name)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: name is NULL", function);
     const size_t length = strspn(name, WORD_CHARACTERS);
-    if (length == 0 || name[length] || length > LONGEST_NAME || strchr(DIGITS, *name))
+    if (length == 0 || name[length] || length > SMC_LONGEST_NAME || strchr(DIGITS, *name))
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                        "'%s' is not an identifier of at most %d characters", name, LONGEST_NAME);
+                        "%s: '%s' is not an identifier of at most %d characters", function, name,
+                        SMC_LONGEST_NAME);
     if (is_keyword(smc_word_of(name)))
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "'%s' is a keyword or a type", name);
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: '%s' is a keyword or a type", function,
+                        name);
     if (is_reserved(smc_word_of(name)))
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                        "'%s' is reserved, as are all names that start with _, smc_ or sumac_",
-                        name);
+                        "%s: '%s' is reserved, as are all names that start with _, smc_ or sumac_",
+                        function, name);
     return SUMAC_OK;
+}
+
+smc_name smc_name_of(const char *name)
+{
+    smc_name copy = {{0}};
+    memcpy(copy.text, name, strnlen(name, SMC_LONGEST_NAME));
+    return copy;
 }
 
 typedef struct scanner {

@@ -17,8 +17,18 @@ smc_word smc_names_first(const smc_text *names);
 smc_word smc_names_next(smc_word name);
 smc_word smc_word_of(const char *text);
 
-/* Fails unless `name` is an identifier that neither OpenCL C nor Sumac keeps for itself. */
-sumac_status smc_name_check(const char *name, smc_error *error);
+enum { SMC_LONGEST_NAME = 63 };
+
+typedef struct smc_name {
+    char text[SMC_LONGEST_NAME + 1];
+} smc_name;
+
+/* Fails, in the name of `function`, unless `name` is an identifier that neither OpenCL C nor Sumac
+ * keeps for itself. */
+sumac_status smc_name_check(const char *name, const char *function, smc_error *error);
+
+/* Of a name that has been checked. */
+smc_name smc_name_of(const char *name);
 
 /* Adds the macros that `text` defines to `macros` and, unless `declared` is NULL, the names that it
  * declares outside any braces to that. Fails, at a line of `label`, on an open comment or a stray

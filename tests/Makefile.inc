@@ -33,6 +33,7 @@ include tests/base/Makefile.inc
 include tests/device/Makefile.inc
 include tests/array/Makefile.inc
 include tests/exact/Makefile.inc
+include tests/loop/Makefile.inc
 include tests/element/Makefile.inc
 include tests/mesh/Makefile.inc
 include tests/form/Makefile.inc

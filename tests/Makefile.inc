@@ -45,3 +45,4 @@ include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
 include tests/install/Makefile.inc
+include tests/elements/Makefile.inc

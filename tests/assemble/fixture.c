@@ -103,7 +103,7 @@ sumac_problem *make_problem(sumac_mesh *mesh, const char *form, const char *data
     return problem;
 }
 
-sumac_status try_plan(const sumac_problem *problem, const char *options, sumac_plan **plan)
+sumac_options *parse_options(const char *options)
 {
     sumac_options *parsed = NULL;
     char *const copy = copy_of(options);
@@ -113,9 +113,15 @@ sumac_status try_plan(const sumac_problem *problem, const char *options, sumac_p
         const char *const name = strsep(&value, "=");
         require(sumac_options_set(parsed, name, value));
     }
+    free(copy);
+    return parsed;
+}
+
+sumac_status try_plan(const sumac_problem *problem, const char *options, sumac_plan **plan)
+{
+    sumac_options *const parsed = parse_options(options);
     const sumac_status status = sumac_plan_create(problem, parsed, plan);
     sumac_options_destroy(parsed);
-    free(copy);
     return status;
 }
 

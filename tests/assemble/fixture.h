@@ -31,6 +31,7 @@ sumac_problem *make_problem(sumac_mesh *mesh, const char *form, const char *data
 sumac_status give(sumac_problem *problem, const char *data);
 
 /* `options` is a list such as "strategy=rank packing=lpt". */
+sumac_options *parse_options(const char *options);
 sumac_status try_plan(const sumac_problem *problem, const char *options, sumac_plan **plan);
 sumac_plan *make_plan(const sumac_problem *problem, const char *options);
 

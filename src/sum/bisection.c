@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { LEAF_VERTICES = 2 };
+enum { LEAF_VERTICES = 2, SMOOTHING_SWEEPS = 3, MAX_HEIGHT = (1 << 24) - 2 };
 
 /* The distance of a vertex that the search under way has yet to reach. */
 static const uint32_t unreached = UINT32_MAX;
@@ -16,6 +16,7 @@ typedef struct bisection {
     const smc_adjacency *graph;
     uint32_t *queue;
     uint32_t *from_start, *from_end; /* by vertex */
+    uint32_t *heights; /* between the ends; 0 outside the part being cut */
     smc_sorter sorter;
     smc_error *error;
 } bisection;
@@ -69,17 +70,36 @@ static uint32_t cut_between_pieces(const bisection *job, uint32_t *part, uint32_
     return cut;
 }
 
+/* Distances in a graph are jagged. Averaging the queued vertices' heights flattens the cut. */
+static void smooth(const bisection *job, uint32_t count)
+{
+    const smc_adjacency *const graph = job->graph;
+    for (uint32_t k = 0; k < count; k++) {
+        const uint32_t vertex = job->queue[k];
+        uint64_t sum = job->heights[vertex], terms = 1;
+        for (uint64_t at = graph->starts[vertex]; at < graph->starts[vertex + 1]; at++) {
+            sum += job->heights[graph->neighbours[at]];
+            terms += job->heights[graph->neighbours[at]] > 0;
+        }
+        job->heights[vertex] = (uint32_t)(sum / terms);
+    }
+}
+
 /* Follows a search of a connected part, whose last vertex is one of the ends. */
 static sumac_status sort_between_ends(bisection *job, uint32_t *part, uint32_t count)
 {
     search(job, part, count, job->queue[count - 1], job->from_end);
     const uint32_t start = job->queue[count - 1], length = job->from_end[start];
     search(job, part, count, start, job->from_start);
+    const uint32_t scale = SMC_MAX(MAX_HEIGHT / 2 / length, 1);
+    for (uint32_t k = 0; k < count; k++)
+        job->heights[part[k]] = 1 + scale * (length + job->from_start[part[k]] - job->from_end[part[k]]);
+    for (uint32_t sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++)
+        smooth(job, count);
     SMC_CHECK(smc_sorter_start(&job->sorter, count, job->error));
     for (uint32_t k = 0; k < count; k++) {
-        const uint32_t vertex = job->queue[k];
-        smc_sorter_add(&job->sorter, length + job->from_start[vertex] - job->from_end[vertex],
-                       vertex);
+        smc_sorter_add(&job->sorter, job->heights[job->queue[k]], job->queue[k]);
+        job->heights[job->queue[k]] = 0;
     }
     smc_sorter_sort(&job->sorter);
     for (uint32_t k = 0; k < count; k++)
@@ -108,6 +128,7 @@ sumac_status smc_order_by_bisection(const smc_adjacency *graph, uint32_t *order,
     SMC_TRY(SMC_NEW(error, job.queue, graph->vertex_count));
     SMC_TRY(SMC_NEW(error, job.from_start, graph->vertex_count));
     SMC_TRY(SMC_NEW(error, job.from_end, graph->vertex_count));
+    SMC_TRY(SMC_NEW(error, job.heights, graph->vertex_count));
     for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
         order[vertex] = vertex;
     status = order_part(&job, order, graph->vertex_count);
@@ -115,6 +136,7 @@ done:
     free(job.queue);
     free(job.from_start);
     free(job.from_end);
+    free(job.heights);
     smc_sorter_release(&job.sorter);
     return status;
 }

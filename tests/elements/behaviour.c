@@ -12,7 +12,8 @@ static sumac_connectivity *make_chain(int32_t each)
     for (int64_t k = 0; k < (int64_t)CELLS * each; k++)
         rows[k] = k / each + k % each;
     sumac_connectivity *chain = NULL;
-    require(sumac_connectivity_create(test_context(), CELLS + each - 1, CELLS + each - 1, 1, &chain));
+    require(
+        sumac_connectivity_create(test_context(), CELLS + each - 1, CELLS + each - 1, 1, &chain));
     require(sumac_connectivity_add_cells(chain, CELLS, each, rows, each, NULL));
     free(rows);
     return chain;
@@ -103,7 +104,8 @@ static void check_own_names(const sumac_connectivity *chain)
     sumac_array *values = NULL;
     require(try_element_plan(chain, &code, 1, "", &plan));
     const int64_t entries = sumac_plan_entry_count(plan);
-    require(sumac_array_create(test_context(), "mine", SUMAC_FLOAT64, 1, &entries, SUMAC_ROW_MAJOR, &values));
+    require(sumac_array_create(test_context(), "mine", SUMAC_FLOAT64, 1, &entries, SUMAC_ROW_MAJOR,
+                               &values));
     require(sumac_plan_wrap_matrix(plan, values, &matrix));
     tap_near(trace_after(plan, matrix), 210 * CELLS, 0, "the caller's names are the caller's own");
     double copied[3 * CELLS + 1];
@@ -119,8 +121,8 @@ static void check_refusals(const sumac_connectivity *chain)
 {
     sumac_plan *plan = NULL;
     sumac_code *code = make_code("beam.cl", "K(0, 0) = 1;\n\nK(1, 1) = stifness;\n");
-    expect(try_element_plan(chain, &code, 1, "", &plan), SUMAC_ERROR_INPUT, "beam.cl:3:",
-           "a build error points at the caller's line");
+    expect(try_element_plan(chain, &code, 1, "", &plan), SUMAC_ERROR_INPUT,
+           "beam.cl:3:", "a build error points at the caller's line");
     expect(try_element_plan(chain, &code, 0, "", &plan), SUMAC_ERROR_ARGUMENT, "one for each batch",
            "too few codes are refused");
     expect(try_element_plan(chain, NULL, 1, "", &plan), SUMAC_ERROR_ARGUMENT, "codes is NULL",

@@ -21,7 +21,8 @@ static sumac_status estimate(const input *given, const sumac_options *options, i
     if (given->problem)
         return sumac_plan_estimate(given->problem, options, bytes, bytes + 1, bytes + 2);
     if (given->code)
-        return sumac_plan_estimate_elements(given->connectivity, &given->code, 1, options, bytes, bytes + 1, bytes + 2);
+        return sumac_plan_estimate_elements(given->connectivity, &given->code, 1, options, bytes,
+                                            bytes + 1, bytes + 2);
     return sumac_plan_estimate_sum(given->connectivity, options, bytes, bytes + 1, bytes + 2);
 }
 
@@ -54,7 +55,8 @@ static void check(const input *given, const char *settings)
     require(sumac_plan_create_matrix(plan, &matrix));
     require(sumac_plan_create_vector(plan, &vector));
     tap_ok(counter(SUMAC_COUNTER_HELD_BYTES) - held == total,
-           "%s, %s: the plan, K and F take the %" PRId64 " bytes estimated", given->name, settings, total);
+           "%s, %s: the plan, K and F take the %" PRId64 " bytes estimated", given->name, settings,
+           total);
     sumac_vector_destroy(vector);
     sumac_matrix_destroy(matrix);
     sumac_plan_destroy(plan);
@@ -76,7 +78,8 @@ int main(void)
             check(&inputs[k], "strategy=globalnz shape=gpu precision=single");
     }
     int64_t bytes = -1;
-    const sumac_status status = sumac_plan_estimate_elements(connectivity, &code, 2, NULL, &bytes, NULL, NULL);
+    const sumac_status status =
+        sumac_plan_estimate_elements(connectivity, &code, 2, NULL, &bytes, NULL, NULL);
     tap_ok(status == SUMAC_ERROR_ARGUMENT && bytes == 0, "a failed estimate gives no bytes");
     sumac_code_destroy(code);
     sumac_connectivity_destroy(connectivity);

@@ -21,19 +21,22 @@ void give_array(sumac_code *code, const char *name, sumac_type type, int64_t row
 int64_t *cell_nodes_of(const sumac_mesh *mesh, sumac_cell_type type)
 {
     const int64_t cells = sumac_mesh_cell_count(mesh);
-    int64_t *const nodes = allocate((size_t)(cells * sumac_cell_type_node_count(type)), sizeof *nodes);
+    int64_t *const nodes =
+        allocate((size_t)(cells * sumac_cell_type_node_count(type)), sizeof *nodes);
     require(sumac_mesh_copy_cells(mesh, type, cells, NULL, nodes));
     return nodes;
 }
 
-sumac_connectivity *connectivity_of(const sumac_mesh *mesh, sumac_cell_type type, int32_t block_size)
+sumac_connectivity *connectivity_of(const sumac_mesh *mesh, sumac_cell_type type,
+                                    int32_t block_size)
 {
     const int64_t size = sumac_mesh_node_count(mesh);
     const int32_t each = sumac_cell_type_node_count(type);
     int64_t *const nodes = cell_nodes_of(mesh, type);
     sumac_connectivity *connectivity = NULL;
     require(sumac_connectivity_create(test_context(), size, size, block_size, &connectivity));
-    require(sumac_connectivity_add_cells(connectivity, sumac_mesh_cell_count(mesh), each, nodes, each, NULL));
+    require(sumac_connectivity_add_cells(connectivity, sumac_mesh_cell_count(mesh), each, nodes,
+                                         each, NULL));
     free(nodes);
     return connectivity;
 }
@@ -42,7 +45,8 @@ sumac_status try_element_plan(const sumac_connectivity *connectivity, sumac_code
                               int32_t code_count, const char *options, sumac_plan **plan)
 {
     sumac_options *const parsed = parse_options(options);
-    const sumac_status status = sumac_plan_create_elements(connectivity, codes, code_count, parsed, plan);
+    const sumac_status status =
+        sumac_plan_create_elements(connectivity, codes, code_count, parsed, plan);
     sumac_options_destroy(parsed);
     return status;
 }

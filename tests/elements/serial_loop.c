@@ -6,11 +6,13 @@
 
 enum { MAX_BATCHES = 3 };
 
+typedef enum batch_kind { CELLS, CELLS_WITH_COLUMNS, TRIPLETS } batch_kind;
+
 /* `columns_each` is 0 for cells that add only to F. */
 typedef struct batch {
     int64_t count;
     int32_t rows_each, columns_each;
-    bool has_own_columns, is_triplets;
+    batch_kind kind;
 } batch;
 
 typedef struct recipe {
@@ -41,7 +43,8 @@ static const char body[] =
 
 static double matrix_value(double scale, int64_t cell, int64_t i, int64_t j)
 {
-    return scale * (double)((cell * 31 + i * 7 + j * 3) % 17 - 8) / (double)(1 + (cell + i * j) % 13);
+    return scale * (double)((cell * 31 + i * 7 + j * 3) % 17 - 8) /
+           (double)(1 + (cell + i * j) % 13);
 }
 
 static int64_t *draw_indices(uint64_t *random, int64_t count, int64_t range)
@@ -54,15 +57,16 @@ static int64_t *draw_indices(uint64_t *random, int64_t count, int64_t range)
     return indices;
 }
 
-static void add_serially(const batch *own, int64_t size, const int64_t *rows, const int64_t *columns,
-                         double scale, reference *sums)
+static void add_serially(const batch *own, int64_t size, const int64_t *rows,
+                         const int64_t *columns, double scale, reference *sums)
 {
     for (int64_t cell = 0; cell < own->count; cell++)
         for (int64_t i = 0; i < own->rows_each * size; i++) {
             const int64_t row = rows[cell * own->rows_each + i / size] * size + i % size;
             double load = scale / (double)(3 + (cell + i) % 11);
             for (int64_t j = 0; j < own->columns_each * size; j++) {
-                const int64_t column = columns[cell * own->columns_each + j / size] * size + j % size;
+                const int64_t column =
+                    columns[cell * own->columns_each + j / size] * size + j % size;
                 load -= matrix_value(scale, cell, i, j);
                 if (row < 0 || column < 0)
                     continue;
@@ -70,7 +74,7 @@ static void add_serially(const batch *own, int64_t size, const int64_t *rows, co
                 sums->matrix[entry] += matrix_value(scale, cell, i, j);
                 sums->is_entry[entry] = true;
             }
-            if (row >= 0 && !own->is_triplets)
+            if (row >= 0 && own->kind != TRIPLETS)
                 sums->vector[row] += load;
         }
 }
@@ -89,8 +93,10 @@ static bool agrees(const host_system *system, const reference *sums, double tole
         for (size_t column = 0; is_right && column < sums->columns; column++) {
             if (!sums->is_entry[row * sums->columns + column])
                 continue;
-            is_right = entry < system->row_starts[row + 1] && system->columns[entry] == (int64_t)column &&
-                is_near(system->matrix[entry], sums->matrix[row * sums->columns + column], tolerance);
+            is_right = entry < system->row_starts[row + 1] &&
+                       system->columns[entry] == (int64_t)column &&
+                       is_near(system->matrix[entry], sums->matrix[row * sums->columns + column],
+                               tolerance);
             entry++;
         }
         is_right = is_right && entry == system->row_starts[row + 1];
@@ -105,9 +111,10 @@ static sumac_code *add_batch(const recipe *wanted, int32_t index, sumac_connecti
     const double scale = 0.7 + index;
     uint64_t random = (uint64_t)index;
     int64_t *const rows = draw_indices(&random, own->count * own->rows_each, wanted->rows);
-    int64_t *const columns = own->has_own_columns
-            ? draw_indices(&random, own->count * own->columns_each, wanted->columns) : NULL;
-    require(own->is_triplets
+    int64_t *const columns =
+        own->kind != CELLS ? draw_indices(&random, own->count * own->columns_each, wanted->columns)
+                           : NULL;
+    require(own->kind == TRIPLETS
                 ? sumac_connectivity_add_triplets(connectivity, own->count, rows, columns)
                 : sumac_connectivity_add_cells(connectivity, own->count, own->rows_each, rows,
                                                own->columns_each, columns));
@@ -152,7 +159,9 @@ static void check(const recipe *wanted, const char *options)
     require(sumac_plan_assemble(plan, matrix, NULL));
     require(sumac_plan_wait(plan));
     host_system system = copy_system(matrix, vector);
-    const double tolerance = strstr(options, "single") ? 1e-3 : strstr(options, "atomic") ? 1e-11 : 0;
+    const double tolerance = strstr(options, "single")   ? 1e-3
+                             : strstr(options, "atomic") ? 1e-11
+                                                         : 0;
     tap_ok(agrees(&system, &sums, tolerance), "%s, %s", wanted->name, options);
     release_system(&system);
     sumac_matrix_destroy(matrix);
@@ -165,14 +174,26 @@ static void check(const recipe *wanted, const char *options)
 
 int main(void)
 {
-    static const recipe small = {"cells of 4", 300, 300, 1, .batches = {{900, 4, 4}}};
-    static const recipe medium = {"cells of 4 blocks of 3", 90, 90, 3, .batches = {{150, 4, 4}}};
-    static const recipe large = {"cells of 50 by 41, by column", 200, 170, 1, true, {{70, 50, 41, true}}};
-    static const recipe mixed = {"loads, rectangular cells and triplets", 120, 50, 2, true,
-        {{40, 3, 0}, {200, 2, 3, true}, {300, 1, 1, true, true}}};
-    static const recipe heavy_mixed = {"triplets, then cells of 24 and of 5", 150, 150, 1, false,
-        {{99, 1, 1, true, true}, {130, 24, 24}, {77, 5, 5}}};
-    static const recipe no_cells = {"no cells", 20, 20, 1, .batches = {{0, 4, 4}}};
+    static const recipe small = {"cells of 4", 300, 300, 1, .batches = {{900, 4, 4, CELLS}}};
+    static const recipe medium = {"cells of 4 blocks of 3", 90, 90, 3,
+                                  .batches = {{150, 4, 4, CELLS}}};
+    static const recipe large = {"cells of 50 by 41, by column",    200, 170, 1, true,
+                                 {{70, 50, 41, CELLS_WITH_COLUMNS}}};
+    static const recipe mixed = {
+        "loads, rectangular cells and triplets",
+        120,
+        50,
+        2,
+        true,
+        {{40, 3, 0, CELLS}, {200, 2, 3, CELLS_WITH_COLUMNS}, {300, 1, 1, TRIPLETS}}};
+    static const recipe heavy_mixed = {
+        "triplets, then cells of 24 and of 5",
+        150,
+        150,
+        1,
+        false,
+        {{99, 1, 1, TRIPLETS}, {130, 24, 24, CELLS}, {77, 5, 5, CELLS}}};
+    static const recipe no_cells = {"no cells", 20, 20, 1, .batches = {{0, 4, 4, CELLS}}};
     static const recipe no_batches = {.name = "no batches", 20, 20, 1};
     check(&small, "numbering=sumac");
     check(&medium, "shape=gpu");

@@ -17,7 +17,8 @@ static void tetrahedron(double x[4][3], double k, double f, double *matrix, doub
     for (int a = 0; a < 4; a++) {
         vector[a] = f * size / 24;
         for (int b = 0; b < 4; b++)
-            matrix[4 * a + b] = scale * (normals[a][0] * normals[b][0] + normals[a][1] * normals[b][1] +
-                                         normals[a][2] * normals[b][2]);
+            matrix[4 * a + b] =
+                scale * (normals[a][0] * normals[b][0] + normals[a][1] * normals[b][1] +
+                         normals[a][2] * normals[b][2]);
     }
 }

@@ -9,8 +9,8 @@
 
 enum { NODES = 4, PAIRS = NODES * NODES };
 
-static const uint64_t form_checksum = UINT64_C(0x0);
-static const uint64_t element_checksum = UINT64_C(0x0);
+static const uint64_t form_checksum = UINT64_C(0x549ee5bf0e4d18d4);
+static const uint64_t element_checksum = UINT64_C(0x90361a9dfa10a59a);
 
 static const double source = 2.5;
 
@@ -27,7 +27,8 @@ static host_system by_form(const model *given, const char *options)
     require(sumac_mesh_create(test_context(), 3, given->nodes, sumac_mesh_coordinates(given->mesh),
                               SUMAC_CELL_TET4, given->cells, given->cell_nodes, &mesh));
     sumac_problem *const problem = make_problem(mesh, "poisson", "");
-    require(sumac_problem_set_values(problem, "k", SUMAC_AT_CELLS, given->conductivities, given->cells, NULL));
+    require(sumac_problem_set_values(problem, "k", SUMAC_AT_CELLS, given->conductivities,
+                                     given->cells, NULL));
     require(sumac_problem_set_values(problem, "f", SUMAC_UNIFORM, &source, 1, NULL));
     const host_system system = assemble_problem(problem, options);
     sumac_problem_destroy(problem);
@@ -38,10 +39,11 @@ static host_system by_form(const model *given, const char *options)
 static host_system by_element_code(const model *given, const char *options)
 {
     char *const function = read_source_file("tests/elements/tetrahedron.cl");
-    sumac_code *const code = make_code("poisson", "double corners[4][3];\n"
-                                                  "for (int n = 0; n < 12; n++)\n"
-                                                  "    corners[n / 3][n % 3] = x(nodes(cell, n / 3), n % 3);\n"
-                                                  "tetrahedron(corners, k(cell, 0), f, K, F);\n");
+    sumac_code *const code =
+        make_code("poisson", "double corners[4][3];\n"
+                             "for (int n = 0; n < 12; n++)\n"
+                             "    corners[n / 3][n % 3] = x(nodes(cell, n / 3), n % 3);\n"
+                             "tetrahedron(corners, k(cell, 0), f, K, F);\n");
     require(sumac_code_add_definitions(code, "tetrahedron.cl", function));
     give_array(code, "x", SUMAC_FLOAT64, given->nodes, 3, sumac_mesh_coordinates(given->mesh));
     give_array(code, "nodes", SUMAC_INT64, given->cells, NODES, given->cell_nodes);
@@ -64,8 +66,10 @@ static host_system by_stored_values(const model *given, const char *options)
     for (int64_t cell = 0; cell < given->cells; cell++) {
         double corners[NODES][3];
         for (int n = 0; n < NODES * 3; n++)
-            corners[n / 3][n % 3] = coordinates[3 * given->cell_nodes[cell * NODES + n / 3] + n % 3];
-        tetrahedron(corners, given->conductivities[cell], source, matrices + cell * PAIRS, vectors + cell * NODES);
+            corners[n / 3][n % 3] =
+                coordinates[3 * given->cell_nodes[cell * NODES + n / 3] + n % 3];
+        tetrahedron(corners, given->conductivities[cell], source, matrices + cell * PAIRS,
+                    vectors + cell * NODES);
     }
     sumac_options *const parsed = parse_options(options);
     sumac_plan *plan = NULL;
@@ -90,12 +94,14 @@ static void check(const model *given, const char *options)
 {
     host_system form = by_form(given, options), element = by_element_code(given, options);
     host_system stored = by_stored_values(given, options);
-    tap_near(system_error(&element, &form), 0, 1e-14, "%s: element code gives the form's system", options);
-    tap_ok(same_bits(&stored, &element), "%s: the same arithmetic on the host gives its bits", options);
+    tap_near(system_error(&element, &form), 0, 1e-14, "%s: element code gives the form's system",
+             options);
+    tap_ok(same_bits(&stored, &element), "%s: the same arithmetic on the host gives its bits",
+           options);
     tap_ok(form.checksum == form_checksum && element.checksum == element_checksum &&
                stored.checksum == element_checksum,
-           "%s: %016" PRIx64 ", %016" PRIx64 " and %016" PRIx64 " are the recorded checksums", options,
-           form.checksum, element.checksum, stored.checksum);
+           "%s: %016" PRIx64 ", %016" PRIx64 " and %016" PRIx64 " are the recorded checksums",
+           options, form.checksum, element.checksum, stored.checksum);
     release_system(&form);
     release_system(&element);
     release_system(&stored);
@@ -103,7 +109,8 @@ static void check(const model *given, const char *options)
 
 int main(void)
 {
-    model given = {.mesh = edited(distorted_box(SUMAC_CELL_TET4, 12), (mesh_edit){.scatters_cells = true})};
+    model given = {
+        .mesh = edited(distorted_box(SUMAC_CELL_TET4, 12), (mesh_edit){.scatters_cells = true})};
     given.cells = sumac_mesh_cell_count(given.mesh);
     given.nodes = sumac_mesh_node_count(given.mesh);
     given.cell_nodes = cell_nodes_of(given.mesh, SUMAC_CELL_TET4);

@@ -2,8 +2,9 @@
  * work-item takes a cell. Needs K_IS_PRIVATE, GROUP_SIZE and STAGED, and follows caller_cell.cl. */
 
 #if K_IS_PRIVATE
-/* Writes `size` values of each of the group's `cells`. On a GPU they pass through local memory,
- * STAGED of each at a time, so that neighbouring work-items write neighbouring values. */
+/* Writes `size` values of each of the group's `cells`. PoCL 3.1 gets barriers wrong in a branch, so
+ * an unwanted one has size 0. On a GPU they pass through local memory, STAGED of each at a time, so
+ * that neighbouring work-items write neighbouring values. */
 INLINE void store(const real *values, uint size, uint cells, global real *to, local real *staging)
 {
     const uint id = get_local_id(0);
@@ -32,8 +33,6 @@ store_cells(const ulong count, const ulong wanted, global real *matrices, const 
             const ulong first_label, CODE_PARAMETERS)
 {
     const ulong first = get_group_id(0) * GROUP_SIZE, item = get_global_id(0);
-    if (first >= count)
-        return;
     const bool wants_matrix = wanted & 1, wants_vector = wanted & 2;
     matrices += matrix_offset + first * K_SIZE;
     vectors += vector_offset + first * K_ROWS;
@@ -51,10 +50,8 @@ store_cells(const ulong count, const ulong wanted, global real *matrices, const 
             atomic_min(failure, (uint)(first_label + item));
     }
 #if K_IS_PRIVATE
-    const uint cells = (uint)min(count - first, (ulong)GROUP_SIZE);
-    if (wants_matrix)
-        store(matrix, K_SIZE, cells, matrices, staging);
-    if (wants_vector)
-        store(vector, K_ROWS, cells, vectors, staging);
+    const uint cells = (uint)min(sub_sat(count, first), (ulong)GROUP_SIZE);
+    store(matrix, wants_matrix ? K_SIZE : 0, cells, matrices, staging);
+    store(vector, wants_vector ? K_ROWS : 0, cells, vectors, staging);
 #endif
 }

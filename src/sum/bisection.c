@@ -16,7 +16,7 @@ typedef struct bisection {
     const smc_adjacency *graph;
     uint32_t *queue;
     uint32_t *from_start, *from_end; /* by vertex */
-    uint32_t *heights; /* between the ends; 0 outside the part being cut */
+    uint32_t *heights;               /* between the ends; 0 outside the part being cut */
     smc_sorter sorter;
     smc_error *error;
 } bisection;
@@ -93,7 +93,8 @@ static sumac_status sort_between_ends(bisection *job, uint32_t *part, uint32_t c
     search(job, part, count, start, job->from_start);
     const uint32_t scale = SMC_MAX(MAX_HEIGHT / 2 / length, 1);
     for (uint32_t k = 0; k < count; k++)
-        job->heights[part[k]] = 1 + scale * (length + job->from_start[part[k]] - job->from_end[part[k]]);
+        job->heights[part[k]] =
+            1 + scale * (length + job->from_start[part[k]] - job->from_end[part[k]]);
     for (uint32_t sweep = 0; sweep < SMOOTHING_SWEEPS; sweep++)
         smooth(job, count);
     SMC_CHECK(smc_sorter_start(&job->sorter, count, job->error));

@@ -34,14 +34,9 @@ INLINE ulong source_index(ADDRESS address, uint lane, uint i, uint j)
     return (ulong)(address >> FORMAT_BITS) + (lane * steps[0] + i * steps[1] + j * steps[2]);
 }
 
-/* Where a tile's value lies, if those are counted block by block. */
-INLINE ulong target_index(global const ulong *places, ulong first_entry, uint value)
+INLINE ulong entry_place(global const ulong *places, ulong entry)
 {
-#if STRIDED
-    return place_index(places[first_entry + value / BLOCK_SIZE], value % BLOCK_SIZE);
-#else
-    return first_entry * BLOCK_SIZE + value;
-#endif
+    return STRIDED ? places[entry] : entry * BLOCK_SIZE;
 }
 
 /* Each value of the target gathers its terms straight from the source. */
@@ -56,7 +51,7 @@ STORED_KERNEL(sum_lists, uint)
     addresses += own.first_address;
     for (uint value = get_local_id(0); value < own.entry_count * BLOCK_SIZE; value += GROUP_SIZE) {
         const uint entry = value / BLOCK_SIZE, k = value % BLOCK_SIZE;
-        const ulong index = target_index(places, own.first_entry, value);
+        const ulong index = place_index(entry_place(places, own.first_entry + entry), k);
         real sum = continues ? target[index] : 0;
         for (uint at = entry ? ends[entry - 1] : 0, end = ends[entry]; at < end; at++)
             sum += source[source_index(addresses[at], 0, k / BLOCK_COLUMNS, k % BLOCK_COLUMNS)];

@@ -39,8 +39,8 @@ INLINE void prefetch_packet(global const real *source, ADDRESS address)
     }
 }
 
-INLINE void add_packet(global const real *restrict source, ADDRESS address,
-                       global const ushort *restrict codes, local real *restrict slots)
+INLINE void add_packet(global const real *source, ADDRESS address, global const ushort *codes,
+                       local real *slots)
 {
     UNROLL_PACKET
     for (uint lane = 0; lane < WIDTH; lane++) {
@@ -66,6 +66,22 @@ INLINE void stream_out(global real *to, local const real *from, uint count)
         to[k] = from[k];
 }
 
+/* Copies a tile's entries into its slots, or back. */
+INLINE void copy_entries(global real *target, global const ulong *places, tile own,
+                         local real *slots, bool is_into_slots)
+{
+    for (ulong entry = 0; entry < own.entry_count; entry++) {
+        const ulong place = entry_place(places, own.first_entry + entry);
+        local real *const block = slots + entry * BLOCK_SIZE;
+        UNROLL
+        for (uint k = 0; k < BLOCK_SIZE; k++)
+            if (is_into_slots)
+                block[k] = target[place_index(place, k)];
+            else
+                target[place_index(place, k)] = block[k];
+    }
+}
+
 STORED_KERNEL(sum_packets, ushort)
 {
     local real slots[SLOT_COUNT * BLOCK_SIZE];
@@ -78,16 +94,18 @@ STORED_KERNEL(sum_packets, ushort)
     addresses += own.first_address;
     codes += own.first_address * WIDTH;
 
-    for (uint value = 0; value < value_count; value++)
-        slots[value] = continues ? target[target_index(places, own.first_entry, value)] : 0;
+    if (continues)
+        copy_entries(target, places, own, slots, true);
+    else
+        for (uint value = 0; value < value_count; value++)
+            slots[value] = 0;
     for (ulong packet = 0; packet < own.address_count; packet++) {
         if (packet + PACKETS_AHEAD < own.address_count)
             prefetch_packet(source, addresses[packet + PACKETS_AHEAD]);
         add_packet(source, addresses[packet], codes + packet * WIDTH, slots);
     }
     if (STRIDED || continues)
-        for (uint value = 0; value < value_count; value++)
-            target[target_index(places, own.first_entry, value)] = slots[value];
+        copy_entries(target, places, own, slots, false);
     else
         stream_out(target + own.first_entry * BLOCK_SIZE, slots, value_count);
 }

@@ -8,8 +8,8 @@
 /* The loads that a work-item has under way at once. */
 #define DEPTH 8
 
-INLINE void fill_slots(global const real *restrict source, global const ADDRESS *restrict addresses,
-                       global const ushort *restrict codes, uint count, local real *slots)
+INLINE void fill_slots(global const real *source, global const ADDRESS *addresses,
+                       global const ushort *codes, uint count, local real *slots)
 {
     for (uint first = get_local_id(0); first < count; first += DEPTH * GROUP_SIZE) {
         uint own_slots[DEPTH];
@@ -47,7 +47,7 @@ STORED_KERNEL(sum_packets, ushort)
     ends += own.first_end;
     for (uint value = get_local_id(0); value < own.entry_count * BLOCK_SIZE; value += GROUP_SIZE) {
         const uint entry = value / BLOCK_SIZE, k = value % BLOCK_SIZE;
-        const ulong index = target_index(places, own.first_entry, value);
+        const ulong index = place_index(entry_place(places, own.first_entry + entry), k);
         real sum = continues ? target[index] : 0;
         for (uint slot = entry ? ends[entry - 1] : 0, end = ends[entry]; slot < end; slot++)
             sum += slots[slot * BLOCK_SIZE + k];

@@ -138,6 +138,7 @@ static sumac_status fill_plan(smc_element_plan *plan, const sumac_connectivity *
 {
     const sumac_plan *const base = &plan->base;
     uint64_t cells = 0, most_values = 0;
+    SMC_CHECK(smc_connectivity_unfold(connectivity));
     SMC_CHECK(SMC_NEW(&base->context->error, plan->batches, connectivity->batch_count));
     for (size_t k = 0; k < connectivity->batch_count; k++) {
         SMC_CHECK(add_batch(plan, connectivity, codes[k], cells));

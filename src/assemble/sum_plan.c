@@ -205,7 +205,7 @@ static sumac_status sum_doubles(const sum_call *call, const double *values, int6
 
 static sumac_status sum_array(const sum_call *call, const sumac_array *values)
 {
-    const sumac_type type = call->precision == SMC_SINGLE ? SUMAC_FLOAT32 : SUMAC_FLOAT64;
+    const sumac_type type = smc_real_type(call->precision);
     SMC_CHECK(smc_array_check(values, call->context, call->function, type,
                               call->sum->stored.value_count));
     if (!smc_array_is_dense(values))
@@ -213,6 +213,10 @@ static sumac_status sum_array(const sum_call *call, const sumac_array *values)
                         "%s: array '%s' is not row-major or has gaps; sumac_array_copy() can copy "
                         "it to one that the sum can read in place",
                         call->function, values->label);
+    if (values->buffer && values->buffer->flags & CL_MEM_WRITE_ONLY)
+        return SMC_FAIL(&call->context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: array '%s' lies in a CL_MEM_WRITE_ONLY buffer", call->function,
+                        values->label);
     return values->buffer ? sum_span(call, smc_array_span(values))
                           : sum_from_host(call, sumac_array_data(values), false);
 }

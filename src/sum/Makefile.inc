@@ -76,3 +76,5 @@ embedded += \
 	kernels/stored_cpu.cl \
 	kernels/stored_element.cl \
 	kernels/stored_gpu.cl
+
+dist_man_MANS += man/sumac_connectivity.3 man/sumac_plan_sum.3

@@ -31,6 +31,9 @@ struct sumac_connectivity {
     size_t batch_count, batch_capacity;
 };
 
+/* Makes each triplet an item again. The connectivity means the same, also after a failure. */
+sumac_status smc_connectivity_unfold(const sumac_connectivity *connectivity);
+
 static inline const uint32_t *smc_batch_columns(const smc_batch *batch)
 {
     return batch->columns ? batch->columns : batch->rows;

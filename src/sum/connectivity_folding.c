@@ -99,3 +99,34 @@ done:
     free(job.cells.columns);
     return status;
 }
+
+static sumac_status unfold(smc_batch *batch, smc_error *error)
+{
+    sumac_status status = SUMAC_OK;
+    const size_t width = batch->columns_each, size = batch->rows_each * width;
+    smc_batch spare = *batch;
+    spare.count *= size;
+    spare.rows_each = spare.columns_each = 1;
+    spare.rows = spare.columns = NULL;
+    SMC_TRY(SMC_NEW(error, spare.rows, spare.count));
+    SMC_TRY(SMC_NEW(error, spare.columns, spare.count));
+    for (size_t k = 0; k < spare.count; k++) {
+        spare.rows[k] = batch->rows[k / width];
+        spare.columns[k] = batch->columns[k / size * width + k % width];
+    }
+    const smc_batch triplets = spare;
+    spare = *batch;
+    *batch = triplets;
+done:
+    free(spare.rows);
+    free(spare.columns);
+    return status;
+}
+
+sumac_status smc_connectivity_unfold(const sumac_connectivity *connectivity)
+{
+    for (size_t k = 0; k < connectivity->batch_count; k++)
+        if (connectivity->batches[k].is_triplets && connectivity->batches[k].rows_each > 1)
+            SMC_CHECK(unfold(&connectivity->batches[k], &connectivity->context->error));
+    return SUMAC_OK;
+}

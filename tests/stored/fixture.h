@@ -33,6 +33,14 @@ typedef struct recipe {
     .batches = (const batch_recipe[]){__VA_ARGS__},                                                \
     .batch_count = sizeof((const batch_recipe[]){__VA_ARGS__}) / sizeof(batch_recipe)
 
+/* One test: that a call fails with SUMAC_ERROR_`code` and a message that contains `part`. */
+#define REFUSES(context, call, code, part)                                                         \
+    do {                                                                                           \
+        const sumac_status refusal = (call);                                                       \
+        tap_fails(refusal, SUMAC_ERROR_##code, sumac_context_message(context), part,               \
+                  "refuses: %s", part);                                                            \
+    } while (0)
+
 /* Ends the program if there is no memory. */
 void *allocate(int64_t count, size_t size);
 

@@ -58,9 +58,9 @@ kernel void multiply(global const ulong *starts, global const listed *list,
     for (ulong tile = starts[first]; tile < end; tile += tile_blocks) {
         const ulong tile_end = min(tile + tile_blocks, end);
         const uint count = (uint)(tile_end - tile) * BLOCK * BLOCK;
-        /* With no branch among them, all of an item's loads are under way at once. */
-        UNROLL for (uint step = 0; step < DEPTH; step++)
-        {
+        /* With no branch among them, all of an item's loads are under way at once. PoCL 5
+         * miscompiles this loop if it is told to unroll it. */
+        for (uint step = 0; step < DEPTH; step++) {
             const uint v = min(step * GROUP_SIZE + item, count - 1);
             products[step * GROUP_SIZE + item] =
                 term(&with, tile + v / (BLOCK * BLOCK), v / BLOCK % BLOCK, v % BLOCK);

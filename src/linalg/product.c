@@ -21,8 +21,8 @@ static uint64_t choose_share(const smc_pattern *pattern, smc_product_shape shape
     const uint64_t row_values = smc_pattern_value_count(pattern) / SMC_MAX(rows, 1) + 1;
     if (shape.depth == 0)
         return PLAIN_VALUES / row_values + 1;
-    /* A little under whole tiles, so that few groups need another for a handful of blocks. */
-    const uint64_t values = (uint64_t)shape.group_size * shape.depth * 15 / 16;
+    /* A little under two tiles, so that few groups need another for a handful of blocks. */
+    const uint64_t values = (uint64_t)shape.group_size * shape.depth * 15 / 8;
     return SMC_MAX(
         1, SMC_MIN(values / row_values, shape.group_size / smc_pattern_block_size(pattern)));
 }

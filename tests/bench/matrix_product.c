@@ -1,6 +1,7 @@
 /* Times the matrix products, as shares of the device's copy bandwidth in the same run.
  *
- *   matrix_product N [OPTION=VALUE]...
+ *   cc -O2 -o matrix_product matrix_product.c $(pkg-config --cflags --libs sumac)
+ *   ./matrix_product N [OPTION=VALUE]...
  *
  * The matrices are Poisson's and elasticity's on a cube of N x N x N hex8 cells, or of the tet4
  * cells that divide them. The options are a plan's, such as numbering=sumac or layout=csr. A

@@ -59,6 +59,27 @@ static void test_text(const char *description)
            description);
 }
 
+static double two_entries(uint64_t row, uint64_t column)
+{
+    return row == 0 && column == 4 ? 3 : row == 2 && column == 2 ? 4 : 0;
+}
+
+static void test_rectangle(uint32_t rows, const char *expected, double trace, double frobenius)
+{
+    const sample shape = {rows, 1, 2, SMC_CSR, SMC_DOUBLE, two_entries};
+    sumac_matrix *const matrix = sample_rectangle(context, &shape, 5);
+    sumac_output *output = NULL;
+    double invariants[2] = {-1, -1};
+    tap_require(sumac_output_create(context, &output), context);
+    tap_require(sumac_output_add_matrix(output, tap_scratch_path("R.mtx"), matrix), context);
+    tap_require(sumac_output_commit(output), context);
+    tap_require(sumac_matrix_invariants(matrix, &invariants[0], &invariants[1], NULL), context);
+    tap_ok(scratch_holds("R.mtx", expected) && invariants[0] == trace && invariants[1] == frobenius,
+           "the file and the invariants of a %u by 5 matrix", rows);
+    sumac_output_destroy(output);
+    sumac_matrix_destroy(matrix);
+}
+
 static void test_comma_locale(void)
 {
     if (!tap_use_comma_locale("the host's locale is ignored"))
@@ -168,6 +189,8 @@ int main(void)
     tap_require(sumac_context_create(&context), NULL);
     test_text("a small system's files, to the letter");
     test_comma_locale();
+    test_rectangle(3, "%%MatrixMarket matrix coordinate real general\n3 5 2\n1 5 3\n3 3 4\n", 4, 5);
+    test_rectangle(0, "%%MatrixMarket matrix coordinate real general\n0 5 0\n", 0, 0);
     /* Enough entries for several batches of chunks. */
     test_round_trip(&(sample){1500, 3, 389, SMC_BLOCK_CSR, SMC_DOUBLE, awkward}, "1");
     test_round_trip(&(sample){1500, 3, 7919, SMC_CSR, SMC_DOUBLE, awkward}, "3");

@@ -101,7 +101,8 @@ sumac_status smc_group_by_key(const smc_keyed_items *items, uint32_t *starts, ui
                               smc_error *error)
 {
     sumac_status status = SUMAC_OK;
-    grouping job = {.items = *items, .starts = starts, .occurrences = occurrences};
+    grouping job = {.items = *items, .starts = starts};
+    job.occurrences = occurrences;
     while (job.low_bits < MAX_LOW_BITS && items->key_count >> job.low_bits > USUAL_BUCKETS)
         job.low_bits++;
     job.bucket_count = smc_divide_up(items->key_count, (size_t)1 << job.low_bits);

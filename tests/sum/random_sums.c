@@ -233,7 +233,7 @@ void random_sums_release(random_sums *sums)
         free(sums->batches[k].rows);
         free(sums->batches[k].columns);
     }
-    for (size_t k = 0; k < SMC_LENGTH(sums->numberings); k++)
+    for (size_t k = 0; k < NUMBERINGS; k++)
         smc_numbering_release(sums->numberings[k]);
     free(sums->prescribed);
     free(sums->increments);

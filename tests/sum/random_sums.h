@@ -4,7 +4,7 @@
 
 #include "sum/pass.h"
 
-enum { MAX_BATCHES = 2 };
+enum { MAX_BATCHES = 2, NUMBERINGS = 4 /* two for each axis */ };
 
 typedef enum column_kind { THE_ROWS, OWN_COLUMNS, NO_COLUMNS } column_kind;
 
@@ -42,7 +42,7 @@ typedef struct random_sums {
     uint64_t random;
     size_t batch_count;
     smc_batch batches[MAX_BATCHES];
-    smc_numbering *numberings[4], *stored_rows, *stored_columns;
+    smc_numbering *numberings[NUMBERINGS], *stored_rows, *stored_columns;
     smc_axis rows, columns;
     uint8_t *prescribed; /* these two are in the schedule's order */
     double *increments;

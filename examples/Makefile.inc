@@ -1,4 +1,5 @@
 examples = \
+	examples/arrays_and_loops \
 	examples/element_code \
 	examples/element_matrices \
 	examples/form \

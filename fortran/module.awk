@@ -14,11 +14,6 @@ BEGIN {
     split("cl_command_queue cl_context cl_device_id cl_event cl_mem", names, " ")
     for (i in names)
         scalar[names[i]] = "type(c_ptr)"
-
-    # An output with a plural name is an array, and any other is one value. These are exceptions.
-    split("bytes frobenius seconds", names, " ")
-    for (i in names)
-        is_single[names[i]] = 1
 }
 
 NR == FNR && $1 == "handle" { add_handle($2) }
@@ -134,13 +129,17 @@ function bind_new(name, type, component) {
     return name component
 }
 
+# C does not say whether an output is one value or an array, so its name must.
+function is_plural(name) {
+    return name ~ /s$/ && name !~ /(bytes|seconds|frobenius)$/ && base != "cl_mem"
+}
+
 # Goes by what read_declaration() has set.
-function bind_parameter(name, is_first,    is_plural) {
-    is_plural = name ~ /s$/ && !(name in is_single) && base != "cl_mem"
+function bind_parameter(name, is_first) {
     if (base in scalar && stars == 0)
         return bind_value(name, scalar[base])
     if (base in scalar && stars == 1)
-        return bind_reference(name, scalar[base], is_const || is_plural)
+        return bind_reference(name, scalar[base], is_const || is_plural(name))
     if (base in scalar && stars == 2)
         return bind_new(name, "type(c_ptr)", "")
     if (base == "void" && stars == 1)

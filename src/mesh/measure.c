@@ -177,7 +177,7 @@ sumac_status sumac_mesh_measure(const sumac_mesh *mesh, double *measure)
         if (sumac_mesh_type_count(mesh, type) > 0)
             SMC_CHECK(add_block(mesh, &scaled, type, &total));
     total = ldexp(total, scaled.exponent * (int)mesh->dimension);
-    if (!isfinite(total) || total == 0)
+    if (!isfinite(total) || (total == 0 && mesh->cell_count > 0))
         return SMC_FAIL(error, SUMAC_ERROR_INPUT,
                         "%s: the mesh's measure is too %s for a double; change its units",
                         mesh->name, total == 0 ? "small" : "large");

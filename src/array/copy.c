@@ -41,13 +41,13 @@ static sumac_status move(const smc_walk *walk, uint64_t begin, uint64_t end, smc
 static sumac_status transfer(const smc_walk *walk, smc_storage *on_device)
 {
     sumac_status status = SUMAC_OK;
-    const smc_walk_side *const ends[] = {&walk->from, &walk->to};
+    const smc_walk_side *const ends[2] = {&walk->from, &walk->to};
     smc_buffer device_stage = {0};
     unsigned char *host_stage = NULL;
     smc_walk_side route[4] = {walk->from};
     size_t stages = 0;
     uint64_t share = walk->count;
-    for (size_t e = 0; e < SMC_LENGTH(ends); e++) {
+    for (size_t e = 0; e < 2; e++) {
         if (smc_walk_is_packed(walk, ends[e]))
             continue;
         share = SMC_MIN(walk->count, STAGING_BYTES / walk->size);
@@ -146,11 +146,11 @@ static sumac_status copy(const sumac_array *to, const sumac_array *from)
 static sumac_status check_source(const sumac_array *to, const sumac_array *from)
 {
     smc_error *const error = &to->context->error;
-    if (from && from->rank != to->rank)
+    if (from->rank != to->rank)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "its rank is %" PRIu32 ", but that of '%s' is %" PRIu32, to->rank,
                         from->label, from->rank);
-    for (uint32_t d = 0; from && d < to->rank; d++)
+    for (uint32_t d = 0; d < to->rank; d++)
         if (from->extents[d] != to->extents[d])
             return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                             "its extent in dimension %" PRIu32 " is %" PRIu64
@@ -162,10 +162,10 @@ static sumac_status check_source(const sumac_array *to, const sumac_array *from)
 
 sumac_status sumac_array_copy(sumac_array *to, const sumac_array *from)
 {
-    if (from)
-        SMC_CHECK_GIVEN(&from->context->error, to);
-    if (!to)
+    if (!to && !from)
         return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&from->context->error, to);
+    SMC_CHECK_GIVEN(&to->context->error, from);
     const sumac_status status = check_source(to, from);
     return report(to, __func__, status == SUMAC_OK ? copy(to, from) : status);
 }

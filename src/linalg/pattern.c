@@ -157,9 +157,9 @@ const char *smc_patterns_differ(smc_pattern *a, smc_pattern *b)
     /* The larger family grows, so that no pattern goes back and forth between two. */
     smc_pattern *const joiner = *a->family < *b->family ? a : b;
     uint32_t *const family = (joiner == a ? b : a)->family;
+    ++*family;
     leave_family(joiner);
     joiner->family = family;
-    ++*family;
     return NULL;
 }
 

@@ -113,7 +113,7 @@ static void test_copies(void)
     refused_copy(
         sumac_array_wrap_host(foreign, "foreign", SUMAC_INT32, 2, extents, NULL, values, &made),
         true, "another context");
-    refused(sumac_array_copy(array, NULL), "the source: the array is NULL");
+    refused(sumac_array_copy(array, NULL), "from is NULL");
     refused(sumac_array_copy(NULL, array), "to is NULL");
     refused(sumac_array_fill(array, NULL), "value is NULL");
     refused(sumac_array_write(array, values, 5),

@@ -53,7 +53,7 @@ static void test_vectors(void)
     tap_ok(sumac_context_counter(context, SUMAC_COUNTER_HELD_BYTES) == held, "and is given back");
     must(sumac_context_set_memory_limit(context, 0));
     sumac_vector *const vectors[] = {x, y, pair, unordered, inside};
-    for (size_t v = 0; v < SMC_LENGTH(vectors); v++)
+    for (size_t v = 0; v < sizeof vectors / sizeof(sumac_vector *); v++)
         sumac_vector_destroy(vectors[v]);
     sumac_array_destroy(part);
 }

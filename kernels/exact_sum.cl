@@ -20,13 +20,16 @@
 #define EXACT_DIGITS 24
 #define EXACT_INFINITE_EXPONENT 0xff
 #define exact_real(bits) as_float((uint)(bits))
+typedef uint exact_bits;
 #else
 #define EXACT_DIGITS 53
 #define EXACT_INFINITE_EXPONENT 0x7ff
 #define exact_real(bits) as_double(bits)
+typedef ulong exact_bits;
 #endif
 
 #define EXACT_PARTS 3
+#define EXACT_MOST_REFUSALS 2
 #define EXACT_BANK_WORDS (EXACT_LIMBS + 1)
 #define EXACT_TOTAL_WORDS (2 * EXACT_BANK_WORDS)
 #define EXACT_LOCAL_WORDS (EXACT_TOTAL_WORDS * EXACT_COPIES)
@@ -43,34 +46,42 @@ typedef uint exact_word;
 
 typedef struct exact_sum {
     lanes parts[EXACT_PARTS];
-    local exact_word *words;
+    local exact_word *words, *own_copy;
     global uint *total;
-    uint spills;
+    uint refusals; /* of terms, by the parts */
 } exact_sum;
 
-/* Adds digit + 2^32 higher at a limb. Whoever makes a limb wrap carries to the next. */
-#define EXACT_DEFINE_CARRYING_ADD(name, space, stride)                                             \
-    INLINE void name(space uint *limb, uint digit, ulong higher)                                   \
-    {                                                                                              \
-        while ((higher += atomic_add(limb, digit) + digit < digit) != 0) {                         \
-            limb += (stride);                                                                      \
-            digit = (uint)higher;                                                                  \
-            higher >>= 32;                                                                         \
-        }                                                                                          \
-    }
+/* Adds to a limb, and returns the carry: whoever makes a limb wrap must add that to the next. */
+#define EXACT_CARRY(limb, digit) (atomic_add(limb, digit) > ~(digit))
 
-EXACT_DEFINE_CARRYING_ADD(exact_add_to_total, global, 1)
-
-#if EXACT_ALONE
-INLINE void exact_add_to_group(local ulong *limb, uint digit, ulong higher)
+INLINE void exact_add_to_total(global uint *limb, ulong value)
 {
+    for (; value != 0; limb++)
+        value = (value >> 32) + EXACT_CARRY(limb, (uint)value);
+}
+
+/* Adds digit + 2^32 higher at a limb. */
+INLINE void exact_add_to_group(local exact_word *limb, uint digit, exact_bits higher)
+{
+#if EXACT_ALONE
     limb[0] += digit;
     limb[1] += (uint)higher;
-    limb[2] += higher >> 32;
-}
+    limb[2] += (ulong)higher >> 32;
 #else
-EXACT_DEFINE_CARRYING_ADD(exact_add_to_group, local, EXACT_COPIES)
+    /* Without a branch as far as a term reaches, since only rarely does a carry go further. */
+    higher += EXACT_CARRY(limb, digit);
+#if !SINGLE
+    limb += EXACT_COPIES;
+    higher = (higher >> 32) + EXACT_CARRY(limb, (uint)higher);
 #endif
+    limb += EXACT_COPIES;
+    if (__builtin_expect(EXACT_CARRY(limb, (uint)higher), 0)) {
+        do
+            limb += EXACT_COPIES;
+        while (EXACT_CARRY(limb, 1u));
+    }
+#endif
+}
 
 INLINE uint exact_item(void)
 {
@@ -85,28 +96,29 @@ INLINE uint exact_item_count(void)
 
 INLINE void exact_deposit(local exact_word *copy, real term)
 {
-    const ulong bits = real_as_word(term), leading_one = 1ul << (EXACT_DIGITS - 1);
-    const ulong fraction = bits & (leading_one - 1);
+    const exact_bits bits = real_as_word(term), leading_one = (exact_bits)1 << (EXACT_DIGITS - 1);
+    const exact_bits fraction = bits & (leading_one - 1);
     const uint exponent = (bits >> (EXACT_DIGITS - 1)) & EXACT_INFINITE_EXPONENT;
     const uint is_negative = bits >> (8 * sizeof(real) - 1);
     const uint bank = is_negative * EXACT_BANK_WORDS;
-    if (exponent == EXACT_INFINITE_EXPONENT) {
+    if (__builtin_expect(exponent == EXACT_INFINITE_EXPONENT, 0)) {
         exact_flag(copy + (bank + EXACT_LIMBS) * EXACT_COPIES);
         if (fraction != 0)
             exact_flag(copy + (EXACT_BANK_WORDS - bank + EXACT_LIMBS) * EXACT_COPIES);
         return;
     }
-    const ulong digits = exponent > 0 ? fraction | leading_one : fraction;
-    const uint place = exponent > 0 ? exponent - 1 : 0, shift = place % 32;
+    const exact_bits digits = exponent > 0 ? fraction | leading_one : fraction;
+    const uint place = max(exponent, 1u) - 1;
+    const uint shift = place % 32;
     exact_add_to_group(copy + (bank + place / 32) * EXACT_COPIES, (uint)digits << shift,
-                       digits >> (32 - shift));
+                       (ulong)digits >> (32 - shift));
 }
 
 INLINE void exact_deposit_lanes(const exact_sum *sum, lanes terms)
 {
     const split_lanes split = {terms};
     for (int lane = 0; lane < LANES; lane++)
-        exact_deposit(sum->words + exact_item() % EXACT_COPIES, split.lane[lane]);
+        exact_deposit(sum->own_copy, split.lane[lane]);
 }
 
 INLINE void exact_deposit_parts(exact_sum *sum)
@@ -130,8 +142,8 @@ INLINE void exact_drain(const exact_sum *sum)
         }
         if (value != 0 && w % EXACT_BANK_WORDS == EXACT_LIMBS)
             atomic_or(sum->total + w, 1u);
-        else if (value != 0)
-            exact_add_to_total(sum->total + w, (uint)value, value >> 32);
+        else
+            exact_add_to_total(sum->total + w, value);
     }
 }
 
@@ -153,22 +165,10 @@ INLINE exact_sum exact_begin(local exact_word *words, global uint *total)
     for (int p = 0; p < EXACT_PARTS; p++)
         sum.parts[p] = 0;
     sum.words = words;
+    sum.own_copy = words + exact_item() % EXACT_COPIES;
     sum.total = total;
-    sum.spills = 0;
+    sum.refusals = 0;
     return sum;
-}
-
-/* A work-item that is alone adds millions of terms. Emptying its parts now and then lets them
- * follow the data's scale, and emptying its words keeps them from wrapping. */
-INLINE void exact_spill(exact_sum *sum, lanes terms)
-{
-    exact_deposit_lanes(sum, terms);
-#if EXACT_ALONE
-    if (++sum->spills % 32 == 0)
-        exact_deposit_parts(sum);
-    if (sum->spills % 65536 == 0)
-        exact_drain(sum);
-#endif
 }
 
 /* A device may flush single-precision subnormals. No sum or error of terms from 2^-103 up is one.
@@ -181,30 +181,57 @@ INLINE void exact_spill(exact_sum *sum, lanes terms)
 #define exact_is_tiny(terms) ((JOIN(as_uint, LANES)(terms) << 1) - 1 < (24u << 24) - 1)
 #endif
 
-/* Each part passes its rounding error on to the next (Knuth's two-sum). An overflow, an infinity
- * or a NaN leaves an error that is not 0, like a term with too many digits. */
-INLINE void exact_add(exact_sum *sum, lanes terms)
+/* Each part passes its rounding error on to the next (Knuth's two-sum), and the last error is the
+ * result. An overflow, an infinity or a NaN makes it NaN. */
+INLINE lanes exact_try(const exact_sum *sum, lanes terms, lanes *next)
 {
-    lanes next[EXACT_PARTS], error = terms;
     UNROLL
     for (int p = 0; p < EXACT_PARTS; p++) {
-        next[p] = sum->parts[p] + error;
+        next[p] = sum->parts[p] + terms;
         const lanes taken = next[p] - sum->parts[p];
-        error = (sum->parts[p] - (next[p] - taken)) + (error - taken);
+        terms = (sum->parts[p] - (next[p] - taken)) + (terms - taken);
     }
-#define EXACT_IS_LEFT ((error != 0) | exact_is_tiny(terms))
-    if (__builtin_expect(any_lane(EXACT_IS_LEFT), 0)) {
-        UNROLL
-        for (int p = 0; p < EXACT_PARTS; p++)
-            sum->parts[p] = EXACT_IS_LEFT ? sum->parts[p] : next[p];
-        exact_spill(sum, EXACT_IS_LEFT ? terms : (lanes)0);
-    } else {
+    return terms;
+}
+
+#define EXACT_IS_REFUSED(error, terms) (((error) != 0) | exact_is_tiny(terms))
+
+#if EXACT_ALONE || LANES > 1
+/* A work-item that is alone adds millions of terms. Emptying its parts now and then lets them
+ * follow the data's scale, and emptying its words keeps them from wrapping. */
+INLINE void exact_add(exact_sum *sum, lanes terms)
+{
+    lanes next[EXACT_PARTS];
+    const lanes error = exact_try(sum, terms, next);
+    if (__builtin_expect(!any_lane(EXACT_IS_REFUSED(error, terms)), 1)) {
         UNROLL
         for (int p = 0; p < EXACT_PARTS; p++)
             sum->parts[p] = next[p];
+        return;
     }
-#undef EXACT_IS_LEFT
+    exact_deposit_lanes(sum, terms);
+    if (++sum->refusals % 32 == 0)
+        exact_deposit_parts(sum);
+    if (EXACT_ALONE && sum->refusals % 65536 == 0)
+        exact_drain(sum);
 }
+#else
+/* On a GPU the integers cost little more than the parts, so it does not pay to keep trying both. */
+INLINE void exact_add(exact_sum *sum, real term)
+{
+    if (sum->refusals < EXACT_MOST_REFUSALS) {
+        real next[EXACT_PARTS];
+        if (!EXACT_IS_REFUSED(exact_try(sum, term, next), term)) {
+            UNROLL
+            for (int p = 0; p < EXACT_PARTS; p++)
+                sum->parts[p] = next[p];
+            return;
+        }
+        sum->refusals++;
+    }
+    exact_deposit(sum->own_copy, term);
+}
+#endif
 
 /* Holds a barrier. */
 INLINE void exact_end(exact_sum *sum)

@@ -8,8 +8,8 @@
 #define STEP (GROUP_SIZE * LANES)
 
 #define FOR_BATCHES(at, part)                                                                      \
-    for (uint at = get_local_id(0) * LANES; at < (part).length; at += BATCH * STEP)
-#define FOR_BATCH(b) UNROLL for (uint b = 0; b < BATCH; b++)
+    for (int at = get_local_id(0) * LANES; at < (part).length; at += BATCH * STEP)
+#define FOR_BATCH(b) UNROLL for (int b = 0; b < BATCH; b++)
 
 /* The unsigned integers that are as wide as a real, and as `lanes`. */
 #if SINGLE
@@ -28,7 +28,8 @@ typedef IN_LANES(WORD_TYPE) words;
 
 typedef struct chunk {
     ulong first_row;
-    uint length, number, column;
+    int length;
+    uint number, column;
 } chunk;
 
 /* The grid holds the number of rows, the rows of a chunk, and the number of columns. */
@@ -49,51 +50,57 @@ INLINE ulong chunk_offset(chunk part, ulong2 place, ulong column)
     return place.x + place.y * column + part.first_row;
 }
 
-/* Rows past the end read as 0, and are not written. */
+/* `left` counts the rows from `rows` to the end. Those past it read as 0, and are not written. */
 #if LANES == 1
-INLINE lanes load_lanes(global const real *rows, uint at, uint length)
+INLINE lanes load_lanes(global const real *rows, int left)
 {
-    return at < length ? rows[at] : 0;
+    return left > 0 ? *rows : 0;
 }
 
-INLINE void store_lanes(lanes value, global real *rows, uint at, uint length)
+INLINE void store_lanes(lanes value, global real *rows, int left)
 {
-    if (at < length)
-        rows[at] = value;
+    if (left > 0)
+        *rows = value;
 }
 #else
-static __attribute__((noinline)) void load_last(global const real *rows, uint at, uint length,
+static __attribute__((noinline)) void load_last(global const real *rows, int left,
                                                 split_lanes *last)
 {
-    for (uint lane = 0; lane < LANES; lane++)
-        last->lane[lane] = at + lane < length ? rows[at + lane] : 0;
+    for (int lane = 0; lane < LANES; lane++)
+        last->lane[lane] = lane < left ? rows[lane] : 0;
 }
 
-INLINE lanes load_lanes(global const real *rows, uint at, uint length)
+INLINE lanes load_lanes(global const real *rows, int left)
 {
-    if (at + LANES <= length)
-        return IN_LANES(vload)(0, rows + at);
+    if (left >= LANES)
+        return IN_LANES(vload)(0, rows);
     split_lanes last;
-    load_last(rows, at, length, &last);
+    load_last(rows, left, &last);
     return last.all;
 }
 
-INLINE void store_lanes(lanes value, global real *rows, uint at, uint length)
+INLINE void store_lanes(lanes value, global real *rows, int left)
 {
-    if (at + LANES <= length) {
-        IN_LANES(vstore)(value, 0, rows + at);
+    if (left >= LANES) {
+        IN_LANES(vstore)(value, 0, rows);
         return;
     }
     const split_lanes last = {value};
-    for (uint lane = 0; at + lane < length; lane++)
-        rows[at + lane] = last.lane[lane];
+    for (int lane = 0; lane < left; lane++)
+        rows[lane] = last.lane[lane];
 }
 #endif
 
-INLINE void load_batch(lanes *batch, global const real *rows, uint at, chunk part)
+INLINE void load_batch(lanes *batch, global const real *rows, int at, chunk part)
 {
     FOR_BATCH (b)
-        batch[b] = load_lanes(rows, at + b * STEP, part.length);
+        batch[b] = load_lanes(rows + at + b * STEP, part.length - at - b * STEP);
+}
+
+INLINE void store_batch(const lanes *batch, global real *rows, int at, chunk part)
+{
+    FOR_BATCH (b)
+        store_lanes(batch[b], rows + at + b * STEP, part.length - at - b * STEP);
 }
 
 /* Takes an unknown through a permutation of nodes. No components stand for the identity. */

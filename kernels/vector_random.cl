@@ -44,10 +44,9 @@ VECTOR_KERNEL vector_random(ulong4 grid, global real *result, ulong2 result_plac
                 }
             }
         }
-        FOR_BATCH (b) {
-            const lanes value = fma(uniform(state[b].all), (lanes)range.y, (lanes)range.x);
-            store_lanes(value > range.z ? (lanes)range.z : value, result, at + b * STEP,
-                        part.length);
-        }
+        lanes value[BATCH];
+        FOR_BATCH (b)
+            value[b] = fmin(fma(uniform(state[b].all), (lanes)range.y, (lanes)range.x), range.z);
+        store_batch(value, result, at, part);
     }
 }

@@ -9,7 +9,7 @@ VECTOR_KERNEL vector_renumber(ulong4 grid, global real *result, ulong2 result_pl
     const chunk part = find_chunk(grid);
     result += result_place.x + result_place.y * part.column;
     x += x_place.x + x_place.y * part.column;
-    for (uint at = get_local_id(0); at < part.length; at += BATCH * GROUP_SIZE) {
+    for (int at = get_local_id(0); at < part.length; at += BATCH * GROUP_SIZE) {
         real value[BATCH];
         FOR_BATCH (b) {
             const ulong row = part.first_row + min(at + b * GROUP_SIZE, part.length - 1);

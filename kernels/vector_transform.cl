@@ -59,7 +59,6 @@ VECTOR_KERNEL vector_transform(ulong4 grid, global real *result, ulong2 result_p
                                ? value[b] * x[b]
                                : fma((lanes)coefficient.of[k], x[b], value[b]);
         }
-        FOR_BATCH (b)
-            store_lanes(value[b], result, at + b * STEP, part.length);
+        store_batch(value, result, at, part);
     }
 }

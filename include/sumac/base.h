@@ -26,6 +26,7 @@ typedef struct sumac_connectivity sumac_connectivity;
 typedef struct sumac_context sumac_context;
 typedef struct sumac_device_list sumac_device_list;
 typedef struct sumac_form sumac_form;
+typedef struct sumac_fused sumac_fused;
 typedef struct sumac_loop sumac_loop;
 typedef struct sumac_matrix sumac_matrix;
 typedef struct sumac_mesh sumac_mesh;

@@ -100,6 +100,28 @@ SUMAC_API sumac_status sumac_vector_dot(const sumac_vector *x, const sumac_vecto
 SUMAC_API sumac_status sumac_vector_dot_pairs(const sumac_vector *x, const sumac_vector *y,
                                               double *results, int64_t count);
 
+/* Any other operation on entries, in the caller's code: see sumac_fused(3). The body runs once for
+ * each row, and sees its vectors' entries as variables, and the caller's number for it as `row`. */
+
+SUMAC_API sumac_status sumac_fused_create(sumac_code *code, sumac_fused **fused);
+SUMAC_API void sumac_fused_destroy(sumac_fused *fused);
+
+/* These name a vector of one column, or replace it for the runs that follow. The body may read an
+ * output too. */
+SUMAC_API sumac_status sumac_fused_set_input(sumac_fused *fused, const char *name,
+                                             const sumac_vector *vector);
+SUMAC_API sumac_status sumac_fused_set_output(sumac_fused *fused, const char *name,
+                                              sumac_vector *vector);
+
+/* Lends the loop, to add reductions to and read them from. Locations are the caller's rows. */
+SUMAC_API sumac_loop *sumac_fused_loop(const sumac_fused *fused);
+
+/* Builds the kernels and allocates, as the next run otherwise would. */
+SUMAC_API sumac_status sumac_fused_build(sumac_fused *fused);
+
+/* Enqueues one run. */
+SUMAC_API sumac_status sumac_fused_run(sumac_fused *fused);
+
 SUMAC_END_DECLARATIONS
 
 #endif

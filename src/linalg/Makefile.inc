@@ -3,6 +3,7 @@ dist_man_MANS += man/sumac_matrix.3 man/sumac_matrix_multiply.3
 
 libinternal_la_SOURCES += \
 	src/linalg/checksum.h \
+	src/linalg/fused.c \
 	src/linalg/host_values.c \
 	src/linalg/host_values.h \
 	src/linalg/invariants.c \
@@ -26,6 +27,12 @@ libinternal_la_SOURCES += \
 	src/linalg/vector_kernels.h \
 	src/linalg/vector_reduce.c \
 	src/linalg/vector_transform.c
+
+dist_man_MANS += \
+	man/sumac_fused.3 \
+	man/sumac_vector.3 \
+	man/sumac_vector_combine.3 \
+	man/sumac_vector_dot.3
 
 embedded += \
 	kernels/vector.cl \

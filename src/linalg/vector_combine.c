@@ -23,7 +23,7 @@ static bool term_is_result(const combination *sum, uint32_t k)
                              smc_vector_column(sum->result, sum->column));
 }
 
-static void add_input(smc_vector_inputs *inputs, smc_operand operand, double coefficient)
+static void add_input(smc_vector_inputs *inputs, smc_vector_columns operand, double coefficient)
 {
     inputs->operands[inputs->count] = operand;
     inputs->coefficients[inputs->count++] = coefficient;
@@ -35,7 +35,7 @@ static sumac_status combine(const combination *sum)
 {
     const smc_vector_space space = sum->result->space;
     const uint32_t columns = sum->basis ? 1 : sum->result->columns;
-    const smc_operand result = smc_vector_operand(sum->result, sum->column);
+    const smc_vector_columns result = smc_vector_operand(sum->result, sum->column);
     double own_coefficient = sum->beta;
     bool reads_result = sum->beta != 0;
     for (uint32_t k = 0; k < sum->count; k++)

@@ -2,7 +2,7 @@
 #include "linalg/vector_kernels.h"
 
 typedef struct side {
-    smc_operand operand;
+    smc_vector_columns operand;
     uint64_t row_stride;
     smc_numbering *numbering;
 } side;

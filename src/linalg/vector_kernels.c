@@ -147,7 +147,7 @@ void smc_vector_launch_add_buffer(smc_vector_launch *launch, const smc_buffer *b
             smc_kernel_set_buffer(launch->kernel, launch->next_argument++, buffer ? buffer : &none);
 }
 
-void smc_vector_launch_add_operand(smc_vector_launch *launch, smc_operand operand)
+void smc_vector_launch_add_operand(smc_vector_launch *launch, smc_vector_columns operand)
 {
     const cl_ulong2 place = {{operand.offset, operand.stride}};
     smc_vector_launch_add_buffer(launch, operand.buffer);

@@ -24,16 +24,17 @@ typedef struct smc_vector_kernels {
 } smc_vector_kernels;
 
 /* Columns of reals, as a kernel takes them. Offset and stride count entries. */
-typedef struct smc_operand {
+typedef struct smc_vector_columns {
     const smc_buffer *buffer;
     uint64_t offset, stride;
-} smc_operand;
+} smc_vector_columns;
 
 /* The columns from `first` on. A vector's only column stands for any number of them. */
-static inline smc_operand smc_vector_operand(const sumac_vector *vector, uint64_t first)
+static inline smc_vector_columns smc_vector_operand(const sumac_vector *vector, uint64_t first)
 {
     const uint64_t stride = smc_vector_stride(vector);
-    return (smc_operand){vector->array->buffer, vector->array->offset + first * stride, stride};
+    return (smc_vector_columns){vector->array->buffer, vector->array->offset + first * stride,
+                                stride};
 }
 
 /* One launch, whose arguments are added in order. It keeps its first failure until it runs. */
@@ -58,7 +59,7 @@ void smc_vector_launch_add_reals(smc_vector_launch *launch, size_t count, const 
 
 /* NULL gives a null pointer. */
 void smc_vector_launch_add_buffer(smc_vector_launch *launch, const smc_buffer *buffer);
-void smc_vector_launch_add_operand(smc_vector_launch *launch, smc_operand operand);
+void smc_vector_launch_add_operand(smc_vector_launch *launch, smc_vector_columns operand);
 
 /* The last two arguments of permuted(). The numbering may be NULL. */
 void smc_vector_launch_add_numbering(smc_vector_launch *launch, smc_numbering *numbering,
@@ -68,13 +69,13 @@ sumac_status smc_vector_launch_run(const smc_vector_launch *launch);
 /* The inputs of kernels/vector_transform.cl. A fill has no operand, but the first coefficient. */
 typedef struct smc_vector_inputs {
     uint32_t count;
-    smc_operand operands[SMC_VECTOR_INPUTS];
+    smc_vector_columns operands[SMC_VECTOR_INPUTS];
     double coefficients[SMC_VECTOR_INPUTS];
 } smc_vector_inputs;
 
 /* Enqueues a transformation of operands that have been checked. */
-sumac_status smc_vector_transform(smc_vector_space space, uint32_t columns, smc_operand result,
-                                  enum smc_transformation operation,
+sumac_status smc_vector_transform(smc_vector_space space, uint32_t columns,
+                                  smc_vector_columns result, enum smc_transformation operation,
                                   const smc_vector_inputs *inputs);
 
 #endif

@@ -113,7 +113,7 @@ static sumac_status find_some_maxima(const sumac_vector *x, uint32_t first, uint
     smc_vector_kernels *const shared = launch.shared;
     SMC_CHECK(reserve(space, MAX_CHUNKS * smc_real_size(space.precision), &shared->maxima));
     SMC_CHECK(reserve_results(space, shared));
-    const smc_operand maxima = {&shared->maxima, 0, MAX_CHUNKS / count};
+    const smc_vector_columns maxima = {&shared->maxima, 0, MAX_CHUNKS / count};
     launch.chunk_rows *= smc_divide_up(space.size, launch.chunk_rows * maxima.stride);
     smc_vector_launch_add_operand(&launch, smc_vector_operand(x, first));
     smc_vector_launch_add_operand(&launch, maxima);
@@ -123,7 +123,7 @@ static sumac_status find_some_maxima(const sumac_vector *x, uint32_t first, uint
     SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_MAX, "vector_norm", &launch));
     launch.chunk_rows = space.size;
     smc_vector_launch_add_operand(&launch, maxima);
-    smc_vector_launch_add_operand(&launch, (smc_operand){&shared->results, 0, 1});
+    smc_vector_launch_add_operand(&launch, (smc_vector_columns){&shared->results, 0, 1});
     SMC_CHECK(smc_vector_launch_run(&launch));
     return read_results(space.precision, shared, count, results);
 }

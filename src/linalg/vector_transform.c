@@ -4,8 +4,8 @@
 
 #include <float.h>
 
-sumac_status smc_vector_transform(smc_vector_space space, uint32_t columns, smc_operand result,
-                                  enum smc_transformation operation,
+sumac_status smc_vector_transform(smc_vector_space space, uint32_t columns,
+                                  smc_vector_columns result, enum smc_transformation operation,
                                   const smc_vector_inputs *inputs)
 {
     static const char *const labels[] = {

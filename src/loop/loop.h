@@ -73,6 +73,7 @@ struct sumac_loop {
     smc_scratch scratches[SMC_MAX_SCRATCHES];
     smc_reduction *reductions;
     size_t scratch_count, reduction_count, reduction_capacity;
+    const char *preamble; /* borrowed: what the statements start with; or NULL */
     char *scan_statements;
     sumac_scan scan;
 

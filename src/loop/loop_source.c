@@ -109,6 +109,8 @@ static sumac_status draft_statements(const sumac_loop *loop, const char *scan_st
                                      smc_code_function *function)
 {
     give_all(loop, &d->givens);
+    if (loop->preamble)
+        smc_text_add(&d->givens.macros, "%s", loop->preamble);
     smc_text_add(&d->name, scan_statements ? "sumac_after_scan" : "sumac_body");
     smc_text_add(&d->label, "%s (scan)", smc_code_name(loop->code));
     return finish_draft(loop, d, scan_statements, function);

@@ -180,6 +180,31 @@ static void measure_yardsticks(void)
     report("plain sum", 1, plain_sum_seconds, false);
 }
 
+/* Of the inputs x and y, and the output z. The reduction is called r; -1 is none. */
+static void measure_fused(const char *name, int vectors_moved, const char *body, int reduction)
+{
+    sumac_code *code = NULL;
+    sumac_fused *fused = NULL;
+    double result = 0, least = 0;
+    check(sumac_code_create(context, name, body, &code));
+    check(sumac_code_set_real(code, "a", 0.001));
+    check(sumac_fused_create(code, &fused));
+    check(sumac_fused_set_input(fused, "x", x));
+    check(sumac_fused_set_input(fused, "y", y));
+    check(sumac_fused_set_output(fused, "z", z));
+    sumac_loop *const loop = sumac_fused_loop(fused);
+    if (reduction < 0) {
+        TIME(least, sumac_fused_run(fused))
+    } else {
+        check(sumac_loop_add_reduction(loop, "r", (sumac_reduction)reduction,
+                                       sumac_array_type(sumac_vector_array(x)), 1));
+        TIME(least, (check(sumac_fused_run(fused)), sumac_loop_read(loop, "r", &result, 1)))
+    }
+    report(name, vectors_moved, least, false);
+    sumac_fused_destroy(fused);
+    sumac_code_destroy(code);
+}
+
 static void measure_transformations(void)
 {
     static const double c[BASIS_COLUMNS] = {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8};
@@ -194,6 +219,7 @@ static void measure_transformations(void)
     MEASURE("multiply", 3, sumac_vector_multiply(z, x, y));
     MEASURE("abs", 2, sumac_vector_abs(z, x));
     MEASURE("reciprocal", 2, sumac_vector_reciprocal(z, x));
+    measure_fused("fused: z = a x + y y", 3, "z = a * x + y * y;", -1);
 }
 
 static void measure_reductions(const char *title)
@@ -208,6 +234,9 @@ static void measure_reductions(const char *title)
     MEASURE("weighted 2-norm", 2, sumac_vector_weighted_norm(x, y, r, 1));
     MEASURE("dot", 2, sumac_vector_dot(x, y, r, 1));
     MEASURE("dot with 8 columns", 9, sumac_vector_dot_pairs(basis, x, r, BASIS_COLUMNS));
+    measure_fused("fused: sum of x", 1, "r = x;", SUMAC_REDUCE_SUM);
+    measure_fused("fused: z -= a x, sum z z", 3, "z -= a * x; r = z * z;", SUMAC_REDUCE_SUM);
+    measure_fused("fused: where x y is least", 2, "r = x * y;", SUMAC_REDUCE_MIN_LOCATION);
 }
 
 static void create_vectors(sumac_precision precision)

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 
-static sumac_status plan_target(const smc_stored_request *request, smc_pattern **pattern,
-                                smc_stored *stored)
+static sumac_status plan_target(const smc_stored_request *request, smc_segments *segments,
+                                smc_pattern **pattern, smc_stored *stored)
 {
     const smc_strategy strategy = request->schedule->strategy;
     sumac_context *const context = request->connectivity->context;
@@ -16,7 +16,7 @@ static sumac_status plan_target(const smc_stored_request *request, smc_pattern *
     if (!pattern && source.value_count == 0)
         goto done;
     status = strategy == SMC_TILED || strategy == SMC_GLOBALNZ
-                 ? smc_stored_plan_tiles(request, &source, pattern, stored)
+                 ? smc_stored_plan_tiles(request, &source, segments, pattern, stored)
                  : smc_stored_plan_passes(request, &source, pattern, stored);
 done:
     smc_stored_source_release(&source);
@@ -27,8 +27,15 @@ done:
 sumac_status smc_stored_plan(const smc_stored_request *request, smc_pattern **pattern,
                              smc_stored *matrix, smc_stored *vector)
 {
-    SMC_CHECK(plan_target(request, pattern, matrix));
-    return plan_target(request, NULL, vector);
+    sumac_status status = SUMAC_OK;
+    smc_segments segments = {0};
+    SMC_TRY(plan_target(request, &segments, pattern, matrix));
+    if (!smc_segments_serve_both(request->connectivity))
+        smc_segments_release(&segments);
+    SMC_TRY(plan_target(request, &segments, NULL, vector));
+done:
+    smc_segments_release(&segments);
+    return status;
 }
 
 sumac_status smc_stored_run(const smc_stored *stored, smc_span source, bool continues,

@@ -43,8 +43,8 @@ void smc_stored_release(smc_stored *stored);
 /* ---- The two ways to plan and run. `pattern` is NULL for the vector, and else is given. ---- */
 
 sumac_status smc_stored_plan_tiles(const smc_stored_request *request,
-                                   const smc_stored_source *source, smc_pattern **pattern,
-                                   smc_stored *stored);
+                                   const smc_stored_source *source, smc_segments *segments,
+                                   smc_pattern **pattern, smc_stored *stored);
 
 /* Builds the kernels for the tiles that have been uploaded. */
 sumac_status smc_stored_build_kernels(const smc_schedule *schedule, const smc_stored_shape *shape,

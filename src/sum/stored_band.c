@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_SHORT_ROW = 96, RANKING_LANES = 8 };
+enum { MAX_SHORT_ROW = 96, RANKING_LANES = 4 };
 
 static uint32_t segment_length(const smc_stored_source *source, const smc_stored_batch *batch,
                                uint64_t word)
@@ -101,20 +101,30 @@ static void collect_columns(row_work *row)
     row->count = count;
 }
 
-/* Counts the smaller columns, which has no branch to mispredict and suits vector units. */
+typedef int32_t key_lanes __attribute__((vector_size(RANKING_LANES * sizeof(int32_t))));
+
+/* Counts the smaller columns, which has no branch to mispredict. Vector units compare signed
+ * numbers best, and a comparison that holds gives -1. */
 static void sort_short_row(uint32_t *columns, uint32_t count)
 {
-    uint32_t given[MAX_SHORT_ROW + RANKING_LANES];
-    memcpy(given, columns, count * sizeof *given);
-    memset(given + count, 0, RANKING_LANES * sizeof *given);
-    for (size_t first = 0; first < count; first += RANKING_LANES) {
-        uint32_t ranks[RANKING_LANES] = {0};
-        for (size_t other = 0; other < count; other++)
-#pragma GCC unroll 8
-            for (size_t lane = 0; lane < RANKING_LANES; lane++)
-                ranks[lane] += given[other] < given[first + lane];
-        for (size_t lane = 0; lane < RANKING_LANES && first + lane < count; lane++)
-            columns[ranks[lane]] = given[first + lane];
+    int32_t keys[MAX_SHORT_ROW + 2 * RANKING_LANES];
+    for (size_t k = 0; k < count; k++)
+        keys[k] = (int32_t)((int64_t)columns[k] + INT32_MIN);
+    memset(keys + count, 0, 2 * sizeof(key_lanes));
+    for (size_t first = 0; first < count; first += 2 * RANKING_LANES) {
+        key_lanes low, high, low_ranks = {0}, high_ranks = {0};
+        memcpy(&low, keys + first, sizeof low);
+        memcpy(&high, keys + first + RANKING_LANES, sizeof high);
+        for (size_t other = 0; other < count; other++) {
+            low_ranks -= low > keys[other];
+            high_ranks -= high > keys[other];
+        }
+        const union {
+            key_lanes halves[2];
+            int32_t lanes[2 * RANKING_LANES];
+        } ranks = {{low_ranks, high_ranks}};
+        for (size_t k = first; k < SMC_MIN(count, first + 2 * RANKING_LANES); k++)
+            columns[ranks.lanes[k - first]] = (uint32_t)((int64_t)keys[k] - INT32_MIN);
     }
 }
 

@@ -30,7 +30,7 @@ typedef struct band_result {
 typedef struct planner {
     sumac_context *context;
     smc_stored_shape shape;
-    smc_segments segments;
+    smc_segments *segments;
     smc_band *scratch; /* by worker */
     band_result *wave;
     size_t first_band; /* of the wave */
@@ -69,7 +69,7 @@ static sumac_status plan_band(void *data, const smc_range *range)
     const size_t number = job->first_band + range->begin;
     smc_band *const band = &job->scratch[range->worker];
     band_result *const result = &job->wave[range->begin];
-    SMC_CHECK(smc_band_load(band, job->shape.source, &job->segments, number, range->error));
+    SMC_CHECK(smc_band_load(band, job->shape.source, job->segments, number, range->error));
     result->entry_count = band->row_starts[band->row_count];
     result->columns.count = 0;
     for (uint32_t row = 1; job->row_starts && row <= band->row_count; row++)
@@ -134,11 +134,11 @@ static sumac_status encode(planner *job)
     sumac_status status = SUMAC_OK;
     smc_error *const error = &job->context->error;
     const size_t wave_size = (size_t)smc_worker_count() * WAVE_BANDS_A_WORKER;
-    SMC_TRY(smc_segments_create(job->shape.source, &job->segments));
+    SMC_TRY(smc_segments_find(job->shape.source, job->segments));
     SMC_TRY(SMC_NEW(error, job->scratch, SMC_MAX_WORKERS));
     SMC_TRY(SMC_NEW(error, job->wave, wave_size));
-    for (; job->first_band < job->segments.band_count; job->first_band += wave_size) {
-        const size_t count = SMC_MIN(wave_size, job->segments.band_count - job->first_band);
+    for (; job->first_band < job->segments->band_count; job->first_band += wave_size) {
+        const size_t count = SMC_MIN(wave_size, job->segments->band_count - job->first_band);
         SMC_TRY(smc_parallel_for(count, 1, plan_band, job, error));
         for (size_t k = 0; k < count; k++)
             SMC_TRY(make_room(job, &job->wave[k]));
@@ -153,7 +153,6 @@ done:
     }
     free(job->scratch);
     free(job->wave);
-    smc_segments_release(&job->segments);
     return status;
 }
 
@@ -212,12 +211,13 @@ done:
 }
 
 sumac_status smc_stored_plan_tiles(const smc_stored_request *request,
-                                   const smc_stored_source *source, smc_pattern **pattern,
-                                   smc_stored *stored)
+                                   const smc_stored_source *source, smc_segments *segments,
+                                   smc_pattern **pattern, smc_stored *stored)
 {
     sumac_status status = SUMAC_OK;
     const sumac_connectivity *const connectivity = request->connectivity;
     planner job = {.context = connectivity->context,
+                   .segments = segments,
                    .shape = choose_shape(request->schedule, source)};
     smc_target target = {.row_count = connectivity->row_count,
                          .block_rows = connectivity->block_size};

@@ -62,8 +62,20 @@ static sumac_status sort_chunk(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
-sumac_status smc_segments_create(const smc_stored_source *source, smc_segments *segments)
+bool smc_segments_serve_both(const sumac_connectivity *connectivity)
 {
+    for (size_t k = 0; k < connectivity->batch_count; k++) {
+        const smc_batch *const batch = &connectivity->batches[k];
+        if (!batch->adds_to_matrix || !batch->adds_to_vector || smc_batch_has_runs(batch))
+            return false;
+    }
+    return true;
+}
+
+sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *segments)
+{
+    if (segments->words)
+        return SUMAC_OK;
     sumac_status status = SUMAC_OK;
     smc_error *const error = &source->connectivity->context->error;
     const size_t bands = smc_divide_up(source->connectivity->row_count, SMC_BAND_ROWS);

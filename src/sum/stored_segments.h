@@ -8,6 +8,7 @@
 
 enum { SMC_BAND_BITS = 10, SMC_BAND_ROWS = 1 << SMC_BAND_BITS, SMC_RUN_BITS = 8 };
 
+/* Starts zeroed. */
 typedef struct smc_segments {
     size_t band_count;
     uint64_t *starts; /* by band, and one more */
@@ -16,8 +17,11 @@ typedef struct smc_segments {
     uint64_t *words;
 } smc_segments;
 
-/* Release the segments even if this fails. */
-sumac_status smc_segments_create(const smc_stored_source *source, smc_segments *segments);
+/* Does nothing if the segments are there. Release them even if this fails. */
+sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *segments);
+
+/* Whether the vector has the matrix's segments, as it does if all batches are cells. */
+bool smc_segments_serve_both(const sumac_connectivity *connectivity);
 void smc_segments_release(smc_segments *segments);
 
 /* The length of the pieces that the source's segments are cut into with the least waste. */

@@ -36,7 +36,7 @@ static smc_stored_batch lay_out(smc_stored_source *source, const smc_batch *indi
         .first_value = source->value_count,
         .item_values = height * width,
         .touch_step = size * width,
-        .has_runs = !source->is_vector && height == size && width == size,
+        .has_runs = !source->is_vector && smc_batch_has_runs(indices),
     };
     const bool by_column = source->connectivity->is_column_major;
     smc_stored_format format = {size, width, 1};

@@ -31,6 +31,11 @@ typedef struct smc_stored_source {
     uint32_t format_bits; /* an "address" is the offset of a block, above its format */
 } smc_stored_source;
 
+static inline bool smc_batch_has_runs(const smc_batch *batch)
+{
+    return batch->rows_each == 1 && batch->columns_each == 1;
+}
+
 /* Release the source even if this fails. */
 sumac_status smc_stored_source_create(const sumac_connectivity *connectivity, bool is_vector,
                                       smc_stored_source *source);

@@ -26,6 +26,10 @@ static const recipe fortran = {"blocks by column, from 1",
 static const recipe triplets = {"triplets", 700, 2100, 1,
                                 BATCHES({TRIPLETS, 5000, 1, 1, .column_range = 20})};
 
+/* The vector and the matrix share their segments. */
+static const recipe cells = {"cells", 1200, 1200, 1,
+                             BATCHES({SQUARE_CELLS, 700, 4, 4, 0, 0}, {CELLS, 90, 1, 3, 0, 0})};
+
 static const recipe large_blocks = {
     "blocks of 8", 40, 50, 8, BATCHES({CELLS, 60, 3, 2, 0, 0}, {CELL_TRIPLETS, 30, 2, 3, 0, 0})};
 
@@ -100,6 +104,7 @@ int main(void)
     check_sums(context, &triplets, "strategy=rank");
     check_sums(context, &triplets, "strategy=atomic");
     check_sums(context, &triplets, "strategy=globalnz");
+    check_sums(context, &cells, "strategy=tiled");
     check_empty_sums(context, "strategy=tiled");
     check_empty_sums(context, "strategy=rank");
     if (tap_is_full()) {

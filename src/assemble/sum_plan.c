@@ -198,7 +198,7 @@ static sumac_status sum_doubles(const sum_call *call, const double *values, int6
         return SMC_FAIL(&call->context->error, SUMAC_ERROR_ARGUMENT,
                         "%s: the plan's batches have %" PRIu64 " values, not %" PRId64,
                         call->function, expected, count);
-    if (!values && count > 0)
+    if (!values && expected > 0)
         return refuse_null(call, "values");
     return sum_from_host(call, values, call->precision == SMC_SINGLE);
 }

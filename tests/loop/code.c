@@ -60,14 +60,16 @@ static void test_build_errors(void)
     MUST(sumac_code_add_definitions(wrong.code, "my file.cl", "\nint f(void) { return g; }"));
     FAILS(sumac_loop_run(wrong.loop), SUMAC_ERROR_INPUT, "my file.cl:2:", "or the definitions'");
 
-    const job parts = make_job("s = x(i, 0);", 1);
+    const job flat = make_job("\nx(i, 0) = 1;", 1);
+    give_list(flat, "x", SUMAC_INT32, 1, NULL);
+    FAILS(sumac_loop_run(flat.loop), SUMAC_ERROR_INPUT, "body:2:", "too many indices are an error");
+
+    const job parts = make_job("s = x(i);", 1);
     give_list(parts, "x", SUMAC_INT32, 1, NULL);
     MUST(
         sumac_loop_add_operator(parts.loop, "s", "\nleft += x(0);", SUMAC_INT32, &(int32_t){0}, 1));
     MUST(sumac_loop_set_scan(parts.loop, SUMAC_SCAN_EXCLUSIVE, "\n\n\nt = s;"));
-    FAILS(sumac_loop_run(parts.loop), SUMAC_ERROR_INPUT,
-          "body:1:", "too many indices are an error");
-    FAILS(last_status, SUMAC_ERROR_INPUT, "body (s):2:", "an operator does not see the arguments");
+    FAILS(sumac_loop_run(parts.loop), SUMAC_ERROR_INPUT, "body (s):2:", "an operator does not see the arguments");
     FAILS(last_status, SUMAC_ERROR_INPUT, "body (scan):4:", "a scan's statements have their lines");
 }
 

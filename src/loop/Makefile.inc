@@ -26,3 +26,5 @@ embedded += \
 	kernels/loop_teams.cl \
 	kernels/loop_tree.cl \
 	kernels/loop_values.cl
+
+dist_man_MANS += man/sumac_code.3 man/sumac_loop.3 man/sumac_reduction.3

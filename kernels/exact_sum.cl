@@ -32,7 +32,8 @@ typedef ulong exact_bits;
 #define EXACT_MOST_REFUSALS 2
 #define EXACT_BANK_WORDS (EXACT_LIMBS + 1)
 #define EXACT_TOTAL_WORDS (2 * EXACT_BANK_WORDS)
-#define EXACT_LOCAL_WORDS (EXACT_TOTAL_WORDS * EXACT_COPIES)
+#define EXACT_CARRIES (EXACT_TOTAL_WORDS * EXACT_COPIES)
+#define EXACT_LOCAL_WORDS (EXACT_CARRIES + (EXACT_ALONE ? 0 : EXACT_TOTAL_WORDS))
 
 /* A work-item that is alone in its group needs no atomics, and lets carries gather in wide words.
  * Others take turns among interleaved copies, which lie in different banks of local memory. */
@@ -60,26 +61,24 @@ INLINE void exact_add_to_total(global uint *limb, ulong value)
         value = (value >> 32) + EXACT_CARRY(limb, (uint)value);
 }
 
-/* Adds digit + 2^32 higher at a limb. */
-INLINE void exact_add_to_group(local exact_word *limb, uint digit, exact_bits higher)
+/* Adds digit + 2^32 higher at word w. */
+INLINE void exact_add_to_group(const exact_sum *sum, uint w, uint digit, exact_bits higher)
 {
+    local exact_word *const limb = sum->own_copy + w * EXACT_COPIES;
 #if EXACT_ALONE
     limb[0] += digit;
     limb[1] += (uint)higher;
     limb[2] += (ulong)higher >> 32;
 #else
-    /* Without a branch as far as a term reaches, since only rarely does a carry go further. */
+    /* The rare carry past a term's last limb is counted apart. A loop of atomics would look like a
+     * lock, around which a GPU lets its lanes drift apart. */
+    const uint last = SINGLE ? 1 : 2;
     higher += EXACT_CARRY(limb, digit);
 #if !SINGLE
-    limb += EXACT_COPIES;
-    higher = (higher >> 32) + EXACT_CARRY(limb, (uint)higher);
+    higher = (higher >> 32) + EXACT_CARRY(limb + EXACT_COPIES, (uint)higher);
 #endif
-    limb += EXACT_COPIES;
-    if (__builtin_expect(EXACT_CARRY(limb, (uint)higher), 0)) {
-        do
-            limb += EXACT_COPIES;
-        while (EXACT_CARRY(limb, 1u));
-    }
+    if (__builtin_expect(EXACT_CARRY(limb + last * EXACT_COPIES, (uint)higher), 0))
+        atomic_inc(sum->words + EXACT_CARRIES + w + last + 1);
 #endif
 }
 
@@ -94,7 +93,7 @@ INLINE uint exact_item_count(void)
     return get_local_size(0) * get_local_size(1) * get_local_size(2);
 }
 
-INLINE void exact_deposit(local exact_word *copy, real term)
+INLINE void exact_deposit(const exact_sum *sum, real term)
 {
     const exact_bits bits = real_as_word(term), leading_one = (exact_bits)1 << (EXACT_DIGITS - 1);
     const exact_bits fraction = bits & (leading_one - 1);
@@ -102,23 +101,24 @@ INLINE void exact_deposit(local exact_word *copy, real term)
     const uint is_negative = bits >> (8 * sizeof(real) - 1);
     const uint bank = is_negative * EXACT_BANK_WORDS;
     if (__builtin_expect(exponent == EXACT_INFINITE_EXPONENT, 0)) {
-        exact_flag(copy + (bank + EXACT_LIMBS) * EXACT_COPIES);
+        exact_flag(sum->own_copy + (bank + EXACT_LIMBS) * EXACT_COPIES);
         if (fraction != 0)
-            exact_flag(copy + (EXACT_BANK_WORDS - bank + EXACT_LIMBS) * EXACT_COPIES);
+            exact_flag(sum->own_copy + (EXACT_BANK_WORDS - bank + EXACT_LIMBS) * EXACT_COPIES);
         return;
     }
     const exact_bits digits = exponent > 0 ? fraction | leading_one : fraction;
     const uint place = max(exponent, 1u) - 1;
     const uint shift = place % 32;
-    exact_add_to_group(copy + (bank + place / 32) * EXACT_COPIES, (uint)digits << shift,
-                       (ulong)digits >> (32 - shift));
+    const ulong shifted = (ulong)digits << shift;
+    exact_add_to_group(sum, bank + place / 32, (uint)shifted,
+                       SINGLE ? shifted >> 32 : (ulong)digits >> (32 - shift));
 }
 
 INLINE void exact_deposit_lanes(const exact_sum *sum, lanes terms)
 {
     const split_lanes split = {terms};
     for (int lane = 0; lane < LANES; lane++)
-        exact_deposit(sum->own_copy, split.lane[lane]);
+        exact_deposit(sum, split.lane[lane]);
 }
 
 INLINE void exact_deposit_parts(exact_sum *sum)
@@ -134,7 +134,7 @@ INLINE void exact_deposit_parts(exact_sum *sum)
 INLINE void exact_drain(const exact_sum *sum)
 {
     for (uint w = exact_item(); w < EXACT_TOTAL_WORDS; w += exact_item_count()) {
-        ulong value = 0;
+        ulong value = EXACT_ALONE ? 0 : sum->words[EXACT_CARRIES + w];
         for (uint c = 0; c < EXACT_COPIES; c++) {
             local exact_word *const word = sum->words + w * EXACT_COPIES + (w + c) % EXACT_COPIES;
             value += *word;
@@ -229,7 +229,7 @@ INLINE void exact_add(exact_sum *sum, real term)
         }
         sum->refusals++;
     }
-    exact_deposit(sum->own_copy, term);
+    exact_deposit(sum, term);
 }
 #endif
 

@@ -60,5 +60,9 @@ VECTOR_KERNEL vector_transform(ulong4 grid, global real *result, ulong2 result_p
                                : fma((lanes)coefficient.of[k], x[b], value[b]);
         }
         store_batch(value, result, at, part);
+        /* A GPU's chunk is one batch. Saying so keeps the addresses of all the inputs from being
+         * worked out ahead of the loop. */
+        if (GROUP_SIZE > 1)
+            break;
     }
 }

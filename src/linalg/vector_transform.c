@@ -76,7 +76,8 @@ sumac_status sumac_vector_multiply(sumac_vector *result, const sumac_vector *fac
                                    const sumac_vector *x)
 {
     SMC_CHECK(smc_vector_check_target(result, __func__));
-    const uint32_t factor_columns = factors && factors->columns == 1 ? 1 : result->columns;
+    SMC_CHECK_GIVEN(&result->space.context->error, factors);
+    const uint32_t factor_columns = factors->columns == 1 ? 1 : result->columns;
     SMC_CHECK(smc_vector_check_input(factors, result, factor_columns, __func__, "factors"));
     SMC_CHECK(smc_vector_check_input(x, result, result->columns, __func__, "x"));
     const smc_vector_inputs inputs = {

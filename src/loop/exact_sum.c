@@ -23,15 +23,15 @@ static uint32_t copy_count(smc_exact_sums sums)
 {
     const size_t bytes = sums.count * smc_exact_total_bytes(sums.precision);
     uint32_t copies = sums.is_alone ? 1 : MAX_COPIES;
-    while (copies > 1 && copies * bytes > LOCAL_BUDGET_BYTES)
+    while (copies > 1 && (copies + 1) * bytes > LOCAL_BUDGET_BYTES)
         copies /= 2;
     return copies;
 }
 
+/* The copies and their carries; or, alone, one copy in words twice as wide. */
 size_t smc_exact_sums_local_bytes(smc_exact_sums sums)
 {
-    return smc_exact_total_bytes(sums.precision) * sums.count *
-           (sums.is_alone ? 2 : copy_count(sums));
+    return smc_exact_total_bytes(sums.precision) * sums.count * (copy_count(sums) + 1);
 }
 
 void smc_exact_sums_write(smc_exact_sums sums, smc_text *source)

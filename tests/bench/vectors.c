@@ -158,6 +158,7 @@ static void report(const char *name, int vectors_moved, double seconds, bool is_
     if (is_sum)
         printf("   %.2f times the plain sum's time", seconds / plain_sum_seconds);
     putchar('\n');
+    (void)fflush(stdout);
 }
 
 #define MEASURE(name, vectors_moved, call)                                                         \

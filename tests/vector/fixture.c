@@ -7,7 +7,9 @@
 sumac_context *context;
 bool is_single;
 
-static sumac_vector *kept[256];
+enum { MAX_KEPT = 256 };
+
+static sumac_vector *kept[MAX_KEPT];
 static size_t kept_count;
 static uint64_t random_state;
 
@@ -42,7 +44,7 @@ int run_in_settings(void (*tests)(void))
 
 sumac_vector *keep(sumac_vector *vector)
 {
-    require(kept_count < SMC_LENGTH(kept) ? SUMAC_OK : SUMAC_ERROR_MEMORY);
+    require(kept_count < MAX_KEPT ? SUMAC_OK : SUMAC_ERROR_MEMORY);
     kept[kept_count++] = vector;
     return vector;
 }

@@ -81,8 +81,9 @@ static void test_numberings(void)
     REFUSES(sumac_vector_assign(stored, x), "in place");
     REFUSES(sumac_vector_update(other, 1, 1, x), "another numbering");
     REFUSES(sumac_vector_update(plain, 1, 1, x), "another numbering");
-    tap_ok(sumac_vector_update(new_permuted(COLUMNS, 3, 5), 1, 1, x) == SUMAC_OK &&
-               sumac_vector_update(new_permuted(COLUMNS, 3, 5), 1, 1, x) == SUMAC_OK &&
+    sumac_vector *const equal = new_permuted(COLUMNS, 3, 5);
+    tap_ok(sumac_vector_update(equal, 1, 1, x) == SUMAC_OK &&
+               sumac_vector_update(new_permuted(COLUMNS, 3, 5), 1, 1, equal) == SUMAC_OK &&
                sumac_vector_update(new_permuted(COLUMNS, 3, 1), 1, 1, plain) == SUMAC_OK,
            "equal permutations fit each other, and the identity fits none");
 }

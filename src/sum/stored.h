@@ -46,9 +46,10 @@ sumac_status smc_stored_plan_tiles(const smc_stored_request *request,
                                    const smc_stored_source *source, smc_segments *segments,
                                    smc_pattern **pattern, smc_stored *stored);
 
-/* Builds the kernels for the tiles that have been uploaded. */
-sumac_status smc_stored_build_kernels(const smc_schedule *schedule, const smc_stored_shape *shape,
-                                      const smc_target *target, smc_stored *stored);
+/* Builds the kernels for the tiles that have been uploaded. With a NULL `stored`, which needs no
+ * tiles, only leaves their program in the context's cache. */
+sumac_status smc_stored_build_kernels(const smc_stored_request *request,
+                                      const smc_stored_shape *shape, smc_stored *stored);
 sumac_status smc_stored_run_tiles(const smc_stored *stored, smc_span source, bool continues,
                                   smc_span target);
 

@@ -9,20 +9,22 @@ enum { GPU_GROUP_SIZE = 256 };
 /* The parameters of STORED_KERNEL. Each span is a buffer and the index of its first real. */
 enum { TARGET = 0, SOURCE = 2, CONTINUES = 4, TILE_COUNT, PLACES, ARRAYS };
 
-static void write_source(const smc_schedule *schedule, const smc_stored_shape *shape,
-                         const smc_target *target, size_t group_size, smc_text *text)
+static void write_source(const smc_stored_request *request, const smc_stored_shape *shape,
+                         size_t group_size, smc_text *text)
 {
     const smc_stored_source *const source = shape->source;
+    const uint32_t block_rows = request->connectivity->block_size;
+    const uint32_t block_columns = source->is_vector ? 1 : block_rows;
     const struct {
         const char *name;
         uint64_t value;
     } sizes[] = {
-        {"SINGLE", schedule->precision == SMC_SINGLE},
+        {"SINGLE", request->schedule->precision == SMC_SINGLE},
         {"LANES", 1},
         {"GROUP_SIZE", group_size},
-        {"BLOCK_ROWS", target->block_rows},
-        {"BLOCK_COLUMNS", smc_target_block_columns(target)},
-        {"STRIDED", smc_target_is_strided(target)},
+        {"BLOCK_ROWS", block_rows},
+        {"BLOCK_COLUMNS", block_columns},
+        {"STRIDED", block_columns > 1 && request->layout == SMC_CSR},
         {"PLACE_OFFSET_BITS", SMC_PLACE_OFFSET_BITS},
         {"FORMAT_BITS", source->format_bits},
         {"WIDTH", shape->width},
@@ -75,19 +77,26 @@ static sumac_status prepare(const smc_stored *stored, const smc_stored_launch *l
     return smc_device_finish(kernel->context);
 }
 
-sumac_status smc_stored_build_kernels(const smc_schedule *schedule, const smc_stored_shape *shape,
-                                      const smc_target *target, smc_stored *stored)
+sumac_status smc_stored_build_kernels(const smc_stored_request *request,
+                                      const smc_stored_shape *shape, smc_stored *stored)
 {
     static const char *const names[SMC_STORED_KINDS] = {"sum_packets", "sum_lists"};
-    sumac_context *const context = shape->source->connectivity->context;
+    sumac_context *const context = request->connectivity->context;
+    const smc_schedule *const schedule = request->schedule;
     const size_t wanted = schedule->group_size ? schedule->group_size : GPU_GROUP_SIZE;
     const size_t group_size =
         shape->is_for_gpu ? SMC_MIN(wanted, context->device->traits.max_group_size) : 1;
     sumac_status status = SUMAC_OK;
     smc_text text = {0};
     smc_context_start_timer(context, "build");
-    write_source(schedule, shape, target, group_size, &text);
-    for (size_t kind = 0; kind < SMC_STORED_KINDS; kind++) {
+    write_source(request, shape, group_size, &text);
+    if (!stored) {
+        smc_kernel unused = {0};
+        status = smc_kernel_create(context, &text,
+                                   names[shape->slot_count ? SMC_PACKED : SMC_LISTED], &unused);
+        smc_kernel_release(&unused);
+    }
+    for (size_t kind = 0; stored && kind < SMC_STORED_KINDS; kind++) {
         smc_stored_launch *const launch = &stored->launches[kind];
         if (launch->tile_count == 0)
             continue;

@@ -28,6 +28,7 @@ typedef struct band_result {
 } band_result;
 
 typedef struct planner {
+    const smc_stored_request *request;
     sumac_context *context;
     smc_stored_shape shape;
     smc_segments *segments;
@@ -82,9 +83,8 @@ static sumac_status plan_band(void *data, const smc_range *range)
     return smc_band_encode(band, &job->shape, &result->code, range->error);
 }
 
-static sumac_status make_room(planner *job, band_result *band)
+static sumac_status make_room(planner *job, band_result *band, smc_error *error)
 {
-    smc_error *const error = &job->context->error;
     band->first_entry = job->entry_count;
     job->entry_count += band->entry_count;
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++)
@@ -129,19 +129,18 @@ static sumac_status join_band(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
-static sumac_status encode(planner *job)
+static sumac_status encode(planner *job, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
-    smc_error *const error = &job->context->error;
     const size_t wave_size = (size_t)smc_worker_count() * WAVE_BANDS_A_WORKER;
-    SMC_TRY(smc_segments_find(job->shape.source, job->segments));
+    SMC_TRY(smc_segments_find(job->shape.source, job->segments, error));
     SMC_TRY(SMC_NEW(error, job->scratch, SMC_MAX_WORKERS));
     SMC_TRY(SMC_NEW(error, job->wave, wave_size));
     for (; job->first_band < job->segments->band_count; job->first_band += wave_size) {
         const size_t count = SMC_MIN(wave_size, job->segments->band_count - job->first_band);
         SMC_TRY(smc_parallel_for(count, 1, plan_band, job, error));
         for (size_t k = 0; k < count; k++)
-            SMC_TRY(make_room(job, &job->wave[k]));
+            SMC_TRY(make_room(job, &job->wave[k], error));
         SMC_TRY(smc_parallel_for(count, 1, join_band, job, error));
     }
 done:
@@ -153,6 +152,21 @@ done:
     }
     free(job->scratch);
     free(job->wave);
+    return status;
+}
+
+/* Even a cached program takes a driver some time, on one thread. The encoding goes on meanwhile,
+ * since it leaves the context alone. */
+static sumac_status build_or_encode(void *data, const smc_range *range)
+{
+    planner *const job = data;
+    if (range->begin > 0)
+        return encode(job, range->error);
+    if (job->shape.source->value_count == 0)
+        return SUMAC_OK;
+    const sumac_status status = smc_stored_build_kernels(job->request, &job->shape, NULL);
+    if (status != SUMAC_OK)
+        smc_error_set(range->error, "%s", smc_error_message(&job->context->error));
     return status;
 }
 
@@ -171,9 +185,9 @@ static sumac_status upload_tiles(planner *job, smc_stored *stored)
     return SUMAC_OK;
 }
 
-static sumac_status create_pattern(planner *job, const smc_stored_request *request,
-                                   smc_pattern **pattern)
+static sumac_status create_pattern(planner *job, smc_pattern **pattern)
 {
+    const smc_stored_request *const request = job->request;
     /* The columns of an empty pattern are no null pointer either. */
     if (job->entry_count == 0)
         SMC_CHECK(smc_stored_part_extend(&job->columns, 1, sizeof(uint32_t), &job->context->error));
@@ -216,24 +230,25 @@ sumac_status smc_stored_plan_tiles(const smc_stored_request *request,
 {
     sumac_status status = SUMAC_OK;
     const sumac_connectivity *const connectivity = request->connectivity;
-    planner job = {.context = connectivity->context,
+    planner job = {.request = request,
+                   .context = connectivity->context,
                    .segments = segments,
                    .shape = choose_shape(request->schedule, source)};
     smc_target target = {.row_count = connectivity->row_count,
                          .block_rows = connectivity->block_size};
     if (pattern)
         SMC_TRY(SMC_NEW(&job.context->error, job.row_starts, (size_t)target.row_count + 1));
-    SMC_TRY(encode(&job));
+    SMC_TRY(smc_parallel_for(2, 1, build_or_encode, &job, &job.context->error));
     if (source->value_count > 0)
         SMC_TRY(upload_tiles(&job, stored));
     if (pattern) {
-        SMC_TRY(create_pattern(&job, request, pattern));
+        SMC_TRY(create_pattern(&job, pattern));
         target.pattern = *pattern;
         if (smc_target_is_strided(&target))
             SMC_TRY(upload_places(&job, &target, &stored->places));
     }
     if (source->value_count > 0)
-        SMC_TRY(smc_stored_build_kernels(request->schedule, &job.shape, &target, stored));
+        SMC_TRY(smc_stored_build_kernels(request, &job.shape, stored));
 done:
     smc_stored_code_release(&job.code);
     free(job.row_starts);

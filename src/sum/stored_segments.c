@@ -72,12 +72,12 @@ bool smc_segments_serve_both(const sumac_connectivity *connectivity)
     return true;
 }
 
-sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *segments)
+sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *segments,
+                               smc_error *error)
 {
     if (segments->words)
         return SUMAC_OK;
     sumac_status status = SUMAC_OK;
-    smc_error *const error = &source->connectivity->context->error;
     const size_t bands = smc_divide_up(source->connectivity->row_count, SMC_BAND_ROWS);
     const size_t touches = source->touch_count;
     sorting job = {.source = source, .band_count = bands};

@@ -18,7 +18,8 @@ typedef struct smc_segments {
 } smc_segments;
 
 /* Does nothing if the segments are there. Release them even if this fails. */
-sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *segments);
+sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *segments,
+                               smc_error *error);
 
 /* Whether the vector has the matrix's segments, as it does if all batches are cells. */
 bool smc_segments_serve_both(const sumac_connectivity *connectivity);

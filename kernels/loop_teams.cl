@@ -13,14 +13,14 @@ GROUP_KERNEL void run(COMMON_PARAMETERS, CODE_PARAMETERS EACH_SCRATCH(SCRATCH_PA
         const site at = {{team}, count, team_words EACH_SCRATCH(SCRATCH_POINTER)};
         real terms[TERM_COUNT];
         const joined value = contribute(&arguments, &at, terms, 1);
-        add_terms(&own, terms);
 #if IS_ORDERED
         join_group(tree, value, partials + team, true);
 #else
         own.so_far = join(own.so_far, value);
 #endif
-        /* The next team reuses the scratch. */
+        /* The next team reuses the scratch. PoCL 5 can abort if the terms are added first. */
         synchronise();
+        add_terms(&own, terms);
     }
     end_tally(&own, tree, partials, count > 0);
 }

@@ -78,10 +78,9 @@ static sumac_status finish_draft(const sumac_loop *loop, const draft *d, const c
 {
     const givens *const g = &d->givens;
     smc_error *const error = &loop->context->error;
-    const smc_text *const texts[] = {&g->parameters, &g->macros, &g->names,
-                                     &g->repeated,   &d->name,   &d->label};
+    const smc_text texts[] = {g->parameters, g->macros, g->names, g->repeated, d->name, d->label};
     for (size_t k = 0; k < SMC_LENGTH(texts); k++)
-        SMC_CHECK(smc_text_status(texts[k], error));
+        SMC_CHECK(smc_text_status(&texts[k], error));
     const smc_word repeated = smc_names_first(&g->repeated);
     if (repeated.length)
         return SMC_FAIL(error, SUMAC_ERROR_INPUT,

@@ -69,7 +69,8 @@ static void test_build_errors(void)
     MUST(
         sumac_loop_add_operator(parts.loop, "s", "\nleft += x(0);", SUMAC_INT32, &(int32_t){0}, 1));
     MUST(sumac_loop_set_scan(parts.loop, SUMAC_SCAN_EXCLUSIVE, "\n\n\nt = s;"));
-    FAILS(sumac_loop_run(parts.loop), SUMAC_ERROR_INPUT, "body (s):2:", "an operator does not see the arguments");
+    FAILS(sumac_loop_run(parts.loop), SUMAC_ERROR_INPUT,
+          "body (s):2:", "an operator does not see the arguments");
     FAILS(last_status, SUMAC_ERROR_INPUT, "body (scan):4:", "a scan's statements have their lines");
 }
 

@@ -75,12 +75,28 @@ static void test_reductions(int32_t team_size, bool is_ordered)
            "teams of %d: every member contributes%s", team_size, is_ordered ? ", in order" : "");
 }
 
+static void test_sum_of_sums(void)
+{
+    const job nested = make_job("sum = sumac_team_sum(league_rank + team_rank);\n"
+                                "if (team_rank == 0) y(league_rank) = sum;",
+                                0);
+    const sumac_array *const y = give_list(nested, "y", SUMAC_FLOAT64, 100, NULL);
+    MUST(sumac_loop_set_teams(nested.loop, 100, 5));
+    MUST(sumac_loop_add_reduction(nested.loop, "sum", SUMAC_REDUCE_SUM, SUMAC_FLOAT64, 1));
+    MUST(sumac_loop_run(nested.loop));
+    double sum = 0;
+    MUST(sumac_loop_read(nested.loop, "sum", &sum, 1));
+    tap_ok(((double *)read_all(y))[99] == 505 && sum == 5 * (5 * 4950 + 1000),
+           "a team's sum goes to an array and into the league's");
+}
+
 int main(void)
 {
     fixture_begin();
     test_rows(24);
     if (tap_is_full()) {
         test_rows(0);
+        test_sum_of_sums();
         test_reductions(0, false);
         test_reductions(24, false);
         test_reductions(5, true);

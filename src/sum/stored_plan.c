@@ -48,7 +48,7 @@ static smc_stored_shape choose_shape(const smc_schedule *schedule, const smc_sto
     const bool is_for_gpu = smc_schedule_is_for_gpu(schedule, traits);
     const uint32_t size = source->connectivity->block_size;
     const uint32_t block_values = source->is_vector ? size : size * size;
-    const size_t gpu_bytes = size > 1 ? GPU_BLOCK_SLOT_BYTES : GPU_SLOT_BYTES;
+    const size_t gpu_bytes = size == 1 ? GPU_SLOT_BYTES : GPU_BLOCK_SLOT_BYTES;
     const size_t usual_bytes = is_for_gpu ? gpu_bytes : CPU_SLOT_BYTES;
     const size_t bytes = SMC_MIN(schedule->local_bytes ? schedule->local_bytes : usual_bytes,
                                  traits->local_bytes - RESERVED_LOCAL_BYTES);

@@ -83,7 +83,8 @@ static void check_arrays(sumac_plan *plan)
 {
     sumac_context *other = NULL;
     require(sumac_context_create(&other));
-    sumac_array *const arrays[] = {
+    enum { ARRAY_COUNT = 6 };
+    sumac_array *const arrays[ARRAY_COUNT] = {
         make_array(test_context(), SUMAC_FLOAT64, 2, (int64_t[]){2, NODES}),
         make_array(test_context(), SUMAC_FLOAT64, 2, (int64_t[]){NODES, 3}),
         make_array(test_context(), SUMAC_FLOAT32, 2, (int64_t[]){NODES, 2}),
@@ -99,7 +100,7 @@ static void check_arrays(sumac_plan *plan)
     expect_argument(sumac_plan_set_parameter_array(plan, "nu", arrays[5], NULL),
                     "declare it SUMAC_UNIFORM");
     expect_argument(sumac_plan_set_coordinates_array(plan, NULL), "values is NULL");
-    for (size_t k = 0; k < SMC_LENGTH(arrays); k++)
+    for (size_t k = 0; k < ARRAY_COUNT; k++)
         sumac_array_destroy(arrays[k]);
 
     sumac_options *options = NULL;

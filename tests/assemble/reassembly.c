@@ -1,40 +1,11 @@
 /* Reassembly with new data takes no memory, builds nothing and moves no array to the host; and
  * planning for it survives the failure of any allocation. */
 #include "assemble/giving.h"
+#include "support/faults.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-static int64_t host_allocations;
-static int64_t failing_allocation = -1;
-
-static bool fails_now(void)
-{
-    return host_allocations++ == failing_allocation;
-}
-
-/* The linker's --wrap sends the library's calls here, but not the driver's. */
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return fails_now() ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return fails_now() ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    return fails_now() ? NULL : __real_realloc(memory, size);
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 
 enum { STEPS = 100, SIDE = 4, NODES = 25, CELLS = 32, POINTS = 3 * CELLS };
 enum { POSITION, K, F, FLUX, H, STATE, PRESCRIBED, DATA_COUNT };
@@ -103,15 +74,13 @@ static void give_from_device(sumac_plan *plan, sumac_array *const *arrays, const
 }
 
 typedef struct tally {
-    int64_t host_allocations, device_allocations, builds, to_device, to_host;
+    int64_t allocations, builds, to_device, to_host;
 } tally;
 
 static tally count_since(tally start)
 {
     const sumac_context *const context = test_context();
-    return (tally){host_allocations - start.host_allocations,
-                   sumac_context_counter(context, SUMAC_COUNTER_ALLOCATIONS) -
-                       start.device_allocations,
+    return (tally){sumac_context_counter(context, SUMAC_COUNTER_ALLOCATIONS) - start.allocations,
                    sumac_context_counter(context, SUMAC_COUNTER_BUILDS) - start.builds,
                    sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE) - start.to_device,
                    sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_HOST) - start.to_host};
@@ -127,6 +96,7 @@ static host_system run_steps(const sumac_problem *problem, const history *past, 
     require(sumac_plan_create_matrix(plan, &matrix));
     require(sumac_plan_create_vector(plan, &vector));
     const tally planning = count_since(before_planning), start = count_since((tally){0});
+    fault_after(0);
     for (size_t step = 0; step < STEPS; step++) {
         if (from_device)
             give_from_device(plan, past->arrays[step], past->values[step][H]);
@@ -135,9 +105,10 @@ static host_system run_steps(const sumac_problem *problem, const history *past, 
         require(sumac_plan_assemble(plan, matrix, vector));
         require(sumac_plan_wait(plan));
     }
+    const bool spared_host = fault_cancel();
     const tally used = count_since(start);
-    tap_ok(planning.host_allocations > 0 && planning.device_allocations > 0 && start.builds > 0 &&
-               used.host_allocations == 0 && used.device_allocations == 0 && used.builds == 0,
+    tap_ok(planning.allocations > 0 && start.builds > 0 && spared_host && used.allocations == 0 &&
+               used.builds == 0,
            "%s: %d reassemblies from the %s allocate and build nothing", options, STEPS,
            from_device ? "device" : "host");
     tap_ok(used.to_host == STEPS * (int64_t)sizeof(uint32_t),
@@ -193,22 +164,21 @@ static sumac_status describe_and_plan(sumac_problem *problem)
 }
 
 /* Timers may lose an allocation and carry on, so a run can succeed. */
-static void check_failures(sumac_mesh *mesh, int64_t stride)
+static void check_failures(sumac_mesh *mesh, long stride)
 {
     const int64_t held = sumac_context_counter(test_context(), SUMAC_COUNTER_HELD_BYTES);
     int64_t failures = 0;
     bool is_clean = true, has_failed = true;
-    for (int64_t allowed = 0; is_clean && has_failed; allowed += stride) {
+    for (long allowed = 0; is_clean && has_failed; allowed += stride) {
         sumac_problem *const problem = make_problem(mesh, "poisson", "");
-        failing_allocation = host_allocations + allowed;
+        fault_after(allowed);
         const sumac_status status = describe_and_plan(problem);
-        has_failed = host_allocations > failing_allocation;
-        failing_allocation = -1;
+        has_failed = !fault_cancel();
         failures += status != SUMAC_OK;
         is_clean = (status == SUMAC_OK || status == SUMAC_ERROR_MEMORY) &&
                    sumac_context_counter(test_context(), SUMAC_COUNTER_HELD_BYTES) == held;
         if (!is_clean)
-            tap_note("allocation %" PRId64 ": %s", allowed, sumac_context_message(test_context()));
+            tap_note("allocation %ld: %s", allowed, sumac_context_message(test_context()));
         sumac_problem_destroy(problem);
     }
     tap_ok(is_clean && failures > 0, "%" PRId64 " failed allocations leave nothing held", failures);

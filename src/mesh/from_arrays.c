@@ -53,6 +53,7 @@ sumac_status smc_builder_create(sumac_context *context, int32_t dimension, int64
     **builder = (sumac_mesh_builder){
         .context = smc_context_retain(context),
         .first_number = first_number,
+        .highest_cell_number = -1,
         .draft = {.space_dimension = (uint32_t)dimension, .keeps_repeated_cells = true}};
     return SUMAC_OK;
 }
@@ -216,15 +217,19 @@ sumac_status smc_builder_add_cells(sumac_mesh_builder *builder, sumac_cell_type 
     const size_t added = (size_t)count, first = builder->cell_count;
     SMC_CHECK(SMC_RESERVE(error, block->numbers, block->number_capacity, block->count + added));
     SMC_CHECK(SMC_RESERVE(error, builder->cells, builder->cell_capacity, first + added));
+    int64_t highest = builder->highest_cell_number;
+    bool ascends = true;
     for (size_t c = 0; c < added; c++) {
-        block->numbers[block->count + c] =
-            numbers ? numbers[c] : builder->first_number + (int64_t)(first + c);
+        const int64_t number = numbers ? numbers[c] : builder->first_number + (int64_t)(first + c);
+        ascends &= number > highest;
+        highest = SMC_MAX(highest, number);
+        block->numbers[block->count + c] = number;
         builder->cells[first + c] = (smc_mesh_draft_member){type, (uint32_t)(block->count + c)};
     }
-    /* Numbers that were only counted cannot clash. */
-    if (numbers || builder->has_cell_numbers)
+    /* Ascending numbers cannot clash, and need no map until a group asks for them. */
+    if (!ascends || highest > highest_number)
         SMC_CHECK(smc_builder_index_cells(builder, first + added));
-    builder->has_cell_numbers |= numbers != NULL;
+    builder->highest_cell_number = highest;
     builder->draft.dimension = smc_cell_of(type)->dimension;
     builder->cell_count += added;
     block->count += added;

@@ -12,7 +12,7 @@ struct sumac_mesh_builder {
     smc_mesh_draft draft; /* named groups have no tags yet, and facets no numbers */
     size_t cell_count, cell_capacity;
     smc_mesh_draft_member *cells; /* of all types, as they were added */
-    bool has_cell_numbers;
+    int64_t highest_cell_number;
     /* A map cannot forget, so a failed call empties it and the next one fills it again. */
     smc_number_map node_of_number, cell_of_number;
 };

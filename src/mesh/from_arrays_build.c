@@ -16,21 +16,11 @@ static sumac_status finish_draft(sumac_context *context, smc_mesh_draft *draft, 
     return status;
 }
 
-static int64_t highest_cell_number(const sumac_mesh_builder *builder)
-{
-    int64_t highest = 0;
-    for (size_t c = 0; c < builder->cell_count; c++) {
-        const smc_mesh_draft_member cell = builder->cells[c];
-        highest = SMC_MAX(highest, builder->draft.blocks[cell.type].numbers[cell.index]);
-    }
-    return highest;
-}
-
 /* Facets and the like are numbered after the cells. */
 static sumac_status copy_blocks(const sumac_mesh_builder *builder, smc_mesh_draft *copy)
 {
     smc_error *const error = &builder->context->error;
-    int64_t last_number = highest_cell_number(builder);
+    int64_t last_number = builder->highest_cell_number;
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         const smc_mesh_draft_block *const from = &builder->draft.blocks[type];
         smc_mesh_draft_block *const to = &copy->blocks[type];

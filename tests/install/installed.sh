@@ -3,7 +3,7 @@
 #
 #   installed.sh BINDIR DOCDIR MANDIR
 #
-# shellcheck disable=SC2046,SC2086 # commands and flags are lists of words
+# shellcheck disable=SC2013,SC2046,SC2086 # commands, flags and names are lists of words
 set -eu
 
 bindir=$1 examples=$2/examples mandir=$3

@@ -159,6 +159,8 @@ static void test_failures_change_nothing(void)
           SUMAC_ERROR_ARGUMENT, "no node 5", "a node of a failed call");
     fails(sumac_mesh_builder_add_cells(builder, tri, 2, LIST(1, 7), LIST(10, 20, 40, 10, 20, 50)),
           SUMAC_ERROR_INPUT, "two cells have the number 7", "a second cell of one number");
+    fails(sumac_mesh_builder_add_cells(builder, tri, 1, LIST(INT64_MAX), LIST(10, 20, 40)),
+          SUMAC_ERROR_ARGUMENT, "is not between 0 and", "a cell number that is too high");
     fails(sumac_mesh_builder_group_cells(builder, "wood", 2, LIST(3, 1)), SUMAC_ERROR_ARGUMENT,
           "no cell 1", "a cell of a failed call");
     fails(sumac_mesh_builder_add_cells(builder, line, 1, NULL, LIST(10, 20)), SUMAC_ERROR_ARGUMENT,

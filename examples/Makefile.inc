@@ -1,5 +1,6 @@
 examples = \
 	examples/arrays_and_loops \
+	examples/conjugate_gradients \
 	examples/element_code \
 	examples/element_matrices \
 	examples/form \

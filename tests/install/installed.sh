@@ -75,6 +75,6 @@ check_program() {
 run_examples
 if [ -f "$libdir/libsumac.a" ]; then check_static_library; fi
 if [ -f "$libdir/libsumac.so" ]; then check_shared_library; fi
-check_manual
 check_program
+check_manual
 echo 'The installation works.'

@@ -3,7 +3,7 @@
 #
 #   installed.sh BINDIR DOCDIR MANDIR
 #
-# shellcheck disable=SC2013,SC2046,SC2086 # commands, flags and names are lists of words
+# shellcheck disable=SC2046,SC2086 # commands and flags are lists of words
 set -eu
 
 bindir=$1 examples=$2/examples mandir=$3
@@ -56,8 +56,10 @@ check_shared_library() {
 
 check_manual() {
   echo manual
-  for name in $(cat "$includedir"/sumac*.h "$includedir"/sumac/*.h | grep -o 'sumac_[a-z0-9_]*([^)3]' |
-    sed 's/(.*//' | sort -u); do
+  names=$(cat "$includedir"/sumac*.h "$includedir"/sumac/*.h | tr '\n' ' ' |
+    grep -o 'SUMAC_API [a-z][^;(#]*(' | sed 's/.*[ *]//; s/($//')
+  [ -n "$names" ] || fail 'the headers declare no functions'
+  for name in $names; do
     grep -qw "$name" "$mandir/man3/$name.3" || fail "man $name does not describe it"
   done
 }

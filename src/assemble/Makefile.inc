@@ -40,6 +40,7 @@ libinternal_la_SOURCES += \
 
 embedded += kernels/form_data.cl
 dist_man_MANS += man/sumac_options.3 man/sumac_plan_set.3 man/sumac_problem.3
+dist_man_MANS += man/sumac_plan.3 man/sumac_plan_elements.3
 
 libinternal_la_SOURCES += src/assemble/sum_plan.c
 

@@ -34,6 +34,7 @@ libinternal_la_SOURCES += \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
 	src/assemble/settings.c \
+	src/assemble/stage.h \
 	src/assemble/supplies.c \
 	src/assemble/supplies.h \
 	src/assemble/updates.c

@@ -132,7 +132,7 @@ static sumac_status bind_parameter(const smc_binding *binding, uint32_t paramete
 
     for (uint32_t k = 0; (has_constant || !has_any) && k < count; k++)
         value->components[k] =
-            smc_leaf_of(graph, SMC_LEAF_SETTING, parameter * SMC_MAX_COMPONENTS + k);
+            smc_leaf_of(graph, SMC_LEAF_SETTING, smc_setting_index(parameter, k));
     for (uint32_t s = base; s < supplies->count; s++) {
         const smc_supply *const supply = &supplies->list[s];
         if (supply->parameter != parameter ||
@@ -195,8 +195,7 @@ sumac_status smc_binding_create(const sumac_problem *problem, smc_supplies *supp
         SMC_TRY(lower_supply(binding, s));
     for (uint32_t parameter = 0; parameter < parameter_count; parameter++)
         SMC_TRY(bind_parameter(binding, parameter, &values[parameter]));
-    SMC_TRY(smc_form_lower(problem->form, problem->mesh->space_dimension, values, binding->graph,
-                           &binding->form));
+    SMC_TRY(smc_form_lower(problem->form, problem->frame, values, binding->graph, &binding->form));
     SMC_TRY(check_boundary_places(binding));
 done:
     free(values);
@@ -221,11 +220,13 @@ static smc_expr restrict_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t
 {
     const restriction *const where = data;
     const smc_supply *const all = where->supplies->list;
-    if (leaf != SMC_LEAF_SETTING)
+    if (leaf != SMC_LEAF_SETTING || index < SMC_FIRST_PARAMETER_SETTING)
         return self;
     if (index < smc_first_flag(where->supplies))
-        return all[where->chosen[index / SMC_MAX_COMPONENTS]].kind == SMC_SUPPLY_ZERO ? SMC_ZERO
-                                                                                      : self;
+        return all[where->chosen[(index - SMC_FIRST_PARAMETER_SETTING) / SMC_MAX_COMPONENTS]]
+                           .kind == SMC_SUPPLY_ZERO
+                   ? SMC_ZERO
+                   : self;
     const uint32_t flagged = index - smc_first_flag(where->supplies);
     return where->chosen[all[flagged].parameter] == flagged ? SMC_ONE : SMC_ZERO;
 }

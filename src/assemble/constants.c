@@ -32,6 +32,7 @@ sumac_status smc_constants_create(const smc_binding *binding, smc_precision prec
     *constants = (smc_constants){.supplies = binding->supplies, .precision = precision};
     SMC_TRY(SMC_NEW(error, constants->leaves,
                     smc_first_flag(binding->supplies) + binding->supplies->count));
+    constants->leaves[SMC_SETTING_WEIGHTS] = 1;
     SMC_TRY(SMC_NEW(error, constants->named, form->named_count));
     SMC_TRY(SMC_NEW(error, constants->named_values, form->named_count));
     SMC_TRY(SMC_NEW(error, roots, form->named_count));
@@ -73,7 +74,7 @@ static void evaluate(const smc_constants *constants, const uint32_t *chosen,
         flags[chosen[parameter]] = 1;
         /* Adding 0 turns -0 into 0, which it is in an expression. */
         for (size_t k = 0; k < SMC_MAX_COMPONENTS; k++)
-            constants->leaves[parameter * SMC_MAX_COMPONENTS + k] =
+            constants->leaves[smc_setting_index((uint32_t)parameter, (uint32_t)k)] =
                 supply->kind == SMC_SUPPLY_CONSTANT ? supply->constants[k] + 0.0 : 0;
     }
     const double *const leaves[SMC_LEAF_KINDS] = {[SMC_LEAF_SETTING] = constants->leaves};

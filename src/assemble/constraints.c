@@ -16,10 +16,10 @@ static sumac_status parse_unknown(const sumac_problem *problem, const char *unkn
     SMC_CHECK(smc_check_field(problem->form, unknown, length));
     *first = 0;
     *count = *suffix ? 1 : problem->components;
-    *rank = *suffix ? 0 : problem->form->field.rank;
+    *rank = *suffix ? 0 : problem->form->fields[0].declared.rank;
     if (!*suffix)
         return SUMAC_OK;
-    if (problem->form->field.rank == 0)
+    if (problem->form->fields[0].declared.rank == 0)
         return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
                         "there is no '%s': the field is a scalar", unknown);
     *first = (uint32_t)(suffix[1] - 'x');

@@ -37,7 +37,7 @@ static sumac_status study_form(sumac_problem *problem)
     for (uint32_t k = 0; k < form->parameter_count * SMC_MAX_COMPONENTS; k++)
         values[k / SMC_MAX_COMPONENTS].components[k % SMC_MAX_COMPONENTS] =
             smc_leaf_of(graph, SMC_LEAF_NODAL, k * SMC_SLOTS);
-    SMC_TRY(smc_form_lower(form, problem->mesh->space_dimension, values, graph, &lowered));
+    SMC_TRY(smc_form_lower(form, problem->frame, values, graph, &lowered));
     problem->components = lowered.components;
 
     SMC_TRY(SMC_NEW(problem->error, marks, graph->count));
@@ -74,6 +74,7 @@ sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_prob
     made->mesh = smc_mesh_retain(mesh);
     made->form = smc_form_retain(form);
     made->error = error;
+    made->frame = (smc_frame){.dimension = mesh->space_dimension, .order = 1};
     const sumac_status status = study_form(made);
     if (status == SUMAC_OK)
         *problem = made;
@@ -117,7 +118,7 @@ sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown
     const int64_t own_node = unknown / problem->components;
     const int32_t own_component = (int32_t)(unknown % problem->components);
     if (field)
-        *field = problem->form->field.name;
+        *field = problem->form->fields[0].declared.name;
     if (node)
         *node = own_node;
     if (component)
@@ -152,7 +153,7 @@ sumac_status smc_problem_copy_values(const sumac_problem *problem, const smc_dec
 
 sumac_status smc_check_field(const sumac_form *form, const char *name, size_t length)
 {
-    const char *const field = form->field.name;
+    const char *const field = form->fields[0].declared.name;
     if (strlen(field) == length && strncmp(field, name, length) == 0)
         return SUMAC_OK;
     return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
@@ -171,8 +172,8 @@ sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
     double *values = NULL;
     SMC_CHECK(smc_check_field(problem->form, field, strlen(field)));
     SMC_CHECK(SMC_NEW(problem->error, values, (size_t)count));
-    sumac_status status =
-        smc_interpolate(problem->mesh, expression, problem->form->field.rank, NULL, values);
+    sumac_status status = smc_interpolate(problem->mesh, expression,
+                                          problem->form->fields[0].declared.rank, NULL, values);
     if (status == SUMAC_OK)
         status = sumac_problem_set_state_values(problem, field, values, count);
     free(values);
@@ -188,8 +189,8 @@ sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *
     SMC_CHECK_GIVEN(problem->error, values);
     double *state = NULL;
     SMC_CHECK(smc_check_field(problem->form, field, strlen(field)));
-    SMC_CHECK(smc_problem_copy_values(problem, &problem->form->field, SUMAC_AT_NODES, values, count,
-                                      &state));
+    SMC_CHECK(smc_problem_copy_values(problem, &problem->form->fields[0].declared, SUMAC_AT_NODES,
+                                      values, count, &state));
     free(problem->state);
     problem->state = state;
     return SUMAC_OK;

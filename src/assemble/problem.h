@@ -4,8 +4,10 @@
 
 #include "assemble/selection.h"
 #include "form/form.h"
+#include "space/space.h"
 
-/* Ascending indices of cells, or of exterior facets. */
+/* Ascending indices of cells, of exterior facets, or of sides: 2 f is the plus side of interior
+ * facet f, and 2 f + 1 its minus side. */
 typedef struct smc_members {
     size_t count;
     uint32_t *indices;
@@ -22,18 +24,30 @@ typedef struct smc_setting {
     smc_members members[SMC_DOMAINS];
 } smc_setting;
 
+/* A field on the mesh. The files number unknowns by field, node and component. */
+typedef struct smc_problem_field {
+    smc_space *space;
+    uint32_t components;
+    uint32_t first_node, first_unknown; /* counted through all the fields */
+} smc_problem_field;
+
 struct sumac_problem {
     sumac_mesh *mesh;
     sumac_form *form;
     smc_error *error;
-    uint32_t components;
-    uint8_t *parameter_domains; /* by parameter: bit 1 << domain where the form uses it */
+    smc_frame frame;
+    uint32_t components; /* of all fields */
+    smc_problem_field fields[SMC_MAX_FIELDS];
+    uint32_t node_count, unknown_count; /* of all fields */
+    uint8_t *parameter_domains;         /* by parameter: bit 1 << domain where the form uses it */
     smc_exterior exterior;
-    smc_setting *settings; /* in the order given, but for those that later ones replaced */
+    smc_interior_list interior; /* found at once if the form has an integral there */
+    smc_setting *settings;      /* in the order given, but for those that later ones replaced */
     size_t setting_count, setting_capacity;
     /* These are NULL until needed, and in the file numbering. */
     uint8_t *fixed; /* by node, a bit for each prescribed component */
     double *prescribed, *state;
+    double *rates[SMC_RATES - 1]; /* dt(u) and dt(dt(u)); with either there is a state */
 };
 
 /* Copies a user's values, after checking that they are finite and, but at points, their count. */

@@ -82,7 +82,7 @@ static sumac_status place_setting(sumac_problem *problem, const char *group, smc
     size_t reached = 0;
     smc_selection selection;
     SMC_TRY(smc_selection_create(problem->mesh, &problem->exterior, group, &selection));
-    for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
+    for (smc_domain domain = SMC_CELLS; domain < SMC_INTERIOR; domain++) {
         if (domains >> domain & 1)
             SMC_TRY(list_members(&selection, domain, &setting->members[domain]));
         reached += setting->members[domain].count;

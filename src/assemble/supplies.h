@@ -39,9 +39,14 @@ static inline sumac_place smc_stored_place(sumac_place place)
 }
 
 /* Settings are numbered by parameter and component, and then there is a flag for each supply. */
+static inline uint32_t smc_setting_index(uint32_t parameter, uint32_t component)
+{
+    return SMC_FIRST_PARAMETER_SETTING + parameter * SMC_MAX_COMPONENTS + component;
+}
+
 static inline uint32_t smc_first_flag(const smc_supplies *supplies)
 {
-    return supplies->form->parameter_count * SMC_MAX_COMPONENTS;
+    return smc_setting_index(supplies->form->parameter_count, 0);
 }
 
 /* Accepts a zeroed one. */

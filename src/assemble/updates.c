@@ -147,7 +147,8 @@ static sumac_status take_field(const smc_form_plan *plan, const char *field, off
 {
     const sumac_form *const form = plan->supplies.form;
     SMC_CHECK(smc_check_field(form, field, strlen(field)));
-    const smc_quantity quantity = smc_plan_quantity(plan, field, form->field.rank, SUMAC_AT_NODES);
+    const smc_quantity quantity =
+        smc_plan_quantity(plan, field, form->fields[0].declared.rank, SUMAC_AT_NODES);
     return take_finite(plan, &quantity, given, masks, numbers);
 }
 

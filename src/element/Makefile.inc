@@ -3,6 +3,8 @@ libinternal_la_SOURCES += \
 	src/element/basis.h \
 	src/element/bernstein.c \
 	src/element/bernstein.h \
+	src/element/finite_element.c \
+	src/element/finite_element.h \
 	src/element/cell.c \
 	src/element/cell.h \
 	src/element/children.c \

@@ -29,6 +29,8 @@ libinternal_la_SOURCES += \
 	src/form/syntax.h \
 	src/form/tensor.c \
 	src/form/tensor.h \
+	src/form/terms.c \
+	src/form/terms.h \
 	src/form/transform.c \
 	src/form/transform.h
 

@@ -34,7 +34,8 @@ static void add_formula(smc_text *text, const smc_formula *formula)
 
 static void add_declarations(smc_text *text, const sumac_form *form)
 {
-    smc_text_add(text, "field %s : %s\n", form->field.name, smc_rank_name(form->field.rank));
+    smc_text_add(text, "field %s : %s\n", form->fields[0].declared.name,
+                 smc_rank_name(form->fields[0].declared.rank));
     for (uint32_t i = 0; i < form->parameter_count; i++) {
         const smc_declaration *const parameter = &form->parameters[i];
         smc_text_add(text, "param %s : %s%s", parameter->name, smc_rank_name(parameter->rank),
@@ -80,7 +81,8 @@ sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char
     SMC_TRY(smc_graph_create(&graph, error));
     SMC_TRY(SMC_NEW(error, parameters, form->parameter_count));
     SMC_TRY(choose_parameters(form, space, graph, parameters));
-    SMC_TRY(smc_form_lower(form, space, parameters, graph, &lowered));
+    SMC_TRY(smc_form_lower(form, (smc_frame){.dimension = space, .order = 1}, parameters, graph,
+                           &lowered));
 
     smc_text_release(description);
     smc_text_add(description, "%s, in %" PRIu32 "D\n", form->name, space);

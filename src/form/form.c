@@ -33,10 +33,13 @@ static sumac_status list_declarations(sumac_form *form)
     form->parameter_count = syntax->parameter_count;
     for (uint32_t i = 0; i < syntax->symbol_count; i++) {
         const smc_symbol *const symbol = &syntax->symbols[i];
-        const smc_declaration declaration = {symbol->name, symbol->rank,
-                                             symbol->formula.first < symbol->formula.end, i};
+        const smc_declaration declaration = {.name = symbol->name,
+                                             .rank = symbol->rank,
+                                             .has_default =
+                                                 symbol->formula.first < symbol->formula.end,
+                                             .symbol = i};
         if (symbol->kind == SMC_SYMBOL_FIELD)
-            form->field = declaration;
+            form->fields[form->field_count++].declared = declaration;
         else if (symbol->kind == SMC_SYMBOL_PARAMETER)
             form->parameters[symbol->parameter] = declaration;
     }
@@ -53,6 +56,7 @@ static sumac_status create(sumac_context *context, const char *name, const char 
     SMC_TRY(SMC_NEW(error, form, 1));
     form->context = smc_context_retain(context);
     form->references = 1;
+    form->order = -1;
     SMC_TRY(smc_copy_string(error, name, &form->name));
     SMC_TRY(SMC_NEW(error, form->text, size + 1));
     memcpy(form->text, text, size);

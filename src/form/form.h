@@ -25,7 +25,36 @@ typedef struct smc_declaration {
     uint32_t rank;
     bool has_default;
     uint32_t symbol; /* in the syntax */
+    uint32_t extent; /* of each index, or 0 for the dimension of the space */
+    /* A parameter that lives at the quadrature points, and that an accepted step updates. */
+    bool is_history;
+    /* A parameter with no name in the text: 1 in the group that integrals are restricted to. */
+    const char *indicated_group;
 } smc_declaration;
+
+static inline smc_tensor_shape smc_declared_shape(const smc_declaration *declared,
+                                                  uint32_t dimension)
+{
+    return smc_space_shape(declared->rank, declared->extent ? declared->extent : dimension);
+}
+
+static inline uint32_t smc_declared_size(const smc_declaration *declared, uint32_t dimension)
+{
+    return smc_shape_size(smc_declared_shape(declared, dimension));
+}
+
+/* sumac-form(5) states these. The last counts the components of all fields. */
+enum { SMC_MAX_FIELDS = 16, SMC_MAX_FIELD_COMPONENTS = 8, SMC_MAX_FORM_COMPONENTS = 32 };
+
+typedef struct smc_field {
+    smc_declaration declared;
+    bool is_discontinuous;
+    bool has_own_order; /* else `order` is added to the problem's */
+    int32_t order;
+} smc_field;
+
+/* The first settings are the time, and the weights of dR/du, dR/d(dt u) and dR/d(dt dt u) in K. */
+enum { SMC_SETTING_TIME = 0, SMC_SETTING_WEIGHTS = 1, SMC_FIRST_PARAMETER_SETTING = 4 };
 
 typedef struct smc_syntax smc_syntax;
 
@@ -33,7 +62,10 @@ struct sumac_form {
     sumac_context *context;
     uint32_t references;
     char *name; /* the file, for messages */
-    smc_declaration field;
+    uint32_t field_count;
+    smc_field fields[SMC_MAX_FIELDS];
+    int32_t order; /* as stated, or -1 */
+    bool is_axisymmetric;
     uint32_t parameter_count;
     smc_declaration *parameters;
     char *text;
@@ -58,15 +90,25 @@ sumac_status smc_lower_expression(const char *text, uint32_t rank, uint32_t dime
 sumac_status smc_lower_condition(const char *text, uint32_t dimension, smc_graph *graph,
                                  smc_expr *condition, smc_error *error);
 
-typedef enum smc_domain { SMC_CELLS, SMC_BOUNDARY, SMC_DOMAINS } smc_domain;
+typedef enum smc_domain { SMC_CELLS, SMC_BOUNDARY, SMC_INTERIOR, SMC_DOMAINS } smc_domain;
+
+/* The slots of the test functions: SMC_SLOTS * component + slot on the plus side, or in a cell, and
+ * then the same on the minus side. */
+enum { SMC_SIDE_SLOTS = SMC_MAX_FORM_COMPONENTS * SMC_SLOTS, SMC_TEST_SLOTS = 2 * SMC_SIDE_SLOTS };
+
+/* The index of the leaf that such a slot stands for. */
+static inline uint32_t smc_slot_index(uint32_t slot)
+{
+    return slot < SMC_SIDE_SLOTS ? slot : (slot - SMC_SIDE_SLOTS) | SMC_MINUS_SIDE;
+}
 
 /* One `residual` or `energy` statement. Its residual is the integral of the sum of
- * `factors[SMC_SLOTS * component + slot]` times that slot of the test function. */
+ * each factor times that slot of the test functions. */
 typedef struct smc_integrand {
     smc_domain domain;
     int32_t degree;    /* as stated, or -1 */
     bool is_potential; /* from an energy, so its Jacobian is symmetric */
-    smc_expr factors[3 * SMC_SLOTS];
+    smc_expr factors[SMC_TEST_SLOTS];
 } smc_integrand;
 
 /* A scalar of a named expression, kept so that a bad value can be traced to its line. */
@@ -81,19 +123,44 @@ typedef struct smc_output {
     smc_tensor value;
 } smc_output;
 
+/* One `functional` statement. Those of one name have one shape, and add. */
+typedef struct smc_functional {
+    const char *name;
+    smc_domain domain;
+    int32_t degree; /* as stated, or -1 */
+    smc_tensor value;
+} smc_functional;
+
+/* What a history becomes when a step is accepted. */
+typedef struct smc_update {
+    uint32_t parameter;
+    smc_value value;
+} smc_update;
+
 /* Its names belong to the form. */
 typedef struct smc_lowered_form {
-    uint32_t components; /* of the field */
-    size_t integrand_count, named_count, output_count;
+    uint32_t components; /* of all fields */
+    uint32_t field_count, first_components[SMC_MAX_FIELDS + 1];
+    uint32_t highest_rate; /* of any field's leaf in the integrands, functionals and updates */
+    size_t integrand_count, named_count, output_count, functional_count, update_count;
     smc_integrand *integrands; /* in the order of the text */
     smc_named_value *named;    /* that the integrands use, each after those that it uses */
     smc_output *outputs;
+    smc_functional *functionals;
+    smc_update *updates;
 } smc_lowered_form;
+
+/* What lowering must know of the problem. */
+typedef struct smc_frame {
+    uint32_t dimension;
+    uint32_t order; /* which the fields' orders are relative to */
+    bool is_axisymmetric;
+} smc_frame;
 
 /* Lowers the form, each parameter standing for its entry in `parameters`, which may be built of
  * settings, position, and functions given at nodes, cells or points. Messages start
  * "FILE:LINE:COLUMN: ". */
-sumac_status smc_form_lower(const sumac_form *form, uint32_t dimension, const smc_value *parameters,
+sumac_status smc_form_lower(const sumac_form *form, smc_frame frame, const smc_value *parameters,
                             smc_graph *graph, smc_lowered_form *lowered);
 
 /* Accepts a zeroed one. */

@@ -21,13 +21,28 @@ enum { SMC_ZERO = 0, SMC_ONE = 1 };
  * stand for functions have the index SMC_SLOTS * component + slot. */
 enum { SMC_SLOTS = 4 };
 
+/* Marks on a leaf's index. A field's leaf may stand for its first or second derivative in time. On
+ * an interior facet any leaf is the plus side's, unless it has the minus side's mark. */
+enum { SMC_RATES = 3, SMC_RATE_SHIFT = 28, SMC_MINUS_SIDE = 1 << 30 };
+
+static inline uint32_t smc_unmarked(uint32_t index)
+{
+    return index & ((1U << SMC_RATE_SHIFT) - 1);
+}
+
+static inline uint32_t smc_rate_of(uint32_t index)
+{
+    return index >> SMC_RATE_SHIFT & 3;
+}
+
 typedef enum smc_leaf {
     /* What a form is written in. */
     SMC_LEAF_SETTING,  /* a number that the host knows, such as a constant parameter */
     SMC_LEAF_POSITION, /* by axis */
-    SMC_LEAF_NORMAL,   /* by axis */
-    SMC_LEAF_FIELD,    /* the unknown function */
-    SMC_LEAF_TEST,     /* the test function */
+    SMC_LEAF_NORMAL,   /* by axis; out of the cell, or of the plus side, and never marked */
+    SMC_LEAF_DIAMETER, /* the greatest distance between two of the cell's vertices */
+    SMC_LEAF_FIELD,    /* the unknown functions, their components counted through all fields */
+    SMC_LEAF_TEST,     /* their test functions */
     SMC_LEAF_NODAL,    /* a function interpolated from given values at the nodes */
     SMC_LEAF_CELL,     /* a function with a given value in each cell */
     SMC_LEAF_POINT,    /* one with a given value at each quadrature point, and no gradient */

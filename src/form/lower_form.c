@@ -138,15 +138,18 @@ static sumac_status lower_statements(lowering *l, const smc_value *parameters)
     return SUMAC_OK;
 }
 
-sumac_status smc_form_lower(const sumac_form *form, uint32_t dimension, const smc_value *parameters,
+sumac_status smc_form_lower(const sumac_form *form, smc_frame frame, const smc_value *parameters,
                             smc_graph *graph, smc_lowered_form *lowered)
 {
     sumac_status status = SUMAC_OK;
     const smc_syntax *const syntax = form->syntax;
     smc_error *const error = syntax->script.error;
+    const uint32_t dimension = frame.dimension;
     lowering l = {.syntax = syntax, .graph = graph, .lowered = lowered};
     *lowered = (smc_lowered_form){
-        .components = smc_component_count(form->field.rank, dimension),
+        .components = smc_declared_size(&form->fields[0].declared, dimension),
+        .field_count = form->field_count,
+        .first_components = {0, smc_declared_size(&form->fields[0].declared, dimension)},
         .integrand_count = syntax->integral_count,
         .output_count = syntax->output_count,
     };

@@ -16,6 +16,20 @@ typedef struct smc_facet_list {
     smc_facet *facets;
 } smc_facet_list;
 
+/* A facet of two cells. The plus side is the cell of the lower number. Vertex k of the plus side's
+ * facet, in the order of smc_cell_facet(), is vertex `corners >> 2 k & 3` of the minus side's. */
+typedef struct smc_interior_facet {
+    smc_facet sides[2];
+    uint8_t corners;
+} smc_interior_facet;
+
+/* Sorted by the two cells' types, then by the plus side's cell and local facet. Release `facets`
+ * with free(). */
+typedef struct smc_interior_list {
+    size_t count;
+    smc_interior_facet *facets;
+} smc_interior_list;
+
 /* The facets that only one cell has. One that has collapsed to no measure is no facet. */
 sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior);
 

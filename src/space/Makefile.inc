@@ -1,4 +1,4 @@
 libinternal_la_SOURCES += \
-	src/space/numbering.h
-
-libinternal_la_SOURCES += src/space/numbering.c
+	src/space/numbering.c \
+	src/space/numbering.h \
+	src/space/space.h

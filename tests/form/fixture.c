@@ -42,7 +42,8 @@ void fixture_load(fixture *f, const char *name_or_text)
 void fixture_lower(fixture *f, uint32_t dimension)
 {
     smc_lowered_form_release(&f->lowered);
-    tap_require(smc_form_lower(f->form, dimension, f->parameters, f->graph, &f->lowered),
+    tap_require(smc_form_lower(f->form, (smc_frame){.dimension = dimension, .order = 1},
+                               f->parameters, f->graph, &f->lowered),
                 f->context);
 }
 

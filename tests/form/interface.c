@@ -26,8 +26,8 @@ static void test_files(fixture *f)
 {
     static const char good[] = "# \0\nfield w : vector\nparam a\nresidual a * dot(w, test(w))";
     fixture_load(f, write_file("good.form", good, sizeof good - 1));
-    tap_ok(strcmp(f->form->field.name, "w") == 0 && f->form->field.rank == 1 &&
-               f->form->parameter_count == 1,
+    tap_ok(strcmp(f->form->fields[0].declared.name, "w") == 0 &&
+               f->form->fields[0].declared.rank == 1 && f->form->parameter_count == 1,
            "a file is read past a NUL in a comment");
 
     static const char bad[] = "field w : vector\n\0";

@@ -1,0 +1,84 @@
+/* A stage computes, for each of a list of items, element matrices and vectors or values at points,
+ * and stores them. It serves any fields, spaces and domain; whoever runs it does the summing.
+ *
+ * It reads the plan's data arrays. The state and its rates hold a value for each unknown, and nodes
+ * are in the plan's `order`. An item whose geometry or coefficients are not finite sends its (plus)
+ * cell to the plan's `failure`. */
+#ifndef SUMAC_ASSEMBLE_STAGE_H
+#define SUMAC_ASSEMBLE_STAGE_H
+
+#include "assemble/planner.h"
+#include "assemble/regions.h"
+#include "form/terms.h"
+
+/* The cells, or facets of cells, on one side of some items. */
+typedef struct smc_item_side {
+    sumac_cell_type type;
+    uint32_t *cells;   /* indices in the mesh */
+    uint8_t *facets;   /* local; NULL for cells */
+    uint32_t *regions; /* in the items' `regions` */
+} smc_item_side;
+
+/* Items of one domain and one type of cell, or pair of types, in the order of summation. */
+typedef struct smc_items {
+    const smc_regions *regions; /* which also gives the domain */
+    uint32_t count;
+    smc_item_side sides[2]; /* the second is for interior facets */
+    uint8_t *corners;       /* as in smc_interior_facet */
+} smc_items;
+
+/* For each item in turn, a dense matrix row by row, or a vector. A field's unknowns in an item run
+ * by side, by function of its element, and by component. */
+typedef struct smc_stage_block {
+    uint32_t row_field, column_field;
+    uint32_t rows, columns; /* a vector has no columns */
+    uint64_t first;         /* value, within the stage's matrices or its vectors */
+} smc_stage_block;
+
+/* What a stage stores. Pairs of fields with no coupling, and fields with no load, have no block. */
+typedef struct smc_stage_layout {
+    size_t matrix_count, vector_count;
+    smc_stage_block *matrices, *vectors; /* by row field, then by column field */
+    uint64_t matrix_values, vector_values;
+} smc_stage_layout;
+
+typedef struct smc_stage smc_stage;
+
+typedef struct smc_integral_request {
+    const smc_items *items;
+    const smc_rule_terms *terms;
+    bool wants_matrices; /* of all items; else only those of the chosen can be computed */
+    uint32_t chosen_count;
+    const uint32_t *chosen; /* ascending items, whose matrices F needs */
+} smc_integral_request;
+
+/* Builds the kernels, and uploads what they need of the request, which is not kept. */
+sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_request *request,
+                                       smc_stage **stage);
+const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage);
+
+/* Enqueues -R's element vectors, K's element matrices, or both; an empty span is not wanted. With
+ * `chosen_only`, the matrices of other items are left as they are. The bits never depend on what
+ * else is wanted. */
+sumac_status smc_stage_run_integral(const smc_stage *stage, smc_span matrices, bool chosen_only,
+                                    smc_span vectors);
+
+typedef struct smc_values_request {
+    const smc_items *items;
+    uint32_t degree;
+    const smc_expr *values; /* with no test function */
+    uint32_t value_count;
+    /* Stores each value's integral over each item, by value and then by item. Otherwise stores the
+     * values at each point of cells, laid out as the plan's point parameters are, but with
+     * `value_count` at a point. */
+    bool integrates;
+} smc_values_request;
+
+sumac_status smc_stage_create_values(smc_planner *planner, const smc_values_request *request,
+                                     smc_stage **stage);
+sumac_status smc_stage_run_values(const smc_stage *stage, smc_span results);
+
+/* Accepts NULL. */
+void smc_stage_destroy(smc_stage *stage);
+
+#endif

@@ -10,8 +10,8 @@
 typedef struct smc_form_plan smc_form_plan;
 typedef struct smc_planner smc_planner;
 
-/* In the order of ELEMENT_PARAMETERS. Nodes are in the schedule's order, and cells and points in
- * the caller's. The parameters at a place lie side by side. */
+/* The fused arrays are in the order of ELEMENT_PARAMETERS. Nodes are in the schedule's order, and
+ * cells and points in the caller's. The parameters at a place lie side by side. */
 typedef enum smc_data_array {
     SMC_COORDINATES,
     SMC_STATE,
@@ -19,8 +19,17 @@ typedef enum smc_data_array {
     SMC_INCREMENTS, /* g - u where prescribed, else 0 */
     SMC_CELL_PARAMETERS,
     SMC_POINT_PARAMETERS,
+    SMC_RATE,        /* dt(u), laid out as the state; empty, and so zero, if the problem has none */
+    SMC_SECOND_RATE, /* dt(dt(u)), likewise */
     SMC_DATA_ARRAYS,
+    SMC_FUSED_ARRAYS = SMC_RATE,
 } smc_data_array;
+
+/* The state, or its first or second derivative in time. */
+static inline smc_data_array smc_state_array(uint32_t rate)
+{
+    return rate == 0 ? SMC_STATE : rate == 1 ? SMC_RATE : SMC_SECOND_RATE;
+}
 
 typedef struct smc_form_data {
     smc_buffer arrays[SMC_DATA_ARRAYS];

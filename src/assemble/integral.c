@@ -13,7 +13,7 @@
 enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
 
 /* A form's kernel takes the plan's arrays, and then its step's settings, tables and items. */
-enum { ARGUMENT_COUNT = SMC_DATA_ARRAYS + 3 };
+enum { ARGUMENT_COUNT = SMC_FUSED_ARRAYS + 3 };
 
 /* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
 typedef struct batch {
@@ -185,8 +185,8 @@ static sumac_status create_pass(const batch *own, item_list *items, const smc_ke
     const smc_form_plan *const plan = own->planner->plan;
     smc_step *const step = &steps->steps[steps->count++];
     const smc_buffer *arguments[ARGUMENT_COUNT] = {
-        [SMC_DATA_ARRAYS] = &step->settings, &step->tables, &step->items};
-    for (size_t k = 0; k < SMC_DATA_ARRAYS; k++)
+        [SMC_FUSED_ARRAYS] = &step->settings, &step->tables, &step->items};
+    for (size_t k = 0; k < SMC_FUSED_ARRAYS; k++)
         arguments[k] = &plan->data.arrays[k];
     const bool reads_cells = source->tag_kind != SMC_TAG_IS_REGION;
     const bool has_tags = reads_cells || items->by_region || own->facets;

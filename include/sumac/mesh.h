@@ -25,6 +25,16 @@ typedef enum sumac_cell_type {
     SUMAC_CELL_PRISM15 = 14,
     SUMAC_CELL_PRISM18 = 15,
     SUMAC_CELL_PYRAMID5 = 16,
+    SUMAC_CELL_LINE4 = 17,
+    SUMAC_CELL_LINE5 = 18,
+    SUMAC_CELL_TRI10 = 19,
+    SUMAC_CELL_TRI15 = 20,
+    SUMAC_CELL_QUAD16 = 21,
+    SUMAC_CELL_QUAD25 = 22,
+    SUMAC_CELL_TET20 = 23,
+    SUMAC_CELL_TET35 = 24,
+    SUMAC_CELL_HEX64 = 25,
+    SUMAC_CELL_HEX125 = 26,
 } sumac_cell_type;
 
 /* "tet4" and the like; NULL past the last type. */

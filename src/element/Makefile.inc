@@ -11,5 +11,7 @@ libinternal_la_SOURCES += \
 	src/element/children.h \
 	src/element/gauss.c \
 	src/element/gauss.h \
+	src/element/nodes.c \
+	src/element/nodes.h \
 	src/element/quadrature.c \
 	src/element/quadrature.h

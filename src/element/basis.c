@@ -2,6 +2,8 @@
  * products of polynomials in the simplices' barycentric coordinates. */
 #include "element/basis.h"
 
+#include "element/nodes.h"
+
 #include <string.h>
 
 enum { MAX_BARYCENTRIC = 6 };
@@ -95,12 +97,54 @@ static void evaluate_pyramid(const double point[3], double *values, double (*gra
     memcpy(gradients, pyramid_gradients, sizeof pyramid_gradients);
 }
 
+/* A node that is m steps from where a coordinate vanishes has the factor that is 0 at each of the
+ * steps before it: the binomial coefficient (s choose m), with s the coordinate counted in steps.
+ */
+void smc_basis_evaluate_high_order(smc_shape shape, uint32_t order, const double point[3],
+                                   double *values, double (*gradients)[3])
+{
+    barycentric coordinates[MAX_BARYCENTRIC];
+    const uint32_t count = list_coordinates(smc_cell_of(smc_shape_linear_type(shape)), coordinates);
+    /* Scaling first makes a third a whole step again, so that the values at nodes are exact. */
+    const double scaled[3] = {order * point[0], order * point[1], order * point[2]};
+    double factors[MAX_BARYCENTRIC][SMC_MAX_ORDER + 1], slopes[MAX_BARYCENTRIC][SMC_MAX_ORDER + 1];
+    for (uint32_t c = 0; c < count; c++) {
+        coordinates[c].offset *= order;
+        const double s = coordinate_at(&coordinates[c], scaled);
+        factors[c][0] = 1;
+        slopes[c][0] = 0;
+        for (uint32_t m = 0; m < order; m++) {
+            factors[c][m + 1] = factors[c][m] * (s - m) / (m + 1);
+            slopes[c][m + 1] = (slopes[c][m] * (s - m) + factors[c][m] * order) / (m + 1);
+        }
+    }
+    const uint32_t node_count = smc_node_count(shape, order);
+    for (uint32_t node = 0; node < node_count; node++) {
+        const smc_steps steps = smc_node_steps(shape, order, node);
+        const double home[3] = {steps.along[0], steps.along[1], steps.along[2]};
+        double value = 1, gradient[3] = {0};
+        for (uint32_t c = 0; c < count; c++) {
+            const uint32_t m = (uint32_t)coordinate_at(&coordinates[c], home);
+            for (uint32_t d = 0; d < 3; d++)
+                gradient[d] =
+                    gradient[d] * factors[c][m] + value * slopes[c][m] * coordinates[c].slope[d];
+            value *= factors[c][m];
+        }
+        values[node] = value;
+        memcpy(gradients[node], gradient, sizeof gradient);
+    }
+}
+
 void smc_basis_evaluate(sumac_cell_type type, const double point[3], double *values,
                         double (*gradients)[3])
 {
     const smc_cell *const cell = smc_cell_of(type);
     if (cell->shape == SMC_PYRAMID) {
         evaluate_pyramid(point, values, gradients);
+        return;
+    }
+    if (cell->order > 2) {
+        smc_basis_evaluate_high_order(cell->shape, cell->order, point, values, gradients);
         return;
     }
     const bool is_complete = cell->node_count == smc_lattice_size(cell->shape);

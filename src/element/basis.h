@@ -9,4 +9,8 @@
 void smc_basis_evaluate(sumac_cell_type type, const double point[3], double *values,
                         double (*gradients)[3]);
 
+/* The same for a full element of order 3 or more, which need not be a cell type. */
+void smc_basis_evaluate_high_order(smc_shape shape, uint32_t order, const double point[3],
+                                   double *values, double (*gradients)[3]);
+
 #endif

@@ -20,17 +20,28 @@ static const smc_cell cells[SMC_CELL_TYPES] = {
     [SUMAC_CELL_PRISM15] = {"prism15", SMC_PRISM, 3, 2, 15, 6, 5, false},
     [SUMAC_CELL_PRISM18] = {"prism18", SMC_PRISM, 3, 2, 18, 6, 5, false},
     [SUMAC_CELL_PYRAMID5] = {"pyramid5", SMC_PYRAMID, 3, 1, 5, 5, 5, false},
+    [SUMAC_CELL_LINE4] = {"line4", SMC_LINE, 1, 3, 4, 2, 2, true},
+    [SUMAC_CELL_LINE5] = {"line5", SMC_LINE, 1, 4, 5, 2, 2, true},
+    [SUMAC_CELL_TRI10] = {"tri10", SMC_TRIANGLE, 2, 3, 10, 3, 3, true},
+    [SUMAC_CELL_TRI15] = {"tri15", SMC_TRIANGLE, 2, 4, 15, 3, 3, true},
+    [SUMAC_CELL_QUAD16] = {"quad16", SMC_QUADRILATERAL, 2, 3, 16, 4, 4, false},
+    [SUMAC_CELL_QUAD25] = {"quad25", SMC_QUADRILATERAL, 2, 4, 25, 4, 4, false},
+    [SUMAC_CELL_TET20] = {"tet20", SMC_TETRAHEDRON, 3, 3, 20, 4, 4, true},
+    [SUMAC_CELL_TET35] = {"tet35", SMC_TETRAHEDRON, 3, 4, 35, 4, 4, true},
+    [SUMAC_CELL_HEX64] = {"hex64", SMC_HEXAHEDRON, 3, 3, 64, 8, 6, false},
+    [SUMAC_CELL_HEX125] = {"hex125", SMC_HEXAHEDRON, 3, 4, 125, 8, 6, false},
 };
 
 typedef struct shape_facet {
     smc_shape shape;
-    uint8_t points[SMC_MAX_FACET_NODES]; /* the cell's lattice points, in the facet's order */
+    uint8_t vertices[4];
 } shape_facet;
 
 typedef struct shape_table {
     sumac_cell_type linear_type;
     uint8_t vertices[SMC_MAX_CELL_VERTICES][3];
-    const char *lattice[SMC_MAX_CELL_NODES + 1]; /* each point's vertices, as digits */
+    /* Each point's vertices, as digits. An edge's nodes run from its first vertex to its second. */
+    const char *lattice[SMC_MAX_LATTICE_POINTS + 1];
     shape_facet facets[SMC_MAX_CELL_FACETS];
 } shape_table;
 
@@ -45,53 +56,53 @@ static const shape_table shapes[] = {
     [SMC_TRIANGLE] = {
         SUMAC_CELL_TRI3,
         {{0, 0}, {1, 0}, {0, 1}},
-        {"0", "1", "2", "01", "12", "02"},
-        {{SMC_LINE, {0, 1, 3}}, {SMC_LINE, {1, 2, 4}}, {SMC_LINE, {2, 0, 5}}}},
+        {"0", "1", "2", "01", "12", "20"},
+        {{SMC_LINE, {0, 1}}, {SMC_LINE, {1, 2}}, {SMC_LINE, {2, 0}}}},
     [SMC_QUADRILATERAL] = {
         SUMAC_CELL_QUAD4,
         {{0, 0}, {1, 0}, {1, 1}, {0, 1}},
-        {"0", "1", "2", "3", "01", "12", "23", "03", "0123"},
-        {{SMC_LINE, {0, 1, 4}}, {SMC_LINE, {1, 2, 5}},
-         {SMC_LINE, {2, 3, 6}}, {SMC_LINE, {3, 0, 7}}}},
+        {"0", "1", "2", "3", "01", "12", "23", "30", "0123"},
+        {{SMC_LINE, {0, 1}}, {SMC_LINE, {1, 2}},
+         {SMC_LINE, {2, 3}}, {SMC_LINE, {3, 0}}}},
     [SMC_TETRAHEDRON] = {
         SUMAC_CELL_TET4,
         {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-        {"0", "1", "2", "3", "01", "12", "02", "03", "23", "13"},
-        {{SMC_TRIANGLE, {0, 2, 1, 6, 5, 4}},
-         {SMC_TRIANGLE, {0, 1, 3, 4, 9, 7}},
-         {SMC_TRIANGLE, {0, 3, 2, 7, 8, 6}},
-         {SMC_TRIANGLE, {3, 1, 2, 9, 5, 8}}}},
+        {"0", "1", "2", "3", "01", "12", "20", "30", "32", "31"},
+        {{SMC_TRIANGLE, {0, 2, 1}},
+         {SMC_TRIANGLE, {0, 1, 3}},
+         {SMC_TRIANGLE, {0, 3, 2}},
+         {SMC_TRIANGLE, {3, 1, 2}}}},
     [SMC_HEXAHEDRON] = {
         SUMAC_CELL_HEX8,
         {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {1, 1, 1}, {0, 1, 1}},
         {"0", "1", "2", "3", "4", "5", "6", "7",
          "01", "03", "04", "12", "15", "23", "26", "37", "45", "47", "56", "67",
          "0123", "0145", "0347", "1256", "2367", "4567", "01234567"},
-        {{SMC_QUADRILATERAL, {0, 3, 2, 1, 9, 13, 11, 8, 20}},
-         {SMC_QUADRILATERAL, {0, 1, 5, 4, 8, 12, 16, 10, 21}},
-         {SMC_QUADRILATERAL, {0, 4, 7, 3, 10, 17, 15, 9, 22}},
-         {SMC_QUADRILATERAL, {1, 2, 6, 5, 11, 14, 18, 12, 23}},
-         {SMC_QUADRILATERAL, {2, 3, 7, 6, 13, 15, 19, 14, 24}},
-         {SMC_QUADRILATERAL, {4, 5, 6, 7, 16, 18, 19, 17, 25}}}},
+        {{SMC_QUADRILATERAL, {0, 3, 2, 1}},
+         {SMC_QUADRILATERAL, {0, 1, 5, 4}},
+         {SMC_QUADRILATERAL, {0, 4, 7, 3}},
+         {SMC_QUADRILATERAL, {1, 2, 6, 5}},
+         {SMC_QUADRILATERAL, {2, 3, 7, 6}},
+         {SMC_QUADRILATERAL, {4, 5, 6, 7}}}},
     [SMC_PRISM] = {
         SUMAC_CELL_PRISM6,
         {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 0, 1}, {0, 1, 1}},
         {"0", "1", "2", "3", "4", "5", "01", "02", "03", "12", "14", "25", "34", "35", "45",
          "0134", "0235", "1245"},
-        {{SMC_TRIANGLE, {0, 2, 1, 7, 9, 6}},
-         {SMC_TRIANGLE, {3, 4, 5, 12, 14, 13}},
-         {SMC_QUADRILATERAL, {0, 1, 4, 3, 6, 10, 12, 8, 15}},
-         {SMC_QUADRILATERAL, {0, 3, 5, 2, 8, 13, 11, 7, 16}},
-         {SMC_QUADRILATERAL, {1, 2, 5, 4, 9, 11, 14, 10, 17}}}},
+        {{SMC_TRIANGLE, {0, 2, 1}},
+         {SMC_TRIANGLE, {3, 4, 5}},
+         {SMC_QUADRILATERAL, {0, 1, 4, 3}},
+         {SMC_QUADRILATERAL, {0, 3, 5, 2}},
+         {SMC_QUADRILATERAL, {1, 2, 5, 4}}}},
     [SMC_PYRAMID] = {
         SUMAC_CELL_PYRAMID5,
         {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0, 0, 1}},
         {"0", "1", "2", "3", "4", "01", "03", "04", "12", "14", "23", "24", "34", "0123"},
-        {{SMC_TRIANGLE, {0, 1, 4, 5, 9, 7}},
-         {SMC_TRIANGLE, {3, 0, 4, 6, 7, 12}},
-         {SMC_TRIANGLE, {1, 2, 4, 8, 11, 9}},
-         {SMC_TRIANGLE, {2, 3, 4, 10, 12, 11}},
-         {SMC_QUADRILATERAL, {0, 3, 2, 1, 6, 10, 8, 5, 13}}}},
+        {{SMC_TRIANGLE, {0, 1, 4}},
+         {SMC_TRIANGLE, {3, 0, 4}},
+         {SMC_TRIANGLE, {1, 2, 4}},
+         {SMC_TRIANGLE, {2, 3, 4}},
+         {SMC_QUADRILATERAL, {0, 3, 2, 1}}}},
 };
 /* clang-format on */
 
@@ -115,19 +126,26 @@ int32_t sumac_cell_type_node_count(sumac_cell_type type)
     return (uint32_t)type < SMC_CELL_TYPES ? (int32_t)cells[type].node_count : -1;
 }
 
-sumac_cell_type smc_cell_facet(sumac_cell_type type, uint32_t facet, uint32_t *nodes)
+smc_shape smc_shape_facet(smc_shape shape, uint32_t facet, const uint8_t **vertices)
 {
-    const shape_facet *const side = &shapes[cells[type].shape].facets[facet];
-    const uint32_t size = smc_lattice_size(side->shape);
-    uint32_t count = 0;
-    for (; count < size && side->points[count] < cells[type].node_count; count++)
-        nodes[count] = side->points[count];
+    *vertices = shapes[shape].facets[facet].vertices;
+    return shapes[shape].facets[facet].shape;
+}
 
-    /* The types of a shape follow one another, by their count of nodes. */
-    sumac_cell_type facet_type = shapes[side->shape].linear_type;
-    while (cells[facet_type].node_count < count)
-        facet_type++;
-    return facet_type;
+bool smc_shape_edge(smc_shape shape, uint32_t edge, uint32_t ends[2])
+{
+    const uint32_t vertex_count = cells[shapes[shape].linear_type].vertex_count;
+    const char *const digits = shapes[shape].lattice[vertex_count + edge];
+    if (!digits || digits[2])
+        return false;
+    ends[0] = (uint32_t)(digits[0] - '0');
+    ends[1] = (uint32_t)(digits[1] - '0');
+    return true;
+}
+
+const uint8_t *smc_shape_vertex(smc_shape shape, uint32_t vertex)
+{
+    return shapes[shape].vertices[vertex];
 }
 
 sumac_cell_type smc_shape_linear_type(smc_shape shape)

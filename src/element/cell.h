@@ -7,14 +7,16 @@
 #include <stdbool.h>
 #include <sumac.h>
 
-#define SMC_LAST_CELL_TYPE SUMAC_CELL_PYRAMID5
+#define SMC_LAST_CELL_TYPE SUMAC_CELL_HEX125
 
 enum {
     SMC_CELL_TYPES = SMC_LAST_CELL_TYPE + 1,
-    SMC_MAX_CELL_NODES = 27,
+    SMC_MAX_ORDER = 4,
+    SMC_MAX_CELL_NODES = 125,
     SMC_MAX_CELL_VERTICES = 8,
     SMC_MAX_CELL_FACETS = 6,
-    SMC_MAX_FACET_NODES = 9,
+    SMC_MAX_FACET_NODES = 25,
+    SMC_MAX_LATTICE_POINTS = 27, /* also the most nodes of a type of order 1 or 2 */
 };
 
 typedef enum smc_shape {
@@ -42,11 +44,23 @@ const smc_cell *smc_cell_of(sumac_cell_type type);
  * runs anticlockwise as seen from outside. */
 sumac_cell_type smc_cell_facet(sumac_cell_type type, uint32_t facet, uint32_t *nodes);
 
+/* Where a node lies in the reference cell. */
+void smc_cell_node(sumac_cell_type type, uint32_t node, double point[3]);
+
+/* A vertex's three coordinates. */
+const uint8_t *smc_shape_vertex(smc_shape shape, uint32_t vertex);
+
+/* An edge's vertices. To be called on edges 0, 1, ... until it returns false. */
+bool smc_shape_edge(smc_shape shape, uint32_t edge, uint32_t ends[2]);
+
+/* A facet's shape and vertices. */
+smc_shape smc_shape_facet(smc_shape shape, uint32_t facet, const uint8_t **vertices);
+
 /* The first-order type of a shape. */
 sumac_cell_type smc_shape_linear_type(smc_shape shape);
 
 /* A shape's lattice is its vertices, then the middles of its edges, of its quadrilaterals and, in a
- * hexahedron, of the cell. The nodes of each type are the first points of its shape's lattice. */
+ * hexahedron, of the cell. The nodes of a type of order 1 or 2 are its first points. */
 uint32_t smc_lattice_size(smc_shape shape);
 void smc_lattice_point(smc_shape shape, uint32_t index, double point[3]);
 

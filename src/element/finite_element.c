@@ -1,6 +1,7 @@
 #include "element/finite_element.h"
 
 #include "element/basis.h"
+#include "element/nodes.h"
 
 #include <inttypes.h>
 
@@ -21,6 +22,10 @@ sumac_status smc_finite_element_lagrange(smc_shape shape, uint32_t order,
             cell->node_count > element->function_count)
             *element = smc_finite_element_of(type);
     }
+    if (shape == SMC_PRISM && order > 2 && order <= SMC_MAX_ORDER) {
+        element->order = order;
+        element->function_count = smc_node_count(shape, order);
+    }
     if (element->order == order)
         return SUMAC_OK;
     return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
@@ -31,26 +36,25 @@ sumac_status smc_finite_element_lagrange(smc_shape shape, uint32_t order,
 void smc_finite_element_evaluate(const smc_finite_element *element, const double point[3],
                                  double *values, double (*gradients)[3])
 {
-    if (element->order > 0) {
+    if (element->order > 2) {
+        smc_basis_evaluate_high_order(element->shape, element->order, point, values, gradients);
+    } else if (element->order > 0) {
         smc_basis_evaluate(element->type, point, values, gradients);
-        return;
+    } else {
+        values[0] = 1;
+        gradients[0][0] = gradients[0][1] = gradients[0][2] = 0;
     }
-    values[0] = 1;
-    gradients[0][0] = gradients[0][1] = gradients[0][2] = 0;
 }
 
 uint32_t smc_finite_element_weights(const smc_finite_element *element, uint32_t function,
                                     uint32_t weights[SMC_MAX_CELL_VERTICES])
 {
+    if (element->order > 0)
+        return smc_node_weights(element->shape, element->order, function, weights);
     const uint32_t vertex_count = smc_cell_of(smc_shape_linear_type(element->shape))->vertex_count;
-    const uint32_t vertices = element->order > 0 ? smc_lattice_vertices(element->shape, function)
-                                                 : (1U << vertex_count) - 1;
-    uint32_t sum = 0;
-    for (uint32_t k = 0; k < SMC_MAX_CELL_VERTICES; k++) {
-        weights[k] = vertices >> k & 1;
-        sum += weights[k];
-    }
-    return sum;
+    for (uint32_t k = 0; k < SMC_MAX_CELL_VERTICES; k++)
+        weights[k] = k < vertex_count;
+    return vertex_count;
 }
 
 void smc_finite_element_node(const smc_finite_element *element, uint32_t function, double point[3])

@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "element/cell.h"
 
-enum { SMC_MAX_ORDER = 4 };
-
 /* A family fixes what an unknown means, and how a function is mapped to a cell in space. */
 typedef enum smc_family { SMC_LAGRANGE } smc_family;
 
@@ -14,7 +12,9 @@ typedef struct smc_finite_element {
     smc_family family;
     smc_shape shape;
     uint32_t order, function_count;
-    sumac_cell_type type; /* whose nodes it has; at order 0 the point, placed at the centre */
+    /* Whose nodes it has, or else the point: at order 0, whose one node is at the centre, and on
+     * prisms of order 3 and 4. */
+    sumac_cell_type type;
 } smc_finite_element;
 
 /* The one that describes a type's geometry. */
@@ -30,7 +30,7 @@ void smc_finite_element_evaluate(const smc_finite_element *element, const double
                                  double *values, double (*gradients)[3]);
 
 /* A function's node as a mean of the cell's vertices, with whole weights; returns their sum. Cells
- * that share the node give its vertices the same ratios, however they are turned. */
+ * that share the node give its vertices the same weights, however they are turned. */
 uint32_t smc_finite_element_weights(const smc_finite_element *element, uint32_t function,
                                     uint32_t weights[SMC_MAX_CELL_VERTICES]);
 void smc_finite_element_node(const smc_finite_element *element, uint32_t function, double point[3]);

@@ -8,7 +8,10 @@ static const int32_t cell_numbers[SMC_CELL_TYPES] = {
     [SUMAC_CELL_QUAD8] = 16,   [SUMAC_CELL_QUAD9] = 10,   [SUMAC_CELL_TET4] = 4,
     [SUMAC_CELL_TET10] = 11,   [SUMAC_CELL_HEX8] = 5,     [SUMAC_CELL_HEX20] = 17,
     [SUMAC_CELL_HEX27] = 12,   [SUMAC_CELL_PRISM6] = 6,   [SUMAC_CELL_PRISM15] = 18,
-    [SUMAC_CELL_PRISM18] = 13, [SUMAC_CELL_PYRAMID5] = 7,
+    [SUMAC_CELL_PRISM18] = 13, [SUMAC_CELL_PYRAMID5] = 7, [SUMAC_CELL_LINE4] = 26,
+    [SUMAC_CELL_LINE5] = 27,   [SUMAC_CELL_TRI10] = 21,   [SUMAC_CELL_TRI15] = 23,
+    [SUMAC_CELL_QUAD16] = 36,  [SUMAC_CELL_QUAD25] = 37,  [SUMAC_CELL_TET20] = 29,
+    [SUMAC_CELL_TET35] = 30,   [SUMAC_CELL_HEX64] = 92,   [SUMAC_CELL_HEX125] = 93,
 };
 
 enum { MAX_RUN = 14 };
@@ -20,19 +23,19 @@ static const struct {
     int32_t first_number;
     uint16_t node_counts[MAX_RUN];
 } other_types[] = {
-    {"line", 1, 26, {4, 5, 6}},
+    {"line", 1, 28, {6}},
     {"line", 1, 62, {7, 8, 9, 10, 11}},
-    {"tri", 2, 20, {9, 10, 12, 15, 15, 21}},
+    {"tri", 2, 20, {9, 0, 12, 0, 15, 21}},
     {"tri", 2, 42, {28, 36, 45, 55, 66}},
     {"tri", 2, 52, {18, 21, 24, 27, 30}},
-    {"quad", 2, 36, {16, 25, 36, 12, 16, 20}},
+    {"quad", 2, 38, {36, 12, 16, 20}},
     {"quad", 2, 47, {49, 64, 81, 100, 121}},
     {"quad", 2, 57, {24, 28, 32, 36, 40}},
-    {"tet", 3, 29, {20, 35, 56, 22, 28}},
+    {"tet", 3, 31, {56, 22, 28}},
     {"tet", 3, 71, {84, 120, 165, 220, 286}},
     {"tet", 3, 79, {34, 40, 46, 52, 58}},
     {"tet", 3, 137, {16}},
-    {"hex", 3, 92, {64, 125, 216, 343, 512, 729, 1000, 32, 44, 56, 68, 80, 92, 104}},
+    {"hex", 3, 94, {216, 343, 512, 729, 1000, 32, 44, 56, 68, 80, 92, 104}},
     {"prism", 3, 90, {40, 75}},
     {"prism", 3, 106, {126, 196, 288, 405, 550, 24, 33, 42, 51, 60, 69, 78}},
     {"pyramid", 3, 14, {14}},

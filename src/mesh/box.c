@@ -228,6 +228,8 @@ static sumac_status fill_mesh(const grid *box, const double *counts, sumac_mesh 
 static sumac_status check_request(sumac_cell_type type, const int64_t *divisions, smc_error *error)
 {
     SMC_CHECK(smc_check_cell_type(type, error));
+    if (smc_cell_of(type)->order > 2)
+        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED, "no box of order 3 or 4 yet");
     if (type == SUMAC_CELL_POINT)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "a box cannot be made of points");
     for (uint32_t d = 0; d < smc_cell_of(type)->dimension; d++)

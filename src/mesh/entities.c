@@ -238,7 +238,7 @@ static sumac_status list_uses(const star_walk *walk, star_scratch *scratch, smc_
 {
     const smc_star_index *const index = walk->index;
     const size_t begin = index->starts[star->vertex], end = index->starts[star->vertex + 1];
-    const size_t most = (end - begin) * SMC_MAX_CELL_NODES;
+    const size_t most = (end - begin) * SMC_MAX_LATTICE_POINTS;
     if (most > INT32_MAX)
         return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED, "%zu cells meet at one node", end - begin);
     SMC_CHECK(SMC_RESERVE(error, scratch->uses, scratch->use_capacity, most));

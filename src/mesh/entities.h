@@ -30,7 +30,7 @@ typedef struct smc_entity_source {
     uint32_t count, width;
     const uint32_t *nodes; /* `width` for each element; only the vertices are read */
     uint32_t local_count;
-    smc_corners locals[SMC_MAX_CELL_NODES];
+    smc_corners locals[SMC_MAX_LATTICE_POINTS];
 } smc_entity_source;
 
 /* One element's hold on an entity. */

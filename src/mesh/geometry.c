@@ -269,6 +269,8 @@ sumac_status smc_mesh_check_cells(const sumac_mesh *mesh)
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (sumac_mesh_type_count(mesh, type) == 0)
             continue;
+        if (smc_cell_of(type)->order > 2)
+            SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED, "no cells of order 3 or 4 yet"));
         prepare_block(check, type);
         SMC_TRY(smc_parallel_for(check->block->count, GRAIN, check_range, check, error));
     }

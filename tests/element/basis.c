@@ -23,7 +23,7 @@ static bool is_nodal(sumac_cell_type type)
     bool holds = true;
     for (uint32_t b = 0; b < cell->node_count; b++) {
         double point[3];
-        smc_lattice_point(cell->shape, b, point);
+        smc_cell_node(type, b, point);
         const table at = evaluate(type, point);
         for (uint32_t a = 0; a < cell->node_count; a++)
             holds &= at.values[a] == (a == b) &&
@@ -58,7 +58,7 @@ static bool is_in_space(const smc_cell *cell, uint32_t i, uint32_t j, uint32_t k
         return false;
     if (cell->is_simplex || cell->shape == SMC_PYRAMID)
         return i + j + k <= cell->order;
-    const bool is_complete = cell->node_count == smc_lattice_size(cell->shape);
+    const bool is_complete = cell->node_count >= smc_lattice_size(cell->shape);
     if (cell->shape == SMC_PRISM)
         return i + j <= cell->order && (is_complete || i + j + k < 4);
     return is_complete || (i == 2) + (j == 2) + (k == 2) <= 1;
@@ -74,11 +74,11 @@ static bool spans_its_space(sumac_cell_type type)
     const smc_cell *const cell = smc_cell_of(type);
     const table at = evaluate(type, inside);
     uint32_t reproduced = cell->shape == SMC_PYRAMID;
-    for (uint32_t powers = 0; powers < 27; powers++) {
-        const uint32_t i = powers % 3, j = powers / 3 % 3, k = powers / 9;
+    for (uint32_t powers = 0; powers < 125; powers++) {
+        const uint32_t i = powers % 5, j = powers / 5 % 5, k = powers / 25;
         double sum = 0, node[3];
         for (uint32_t a = 0; a < cell->node_count; a++) {
-            smc_lattice_point(cell->shape, a, node);
+            smc_cell_node(type, a, node);
             sum += at.values[a] * monomial(node, i, j, k);
         }
         reproduced += is_in_space(cell, i, j, k) && fabs(sum - monomial(inside, i, j, k)) < 1e-15;
@@ -94,7 +94,7 @@ static double trace_error(sumac_cell_type type, uint32_t facet)
     const table on_side = evaluate(side, inside);
     double point[3] = {0}, node[3], expected[SMC_MAX_CELL_NODES] = {0}, error = 0;
     for (uint32_t a = 0; a < smc_cell_of(side)->node_count; a++) {
-        smc_lattice_point(smc_cell_of(type)->shape, nodes[a], node);
+        smc_cell_node(type, nodes[a], node);
         for (uint32_t d = 0; d < 3; d++)
             point[d] += on_side.values[a] * node[d];
         expected[nodes[a]] = on_side.values[a];

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* The nodes as Gmsh's getElementProperties() places them, moved to Sumac's cells and doubled. */
+/* The nodes as Gmsh's getElementProperties() places them, moved to Sumac's cells and counted in
+ * halves, thirds or quarters. */
 static const char *const gmsh_nodes[SMC_CELL_TYPES] = {
     [SUMAC_CELL_LINE2] = "0 2",
     [SUMAC_CELL_LINE3] = "0 2 1",
@@ -28,6 +29,28 @@ static const char *const gmsh_nodes[SMC_CELL_TYPES] = {
     [SUMAC_CELL_PRISM18] =
         "000 200 020 002 202 022 100 010 001 110 201 021 102 012 112 101 011 111",
     [SUMAC_CELL_PYRAMID5] = "000 200 220 020 002",
+    [SUMAC_CELL_LINE4] = "0 3 1 2",
+    [SUMAC_CELL_LINE5] = "0 4 1 2 3",
+    [SUMAC_CELL_TRI10] = "00 30 03 10 20 21 12 02 01 11",
+    [SUMAC_CELL_TRI15] = "00 40 04 10 20 30 31 22 13 03 02 01 11 21 12",
+    [SUMAC_CELL_QUAD16] = "00 30 33 03 10 20 31 32 23 13 02 01 11 21 22 12",
+    [SUMAC_CELL_QUAD25] =
+        "00 40 44 04 10 20 30 41 42 43 34 24 14 03 02 01 11 31 33 13 21 32 23 12 22",
+    [SUMAC_CELL_TET20] =
+        "000 300 030 003 100 200 210 120 020 010 002 001 012 021 102 201 110 101 011 111",
+    [SUMAC_CELL_TET35] = ("000 400 040 004 100 200 300 310 220 130 030 020 010 003 002 001 013 022 "
+                          "031 103 202 301 110 120 210 101 201 102 011 012 021 112 211 121 111"),
+    [SUMAC_CELL_HEX64] =
+        ("000 300 330 030 003 303 333 033 100 200 010 020 001 002 310 320 301 302 230 130 331 332 "
+         "031 032 103 203 013 023 313 323 233 133 110 120 220 210 101 201 202 102 011 012 022 021 "
+         "311 321 322 312 231 131 132 232 113 213 223 123 111 211 221 121 112 212 222 122"),
+    [SUMAC_CELL_HEX125] =
+        ("000 400 440 040 004 404 444 044 100 200 300 010 020 030 001 002 003 410 420 430 401 402 "
+         "403 340 240 140 441 442 443 041 042 043 104 204 304 014 024 034 414 424 434 344 244 144 "
+         "110 130 330 310 120 230 320 210 220 101 301 303 103 201 302 203 102 202 011 013 033 031 "
+         "012 023 032 021 022 411 431 433 413 421 432 423 412 422 341 141 143 343 241 142 243 342 "
+         "242 114 314 334 134 214 324 234 124 224 111 311 331 131 113 313 333 133 211 121 112 321 "
+         "312 231 332 132 213 123 323 233 221 212 122 322 232 223 222"),
 };
 
 static bool follows_gmsh(sumac_cell_type type)
@@ -37,10 +60,10 @@ static bool follows_gmsh(sumac_cell_type type)
     bool agrees = strlen(gmsh_nodes[type]) + 1 == cell->node_count * width;
     for (uint32_t a = 0; agrees && a < cell->node_count; a++) {
         double point[3];
-        smc_lattice_point(cell->shape, a, point);
+        smc_cell_node(type, a, point);
         for (uint32_t d = 0; d < 3; d++)
-            agrees &=
-                2 * point[d] == (d < cell->dimension ? gmsh_nodes[type][a * width + d] - '0' : 0);
+            agrees &= fmax(2, cell->order) * point[d] ==
+                      (d < cell->dimension ? gmsh_nodes[type][a * width + d] - '0' : 0);
     }
     return agrees;
 }
@@ -67,17 +90,19 @@ static bool has_facet_in_its_own_order(sumac_cell_type type, uint32_t facet)
 {
     const smc_cell *const cell = smc_cell_of(type);
     uint32_t nodes[SMC_MAX_FACET_NODES];
-    const smc_cell *const side = smc_cell_of(smc_cell_facet(type, facet, nodes));
+    const sumac_cell_type side_type = smc_cell_facet(type, facet, nodes);
+    const smc_cell *const side = smc_cell_of(side_type);
     bool agrees = side->dimension + 1 == cell->dimension &&
                   (side->dimension == 0 || side->order == cell->order);
     for (uint32_t a = 0; a < side->node_count; a++) {
         double own[3], image[3], expected[3], jacobian[3][3];
-        smc_lattice_point(side->shape, a, own);
+        smc_cell_node(side_type, a, own);
         map_point(cell->shape, smc_shape_linear_type(side->shape), nodes, own, image, jacobian);
-        smc_lattice_point(cell->shape, nodes[a], expected);
+        smc_cell_node(type, nodes[a], expected);
         agrees &= nodes[a] < cell->node_count;
         for (uint32_t d = 0; d < 3; d++)
-            agrees &= image[d] == expected[d];
+            agrees &= fabs(image[d] - expected[d]) <=
+                      (cell->order == 3 ? 1e-15 : 0) /* thirds are rounded */;
     }
     return agrees;
 }

@@ -75,10 +75,10 @@ const smc_builtin smc_values[] = {
     {0},
 };
 
-const smc_builtin *smc_find_builtin(const smc_builtin *table, smc_span name)
+const smc_builtin *smc_find_builtin(const smc_builtin *table, smc_excerpt name)
 {
     for (; table->name; table++)
-        if (smc_span_is(name, table->name))
+        if (smc_excerpt_is(name, table->name))
             return table;
     return NULL;
 }

@@ -66,7 +66,7 @@ struct smc_builtin {
 extern const smc_builtin smc_operators[], smc_functions[], smc_values[];
 
 /* NULL if the table has no such name. */
-const smc_builtin *smc_find_builtin(const smc_builtin *table, smc_span name);
+const smc_builtin *smc_find_builtin(const smc_builtin *table, smc_excerpt name);
 
 /* Refuses the shapes of the first two arguments, saying what the built-in needs instead. */
 void smc_report_shapes(const smc_call *call, const char *needs);

@@ -7,8 +7,9 @@
 #include "form/graph.h"
 #include "form/tensor.h"
 
-/* Fields and parameters are scalars, vectors or matrices (rank 0, 1 or 2) of the space's size. */
-enum { SMC_MAX_COMPONENTS = 9 };
+/* Fields and parameters are scalars, vectors or matrices (rank 0, 1 or 2) of the space's size,
+ * or of a stated one. */
+enum { SMC_MAX_COMPONENTS = SMC_MAX_EXTENT * SMC_MAX_EXTENT };
 
 static inline uint32_t smc_component_count(uint32_t rank, uint32_t dimension)
 {
@@ -24,8 +25,9 @@ typedef struct smc_declaration {
     const char *name;
     uint32_t rank;
     bool has_default;
-    uint32_t symbol; /* in the syntax */
-    uint32_t extent; /* of each index, or 0 for the dimension of the space */
+    uint32_t symbol;    /* in the syntax */
+    bool has_extent;    /* else each index runs over the axes of the space */
+    uint8_t extents[3]; /* of each index in 1D, 2D and 3D; 0 where lowering refuses it */
     /* A parameter that lives at the quadrature points, and that an accepted step updates. */
     bool is_history;
     /* A parameter with no name in the text: 1 in the group that integrals are restricted to. */
@@ -35,7 +37,8 @@ typedef struct smc_declaration {
 static inline smc_tensor_shape smc_declared_shape(const smc_declaration *declared,
                                                   uint32_t dimension)
 {
-    return smc_space_shape(declared->rank, declared->extent ? declared->extent : dimension);
+    return smc_space_shape(declared->rank,
+                           declared->has_extent ? declared->extents[dimension - 1] : dimension);
 }
 
 static inline uint32_t smc_declared_size(const smc_declaration *declared, uint32_t dimension)
@@ -76,13 +79,21 @@ struct sumac_form {
 /* Returns its argument; sumac_form_destroy() drops the reference. */
 sumac_form *smc_form_retain(sumac_form *form);
 
-/* Lowers a parameter's default, which is an expression of position alone. */
+/* Lowers a parameter's default, which is an expression of position and time. */
 sumac_status smc_form_lower_default(const sumac_form *form, uint32_t parameter, uint32_t dimension,
                                     smc_graph *graph, smc_value *value);
 
-/* Lowers a user's expression of position to `rank`. The scalar 0 stands for any zero; a vector may
- * have three components in fewer dimensions if the extra ones are 0. x, y and z are
- * SMC_LEAF_POSITION in any dimension. A message starts with "column N: ". */
+typedef enum smc_variables { SMC_OF_POSITION, SMC_OF_POSITION_AND_TIME } smc_variables;
+
+/* Lowers a user's expression to `shape`. The scalar 0 stands for any zero; a vector of the space
+ * may have three components in fewer dimensions if the extra ones are 0. x, y and z are
+ * SMC_LEAF_POSITION in any dimension, and t is the setting SMC_SETTING_TIME. A message starts with
+ * "column N: ". */
+sumac_status smc_lower_value(const char *text, smc_tensor_shape shape, uint32_t dimension,
+                             smc_variables variables, smc_graph *graph, smc_value *value,
+                             smc_error *error);
+
+/* The same for an expression of position that has the size of the space. */
 sumac_status smc_lower_expression(const char *text, uint32_t rank, uint32_t dimension,
                                   smc_graph *graph, smc_value *value, smc_error *error);
 
@@ -113,7 +124,7 @@ typedef struct smc_integrand {
 
 /* A scalar of a named expression, kept so that a bad value can be traced to its line. */
 typedef struct smc_named_value {
-    const char *name;
+    const char *name, *file;
     uint32_t line;
     smc_expr value;
 } smc_named_value;

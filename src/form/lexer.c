@@ -40,7 +40,7 @@ static const struct {
     {"\\", "'\\'; a statement continues by itself inside brackets or after an operator"},
 };
 
-bool smc_span_is(smc_span span, const char *text)
+bool smc_excerpt_is(smc_excerpt span, const char *text)
 {
     return strncmp(span.text, text, (size_t)span.length) == 0 && text[span.length] == '\0';
 }

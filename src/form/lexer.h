@@ -17,7 +17,7 @@ typedef enum smc_token_kind {
 
 typedef struct smc_token {
     smc_token_kind kind;
-    smc_span span;
+    smc_excerpt span;
     smc_place place;
     double number;
 } smc_token;
@@ -34,11 +34,11 @@ typedef struct smc_lexer {
 sumac_status smc_lexer_start(smc_lexer *lexer, const smc_script *script);
 sumac_status smc_lexer_advance(smc_lexer *lexer);
 
-bool smc_span_is(smc_span span, const char *text);
+bool smc_excerpt_is(smc_excerpt span, const char *text);
 
 static inline bool smc_lexer_is_at(const smc_lexer *lexer, const char *text)
 {
-    return smc_span_is(lexer->token.span, text);
+    return smc_excerpt_is(lexer->token.span, text);
 }
 
 /* Records "expected WHAT, but found" the current token. */

@@ -34,10 +34,11 @@ done:
     return status;
 }
 
-static sumac_status fit_to_rank(const smc_script *script, const smc_operand *operand, uint32_t rank,
-                                uint32_t dimension, smc_value *value)
+static sumac_status fit_to_shape(const smc_script *script, const smc_operand *operand,
+                                 smc_tensor_shape wanted, uint32_t dimension, smc_value *value)
 {
-    const smc_tensor_shape given = operand->tensor.shape, wanted = smc_space_shape(rank, dimension);
+    const smc_tensor_shape given = operand->tensor.shape;
+    const uint32_t rank = wanted.rank;
     *value = (smc_value){{SMC_ZERO}};
     if (given.rank == 0 && operand->tensor.entries[0] == SMC_ZERO)
         return SUMAC_OK;
@@ -71,16 +72,27 @@ sumac_status smc_form_lower_default(const sumac_form *form, uint32_t parameter, 
                           "the parameter '%s' has no default, and needs a value", symbol->name);
     smc_operand operand;
     SMC_CHECK(lower_formula(syntax, &symbol->formula, dimension, graph, &operand));
-    return fit_to_rank(&syntax->script, &operand, symbol->rank, dimension, value);
+    return fit_to_shape(&syntax->script, &operand,
+                        smc_declared_shape(&form->parameters[parameter], dimension), dimension,
+                        value);
+}
+
+sumac_status smc_lower_value(const char *text, smc_tensor_shape shape, uint32_t dimension,
+                             smc_variables variables, smc_graph *graph, smc_value *value,
+                             smc_error *error)
+{
+    (void)variables;
+    const smc_script script = {.text = text, .size = strlen(text), .error = error};
+    smc_operand operand;
+    SMC_CHECK(lower_text(&script, dimension, graph, &operand));
+    return fit_to_shape(&script, &operand, shape, dimension, value);
 }
 
 sumac_status smc_lower_expression(const char *text, uint32_t rank, uint32_t dimension,
                                   smc_graph *graph, smc_value *value, smc_error *error)
 {
-    const smc_script script = {.text = text, .size = strlen(text), .error = error};
-    smc_operand operand;
-    SMC_CHECK(lower_text(&script, dimension, graph, &operand));
-    return fit_to_rank(&script, &operand, rank, dimension, value);
+    return smc_lower_value(text, smc_space_shape(rank, dimension), dimension, SMC_OF_POSITION,
+                           graph, value, error);
 }
 
 sumac_status smc_lower_condition(const char *text, uint32_t dimension, smc_graph *graph,

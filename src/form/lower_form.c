@@ -46,7 +46,7 @@ static sumac_status keep_named(lowering *l, uint32_t index)
         SMC_CHECK(SMC_RESERVE(l->syntax->script.error, lowered->named, l->named_capacity,
                               lowered->named_count + 1));
         lowered->named[lowered->named_count++] =
-            (smc_named_value){symbol->name, symbol->place.line, entry};
+            (smc_named_value){symbol->name, l->syntax->script.file, symbol->place.line, entry};
     }
     return SUMAC_OK;
 }

@@ -68,7 +68,7 @@ static precedence binary_level(const smc_lexer *lexer)
 
 static sumac_status close_bracket(smc_lexer *lexer, const smc_token *opening)
 {
-    const char *const closing = smc_span_is(opening->span, "(") ? ")" : "]";
+    const char *const closing = smc_excerpt_is(opening->span, "(") ? ")" : "]";
     if (smc_lexer_is_at(lexer, closing))
         return smc_lexer_advance(lexer);
     char what[96];
@@ -83,7 +83,7 @@ static sumac_status close_bracket(smc_lexer *lexer, const smc_token *opening)
 static sumac_status parse_axes(parser *p, uint32_t *count)
 {
     SMC_CHECK(smc_lexer_advance(p->lexer));
-    const smc_span axes = p->lexer->token.span;
+    const smc_excerpt axes = p->lexer->token.span;
     if (p->lexer->token.kind != SMC_TOKEN_NAME || strspn(axes.text, "xyz") != (size_t)axes.length)
         return SMC_EXPECTED(p->lexer, "a component such as x, y, z or xy");
     for (int i = 0; i < axes.length; i++) {
@@ -122,10 +122,10 @@ static sumac_status parse_atom(parser *p)
         step.kind = smc_lexer_is_at(p->lexer, "(") ? SMC_STEP_CALL : SMC_STEP_NAME;
         if (step.kind == SMC_STEP_CALL)
             SMC_CHECK(parse_list(p, &step.count));
-    } else if (smc_span_is(token.span, "[")) {
+    } else if (smc_excerpt_is(token.span, "[")) {
         step = operator_at(&token, token.place, 0);
         SMC_CHECK(parse_list(p, &step.count));
-    } else if (smc_span_is(token.span, "(")) {
+    } else if (smc_excerpt_is(token.span, "(")) {
         SMC_CHECK(smc_lexer_advance(p->lexer));
         SMC_CHECK(parse_above(p, DISJUNCTION));
         return close_bracket(p->lexer, &token);

@@ -116,7 +116,7 @@ static sumac_status parse_parameters(smc_syntax *syntax, smc_lexer *lexer, const
 static sumac_status parse_integral(smc_syntax *syntax, smc_lexer *lexer, const smc_token *word)
 {
     smc_integral integral = {
-        .place = word->place, .degree = -1, .is_energy = smc_span_is(word->span, "energy")};
+        .place = word->place, .degree = -1, .is_energy = smc_excerpt_is(word->span, "energy")};
     for (;;) {
         if (integral.domain == SMC_CELLS && smc_lexer_is_at(lexer, "boundary")) {
             integral.domain = SMC_BOUNDARY;
@@ -198,7 +198,7 @@ static sumac_status parse_statement(smc_syntax *syntax, smc_lexer *lexer)
     if (smc_lexer_is_at(lexer, "="))
         return parse_definition(syntax, lexer, &word);
     for (size_t i = 0; i < SMC_LENGTH(statements); i++)
-        if (smc_span_is(word.span, statements[i].word))
+        if (smc_excerpt_is(word.span, statements[i].word))
             return statements[i].parse(syntax, lexer, &word);
     return SMC_REFUSE(&syntax->script, word.place,
                       "'%.*s' starts no statement; expected NAME = EXPRESSION, field, param, "

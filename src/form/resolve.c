@@ -26,13 +26,13 @@ static int compare_entries(const void *a, const void *b)
 
 static int compare_span_to_entry(const void *key, const void *element)
 {
-    const smc_span *const span = key;
+    const smc_excerpt *const span = key;
     const char *const name = ((const entry *)element)->name;
     const int order = strncmp(span->text, name, (size_t)span->length);
     return order ? order : -(name[span->length] != '\0');
 }
 
-static const entry *find_symbol(const resolver *r, smc_span name)
+static const entry *find_symbol(const resolver *r, smc_excerpt name)
 {
     return bsearch(&name, r->entries, r->syntax->symbol_count, sizeof *r->entries,
                    compare_span_to_entry);
@@ -61,7 +61,7 @@ static bool differ_in_more_than_case(char a, char b)
 }
 
 /* The insertions, deletions, changes and swaps of neighbours between two names, ignoring case. */
-static int edit_distance(smc_span a, const char *b)
+static int edit_distance(smc_excerpt a, const char *b)
 {
     const int b_length = (int)strlen(b);
     int rows[3][SMC_MAX_NAME_LENGTH + 1] = {{0}};
@@ -87,7 +87,7 @@ typedef struct suggestion {
     int distance;
 } suggestion;
 
-static void consider(suggestion *best, smc_span unknown, const char *name)
+static void consider(suggestion *best, smc_excerpt unknown, const char *name)
 {
     const int distance = edit_distance(unknown, name);
     if (distance < best->distance)
@@ -110,7 +110,7 @@ static const struct {
 
 static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_step *step)
 {
-    const smc_span name = step->name;
+    const smc_excerpt name = step->name;
     const bool is_call = step->kind == SMC_STEP_CALL;
     suggestion best = {NULL, name.length / 3 + 1};
     for (uint32_t i = 0; !is_call && i < syntax->symbol_count; i++)
@@ -119,7 +119,7 @@ static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_s
         consider(&best, name, b->name);
     const char *const kind = is_call ? "function" : "name";
     for (size_t i = 0; i < SMC_LENGTH(habits); i++)
-        if (habits[i].is_call == is_call && smc_span_is(name, habits[i].name) &&
+        if (habits[i].is_call == is_call && smc_excerpt_is(name, habits[i].name) &&
             (is_call || syntax->script.file))
             return SMC_REFUSE(&syntax->script, step->place, "unknown %s '%s'; %s", kind,
                               habits[i].name, habits[i].advice);

@@ -26,10 +26,10 @@ typedef struct smc_place {
 } smc_place;
 
 /* A stretch of the text. Print it with "%.*s". */
-typedef struct smc_span {
+typedef struct smc_excerpt {
     const char *text;
     int length;
-} smc_span;
+} smc_excerpt;
 
 /* Puts "FILE:LINE:COLUMN: " or "column N: " before the message. */
 void smc_script_locate(const smc_script *script, smc_place place);

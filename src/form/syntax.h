@@ -20,7 +20,7 @@ typedef enum smc_step_kind {
 typedef struct smc_formula_step {
     smc_step_kind kind;
     uint32_t count;
-    smc_span name;
+    smc_excerpt name;
     smc_place place; /* of the name or the operator */
     smc_place start; /* of the whole expression that this step completes */
     union {
@@ -33,7 +33,7 @@ typedef struct smc_formula_step {
 /* An expression, as a range of steps. A missing one is empty. */
 typedef struct smc_formula {
     uint32_t first, end;
-    smc_span span;
+    smc_excerpt span;
 } smc_formula;
 
 typedef enum smc_symbol_kind {

@@ -8,6 +8,7 @@ libinternal_la_SOURCES += \
 	src/assemble/constraints.c \
 	src/assemble/data_kernel.c \
 	src/assemble/data_kernel.h \
+	src/assemble/fields.c \
 	src/assemble/form_cells.c \
 	src/assemble/form_cells.h \
 	src/assemble/form_data.c \

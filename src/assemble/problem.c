@@ -39,13 +39,20 @@ static sumac_status study_form(sumac_problem *problem)
             smc_leaf_of(graph, SMC_LEAF_NODAL, k * SMC_SLOTS);
     SMC_TRY(smc_form_lower(form, problem->frame, values, graph, &lowered));
     problem->components = lowered.components;
+    bool has_interior = false;
+    for (size_t k = 0; k < lowered.integrand_count; k++)
+        has_interior |= lowered.integrands[k].domain == SMC_INTERIOR;
+    for (size_t k = 0; k < lowered.functional_count; k++)
+        has_interior |= lowered.functionals[k].domain == SMC_INTERIOR;
+    if (has_interior)
+        SMC_TRY(smc_mesh_interior_facets(problem->mesh, &problem->interior));
 
     SMC_TRY(SMC_NEW(problem->error, marks, graph->count));
     for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
         memset(marks, 0, graph->count);
         for (size_t k = 0; k < lowered.integrand_count; k++)
             if (lowered.integrands[k].domain == domain)
-                smc_graph_mark(graph, lowered.integrands[k].factors, SMC_FIELD_SLOTS, marks);
+                smc_graph_mark(graph, lowered.integrands[k].factors, SMC_TEST_SLOTS, marks);
         note_uses(graph, marks, domain, problem->parameter_domains);
     }
 done:
@@ -74,8 +81,14 @@ sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_prob
     made->mesh = smc_mesh_retain(mesh);
     made->form = smc_form_retain(form);
     made->error = error;
-    made->frame = (smc_frame){.dimension = mesh->space_dimension, .order = 1};
-    const sumac_status status = study_form(made);
+    made->frame = (smc_frame){
+        .dimension = mesh->space_dimension,
+        .order = form->order >= 0 ? (uint32_t)form->order : smc_geometric_order(mesh),
+        .is_axisymmetric = form->is_axisymmetric,
+    };
+    sumac_status status = study_form(made);
+    if (status == SUMAC_OK)
+        status = smc_problem_make_fields(made);
     if (status == SUMAC_OK)
         *problem = made;
     else
@@ -92,6 +105,9 @@ void sumac_problem_destroy(sumac_problem *problem)
     free(problem->settings);
     free(problem->parameter_domains);
     free(problem->exterior.list.facets);
+    free(problem->interior.facets);
+    for (uint32_t f = 0; f < SMC_MAX_FIELDS; f++)
+        smc_space_release(problem->fields[f].space);
     free(problem->fixed);
     free(problem->prescribed);
     free(problem->state);
@@ -102,7 +118,7 @@ void sumac_problem_destroy(sumac_problem *problem)
 
 int64_t sumac_problem_unknown_count(const sumac_problem *problem)
 {
-    return problem ? (int64_t)problem->mesh->node_count * problem->components : 0;
+    return problem ? problem->unknown_count : 0;
 }
 
 sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown,

@@ -50,6 +50,9 @@ struct sumac_problem {
     double *rates[SMC_RATES - 1]; /* dt(u) and dt(dt(u)); with either there is a state */
 };
 
+/* Gives each field its space in the problem's frame, and counts nodes and unknowns. */
+sumac_status smc_problem_make_fields(sumac_problem *problem);
+
 /* Copies a user's values, after checking that they are finite and, but at points, their count. */
 sumac_status smc_problem_copy_values(const sumac_problem *problem, const smc_declaration *what,
                                      sumac_place place, const double *values, int64_t count,

@@ -11,6 +11,9 @@ libinternal_la_SOURCES += \
 	src/mesh/entities.h \
 	src/mesh/facets.c \
 	src/mesh/facets.h \
+	src/mesh/facets_index.c \
+	src/mesh/facets_index.h \
+	src/mesh/facets_interior.c \
 	src/mesh/from_arrays.c \
 	src/mesh/from_arrays.h \
 	src/mesh/from_arrays_build.c \

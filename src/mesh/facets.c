@@ -1,44 +1,10 @@
 #include "mesh/facets.h"
 
 #include "base/memory.h"
-#include "mesh/entities.h"
+#include "mesh/facets_index.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
-
-static smc_corners corners_of_facet(sumac_cell_type type, uint32_t facet)
-{
-    uint32_t places[SMC_MAX_FACET_NODES];
-    const sumac_cell_type facet_type = smc_cell_facet(type, facet, places);
-    return smc_corners_of(places, smc_cell_of(facet_type)->vertex_count);
-}
-
-/* Of an element that is itself a facet. */
-static smc_corners own_corners(sumac_cell_type type)
-{
-    static const uint32_t in_order[SMC_MAX_ENTITY_VERTICES] = {0, 1, 2, 3};
-    return smc_corners_of(in_order, smc_cell_of(type)->vertex_count);
-}
-
-/* Adds the facets of the cells or, one dimension lower, the elements themselves. */
-static void add_sources(const sumac_mesh *mesh, uint32_t dimension, smc_star_index *index)
-{
-    const bool are_cells = dimension == mesh->dimension;
-    index->node_count = mesh->node_count;
-    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
-        const smc_cell *const cell = smc_cell_of(type);
-        if (cell->dimension != dimension || mesh->blocks[type].count == 0)
-            continue;
-        smc_entity_source *const source = &index->sources[index->source_count++];
-        *source = (smc_entity_source){.type = type,
-                                      .count = mesh->blocks[type].count,
-                                      .width = cell->node_count,
-                                      .nodes = mesh->blocks[type].nodes,
-                                      .local_count = are_cells ? cell->facet_count : 1};
-        for (uint32_t facet = 0; facet < source->local_count; facet++)
-            source->locals[facet] = are_cells ? corners_of_facet(type, facet) : own_corners(type);
-    }
-}
 
 typedef struct facet_search {
     const sumac_mesh *mesh;
@@ -84,7 +50,7 @@ sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *ex
     smc_error *const error = &mesh->context->error;
     facet_search search = {.mesh = mesh};
     *exterior = (smc_facet_list){0};
-    add_sources(mesh, mesh->dimension, &search.index);
+    smc_add_facet_sources(mesh, mesh->dimension, &search.index);
     SMC_TRY(smc_star_index_build(&search.index, error));
     SMC_TRY(SMC_NEW(error, search.exterior, mesh->cell_count));
     SMC_TRY(smc_star_index_visit(&search.index, mark_exterior, &search, error));
@@ -110,7 +76,7 @@ static void key_members(const sumac_mesh *mesh, const smc_group *group, keyed_me
         sumac_cell_type type;
         const uint32_t *const nodes =
             smc_mesh_element_nodes(mesh, group->dimension, group->members[m], &type);
-        members[m].key = smc_entity_key_of(nodes, own_corners(type));
+        members[m].key = smc_entity_key_of(nodes, smc_own_corners(type));
     }
     qsort(members, group->count, sizeof *members, smc_compare_entity_keys);
 }
@@ -140,7 +106,7 @@ sumac_status smc_group_mark_facets(const sumac_mesh *mesh, const smc_group *grou
         sumac_cell_type type;
         const uint32_t *const nodes =
             smc_mesh_element_nodes(mesh, mesh->dimension, facet.cell, &type);
-        const smc_entity_key key = smc_entity_key_of(nodes, corners_of_facet(type, facet.local));
+        const smc_entity_key key = smc_entity_key_of(nodes, smc_facet_corners(type, facet.local));
         keyed_member *const match =
             bsearch(&key, members, group->count, sizeof *members, smc_compare_entity_keys);
         if (match) {
@@ -211,8 +177,8 @@ sumac_status smc_mesh_check_collapsed_faces(const sumac_mesh *mesh)
         return SUMAC_OK;
     sumac_status status = SUMAC_OK;
     facet_search search = {.mesh = mesh};
-    add_sources(mesh, 3, &search.index);
-    add_sources(mesh, 2, &search.index);
+    smc_add_facet_sources(mesh, 3, &search.index);
+    smc_add_facet_sources(mesh, 2, &search.index);
     SMC_TRY(smc_star_index_build(&search.index, &mesh->context->error));
     SMC_TRY(smc_star_index_visit(&search.index, compare_collapses, &search, &mesh->context->error));
 done:

@@ -16,7 +16,8 @@ typedef struct smc_facet_list {
     smc_facet *facets;
 } smc_facet_list;
 
-/* A facet of two cells. The plus side is the cell of the lower number. Vertex k of the plus side's
+/* A facet of two cells. The plus side is the cell of the lower number: of two of one type, the
+ * first in the input. Either type may be the lower. Vertex k of the plus side's
  * facet, in the order of smc_cell_facet(), is vertex `corners >> 2 k & 3` of the minus side's. */
 typedef struct smc_interior_facet {
     smc_facet sides[2];
@@ -32,6 +33,10 @@ typedef struct smc_interior_list {
 
 /* The facets that only one cell has. One that has collapsed to no measure is no facet. */
 sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior);
+
+/* The facets that two cells have. Fails at one that has more, or whose sides have different shapes.
+ */
+sumac_status smc_mesh_interior_facets(const sumac_mesh *mesh, smc_interior_list *interior);
 
 /* Sets `marks[f]` to 1 for each exterior facet f that is an element of the group, whose dimension
  * is one below the mesh's. Counts the group's other elements: those inside the mesh, or off it. */

@@ -22,6 +22,14 @@ typedef struct smc_space {
     double *positions;     /* x, y, z */
 } smc_space;
 
+static inline bool smc_has_cells(const sumac_mesh *mesh, sumac_cell_type type)
+{
+    return smc_cell_of(type)->dimension == mesh->dimension && mesh->blocks[type].count > 0;
+}
+
+/* The highest among the types of the mesh's cells. */
+uint32_t smc_geometric_order(const sumac_mesh *mesh);
+
 /* A continuous space of the mesh's order is the geometric one, also on serendipity cells. */
 sumac_status smc_space_create(sumac_mesh *mesh, uint32_t order, bool is_discontinuous,
                               smc_space **space);

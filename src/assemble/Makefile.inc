@@ -1,11 +1,17 @@
 libinternal_la_SOURCES += \
 	src/assemble/binding.c \
 	src/assemble/binding.h \
+	src/assemble/block_batches.c \
+	src/assemble/block_batches.h \
+	src/assemble/block_sum.c \
+	src/assemble/block_sum.h \
 	src/assemble/cell_samples.c \
 	src/assemble/cell_samples.h \
 	src/assemble/constants.c \
 	src/assemble/constants.h \
 	src/assemble/constraints.c \
+	src/assemble/contributions.c \
+	src/assemble/contributions.h \
 	src/assemble/data_kernel.c \
 	src/assemble/data_kernel.h \
 	src/assemble/fields.c \
@@ -17,6 +23,10 @@ libinternal_la_SOURCES += \
 	src/assemble/form_plan.h \
 	src/assemble/group_nodes.c \
 	src/assemble/integral.c \
+	src/assemble/items.c \
+	src/assemble/items.h \
+	src/assemble/lifting.c \
+	src/assemble/lifting.h \
 	src/assemble/numbers.c \
 	src/assemble/numbers.h \
 	src/assemble/options.c \
@@ -36,11 +46,15 @@ libinternal_la_SOURCES += \
 	src/assemble/selection.h \
 	src/assemble/settings.c \
 	src/assemble/stage.h \
+	src/assemble/stage_missing.c \
+	src/assemble/staged.c \
+	src/assemble/staged.h \
 	src/assemble/supplies.c \
 	src/assemble/supplies.h \
 	src/assemble/updates.c
 
 embedded += kernels/form_data.cl
+embedded += kernels/lifting.cl
 dist_man_MANS += man/sumac_options.3 man/sumac_plan_set.3 man/sumac_problem.3
 dist_man_MANS += man/sumac_plan.3 man/sumac_plan_elements.3
 

@@ -9,8 +9,7 @@
 static uint32_t component_count(const smc_binding *binding, uint32_t parameter)
 {
     const sumac_problem *const problem = binding->problem;
-    return smc_component_count(problem->form->parameters[parameter].rank,
-                               problem->mesh->space_dimension);
+    return smc_declared_size(&problem->form->parameters[parameter], problem->mesh->space_dimension);
 }
 
 static sumac_status list_supplies(smc_binding *binding)
@@ -35,9 +34,10 @@ static sumac_status lower_text(const smc_binding *binding, uint32_t s, smc_graph
     const uint32_t dimension = problem->mesh->space_dimension;
     if (!setting)
         return smc_form_lower_default(problem->form, s, dimension, graph, value);
-    return smc_lower_expression(setting->expression,
-                                problem->form->parameters[setting->parameter].rank, dimension,
-                                graph, value, problem->error);
+    const smc_tensor_shape shape =
+        smc_declared_shape(&problem->form->parameters[setting->parameter], dimension);
+    return smc_lower_value(setting->expression, shape, dimension, SMC_OF_POSITION_AND_TIME, graph,
+                           value, problem->error);
 }
 
 /* Finds the kind of an expression, and its constants. They stay out of the binding's graph, where
@@ -149,15 +149,25 @@ static sumac_status bind_parameter(const smc_binding *binding, uint32_t paramete
     return SUMAC_OK;
 }
 
+/* The parameter that has a component among those at the points. */
+static uint32_t parameter_at_points(const smc_supplies *supplies, uint32_t component)
+{
+    uint32_t parameter = 0;
+    for (const smc_supply *own = supplies->list; own < supplies->list + supplies->count; own++)
+        if (own->place == SUMAC_AT_POINTS && own->first <= component)
+            parameter = own->parameter;
+    return parameter;
+}
+
 static sumac_status refuse_points(const smc_binding *binding, const uint8_t *marks)
 {
-    const smc_supplies *const supplies = binding->supplies;
-    for (uint32_t s = 0; s < supplies->count; s++)
-        for (uint32_t k = 0; supplies->list[s].place == SUMAC_AT_POINTS && k < SMC_MAX_COMPONENTS;
-             k++)
-            if (binding->values[s].components[k] != SMC_ZERO &&
-                marks[binding->values[s].components[k]])
-                return smc_refuse_boundary_points(supplies->form, supplies->list[s].parameter);
+    for (smc_expr expr = 0; expr < binding->graph->count; expr++) {
+        const smc_node *const node = &binding->graph->nodes[expr];
+        if (marks[expr] && node->operation == SMC_OP_LEAF && node->leaf == SMC_LEAF_POINT)
+            return smc_refuse_boundary_points(
+                binding->supplies->form,
+                parameter_at_points(binding->supplies, smc_unmarked(node->index) / SMC_SLOTS));
+    }
     return SUMAC_OK;
 }
 
@@ -168,8 +178,8 @@ static sumac_status check_boundary_places(const smc_binding *binding)
     uint8_t *marks = NULL;
     SMC_CHECK(SMC_NEW(binding->problem->error, marks, binding->graph->count));
     for (size_t k = 0; k < form->integrand_count; k++)
-        if (form->integrands[k].domain == SMC_BOUNDARY)
-            smc_graph_mark(binding->graph, form->integrands[k].factors, SMC_FIELD_SLOTS, marks);
+        if (form->integrands[k].domain != SMC_CELLS)
+            smc_graph_mark(binding->graph, form->integrands[k].factors, SMC_TEST_SLOTS, marks);
     const sumac_status status = refuse_points(binding, marks);
     free(marks);
     return status;
@@ -211,28 +221,39 @@ void smc_binding_release(smc_binding *binding)
     *binding = (smc_binding){0};
 }
 
+bool smc_binding_has_integral(const smc_binding *binding, smc_domain domain)
+{
+    const smc_lowered_form *const form = &binding->form;
+    for (size_t k = 0; k < form->integrand_count; k++)
+        if (form->integrands[k].domain == domain &&
+            !smc_all_zero(form->integrands[k].factors, SMC_TEST_SLOTS))
+            return true;
+    return false;
+}
+
 typedef struct restriction {
     const smc_supplies *supplies;
-    const uint32_t *chosen;
+    const uint32_t *const *chosen;
 } restriction;
 
-static smc_expr restrict_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
+static smc_expr restrict_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t marked)
 {
     const restriction *const where = data;
     const smc_supply *const all = where->supplies->list;
+    const uint32_t *const chosen = where->chosen[(marked & SMC_MINUS_SIDE) != 0];
+    const uint32_t index = smc_unmarked(marked), first_flag = smc_first_flag(where->supplies);
     if (leaf != SMC_LEAF_SETTING || index < SMC_FIRST_PARAMETER_SETTING)
         return self;
-    if (index < smc_first_flag(where->supplies))
-        return all[where->chosen[(index - SMC_FIRST_PARAMETER_SETTING) / SMC_MAX_COMPONENTS]]
-                           .kind == SMC_SUPPLY_ZERO
-                   ? SMC_ZERO
-                   : self;
-    const uint32_t flagged = index - smc_first_flag(where->supplies);
-    return where->chosen[all[flagged].parameter] == flagged ? SMC_ONE : SMC_ZERO;
+    if (index < first_flag) {
+        const uint32_t parameter = (index - SMC_FIRST_PARAMETER_SETTING) / SMC_MAX_COMPONENTS;
+        return all[chosen[parameter]].kind == SMC_SUPPLY_ZERO ? SMC_ZERO : self;
+    }
+    const uint32_t flagged = index - first_flag;
+    return chosen[all[flagged].parameter] == flagged ? SMC_ONE : SMC_ZERO;
 }
 
-void smc_binding_restrict(const smc_binding *binding, const uint32_t *chosen, const smc_expr *roots,
-                          size_t count, smc_expr *results)
+void smc_binding_restrict(const smc_binding *binding, const uint32_t *const chosen[2],
+                          const smc_expr *roots, size_t count, smc_expr *results)
 {
     restriction where = {binding->supplies, chosen};
     smc_graph_substitute(binding->graph, roots, count, restrict_leaf, &where, results);

@@ -30,9 +30,12 @@ static inline const smc_setting *smc_setting_of(const smc_binding *binding, uint
     return supply < defaults ? NULL : &binding->problem->settings[supply - defaults];
 }
 
+bool smc_binding_has_integral(const smc_binding *binding, smc_domain domain);
+
 /* Simplifies expressions by what is chosen, and what is structurally zero, where each parameter
- * comes from its entry in `chosen`. */
-void smc_binding_restrict(const smc_binding *binding, const uint32_t *chosen, const smc_expr *roots,
-                          size_t count, smc_expr *results);
+ * comes from its entry in `chosen`: the first for a cell or a plus side, the second for a minus
+ * side. */
+void smc_binding_restrict(const smc_binding *binding, const uint32_t *const chosen[2],
+                          const smc_expr *roots, size_t count, smc_expr *results);
 
 #endif

@@ -63,7 +63,7 @@ sumac_status smc_samples_for_check(const sumac_plan *plan, sumac_cell_type type,
     }
     add_tangents(&list, centre);
     for (uint32_t a = 0; a < nodes; a++) {
-        smc_lattice_point(cell->shape, a, point);
+        smc_cell_node(type, a, point);
         add_tangents(&list, point);
     }
     samples->first_count = list.count;

@@ -22,6 +22,17 @@ struct smc_constant_table {
     const smc_buffer *buffer; /* NULL if the values are only checked */
 };
 
+/* Marks the nodes that depend on a minus side, which no one region gives a value. */
+static void mark_minus_sides(const smc_graph *graph, bool *marks)
+{
+    for (smc_expr expr = 0; expr < graph->count; expr++) {
+        const smc_node *const node = &graph->nodes[expr];
+        marks[expr] = node->operation == SMC_OP_LEAF && node->index & SMC_MINUS_SIDE;
+        for (uint32_t k = 0; k < smc_operand_count(node->operation); k++)
+            marks[expr] |= marks[node->operands[k]];
+    }
+}
+
 sumac_status smc_constants_create(const smc_binding *binding, smc_precision precision,
                                   smc_constants *constants)
 {
@@ -29,15 +40,21 @@ sumac_status smc_constants_create(const smc_binding *binding, smc_precision prec
     smc_error *const error = binding->problem->error;
     const smc_lowered_form *const form = &binding->form;
     smc_expr *roots = NULL;
-    *constants = (smc_constants){.supplies = binding->supplies, .precision = precision};
+    bool *is_sided = NULL;
+    *constants = (smc_constants){.supplies = binding->supplies,
+                                 .precision = precision,
+                                 .dimension = binding->problem->frame.dimension};
     SMC_TRY(SMC_NEW(error, constants->leaves,
                     smc_first_flag(binding->supplies) + binding->supplies->count));
     constants->leaves[SMC_SETTING_WEIGHTS] = 1;
     SMC_TRY(SMC_NEW(error, constants->named, form->named_count));
     SMC_TRY(SMC_NEW(error, constants->named_values, form->named_count));
     SMC_TRY(SMC_NEW(error, roots, form->named_count));
+    SMC_TRY(SMC_NEW(error, is_sided, binding->graph->count));
+    mark_minus_sides(binding->graph, is_sided);
     for (size_t k = 0; k < form->named_count; k++)
-        if (smc_is_known_to_host(binding->graph, form->named[k].value)) {
+        if (smc_is_known_to_host(binding->graph, form->named[k].value) &&
+            !is_sided[form->named[k].value]) {
             roots[constants->named_count] = form->named[k].value;
             constants->named[constants->named_count++] = form->named[k];
         }
@@ -45,6 +62,7 @@ sumac_status smc_constants_create(const smc_binding *binding, smc_precision prec
                                   &constants->named_evaluator, error);
 done:
     free(roots);
+    free(is_sided);
     return status;
 }
 
@@ -72,8 +90,10 @@ static void evaluate(const smc_constants *constants, const uint32_t *chosen,
     for (size_t parameter = 0; parameter < supplies->form->parameter_count; parameter++) {
         const smc_supply *const supply = &supplies->list[chosen[parameter]];
         flags[chosen[parameter]] = 1;
+        const uint32_t size =
+            smc_declared_size(&supplies->form->parameters[parameter], constants->dimension);
         /* Adding 0 turns -0 into 0, which it is in an expression. */
-        for (size_t k = 0; k < SMC_MAX_COMPONENTS; k++)
+        for (size_t k = 0; k < size; k++)
             constants->leaves[smc_setting_index((uint32_t)parameter, (uint32_t)k)] =
                 supply->kind == SMC_SUPPLY_CONSTANT ? supply->constants[k] + 0.0 : 0;
     }
@@ -92,7 +112,8 @@ static sumac_status blame_expression(const smc_constants *constants, const uint3
         if (!isfinite(constants->named_values[k]))
             return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
                             "%s:%" PRIu32 ": '%s' is not finite with the parameters given",
-                            form->name, constants->named[k].line, constants->named[k].name);
+                            constants->named[k].file, constants->named[k].line,
+                            constants->named[k].name);
     return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
                     "%s: the form is not finite with the parameters given", form->name);
 }

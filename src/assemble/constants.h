@@ -11,6 +11,7 @@ typedef struct smc_constant_table smc_constant_table;
 typedef struct smc_constants {
     const smc_supplies *supplies;
     smc_precision precision;
+    uint32_t dimension;
     double *leaves;
     smc_constant_table *tables;
     size_t table_count, table_capacity;

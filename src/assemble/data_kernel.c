@@ -1,21 +1,33 @@
 #include "assemble/data_kernel.h"
 
+#include "assemble/form_plan.h"
 #include "base/memory.h"
 #include "element/cell.h"
 
 enum { GPU_GROUP_SIZE = 128, GPU_GROUPS_A_UNIT = 16 };
 
-sumac_status smc_data_kernel_create(const sumac_plan *plan, const char *name,
+/* A GPU reserves private memory for every work-item that it could run. */
+static int most_cell_nodes(const sumac_mesh *mesh)
+{
+    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++)
+        if (mesh->blocks[type].count > 0 && smc_cell_of(type)->node_count > SMC_MAX_LATTICE_POINTS)
+            return SMC_MAX_CELL_NODES;
+    return SMC_MAX_LATTICE_POINTS;
+}
+
+sumac_status smc_data_kernel_create(const smc_form_plan *plan, const char *name,
                                     smc_data_kernel *kernel)
 {
-    const smc_device_traits *const traits = &plan->context->device->traits;
-    const bool is_for_gpu = smc_schedule_is_for_gpu(&plan->choices.schedule, traits);
+    const smc_device_traits *const traits = &plan->base.context->device->traits;
+    const bool is_for_gpu = smc_schedule_is_for_gpu(&plan->base.choices.schedule, traits);
     smc_text source = {0};
     smc_text_add(&source, "#define SINGLE %d\n#define LANES 1\n#define MAX_NODES %d\n",
-                 plan->choices.schedule.precision == SMC_SINGLE, SMC_MAX_CELL_NODES);
+                 plan->base.choices.schedule.precision == SMC_SINGLE, most_cell_nodes(plan->mesh));
     smc_source_include(&source, "kernels/real.cl");
     smc_source_include(&source, "kernels/form_data.cl");
-    const sumac_status status = smc_kernel_create(plan->context, &source, name, &kernel->kernel);
+    smc_source_include(&source, "kernels/lifting.cl");
+    const sumac_status status =
+        smc_kernel_create(plan->base.context, &source, name, &kernel->kernel);
     smc_text_release(&source);
     kernel->group_size = is_for_gpu ? SMC_MIN(GPU_GROUP_SIZE, kernel->kernel.max_group_size) : 1;
     kernel->groups = (size_t)traits->compute_units * (is_for_gpu ? GPU_GROUPS_A_UNIT : 1);

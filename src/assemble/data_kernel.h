@@ -1,9 +1,11 @@
-/* The kernels of kernels/form_data.cl. Their source depends only on the precision, so every plan of
- * a context shares one program. */
+/* The kernels of kernels/form_data.cl and lifting.cl. Their source depends only on the precision,
+ * and on whether the mesh is above the second order, so the plans of a context share a program. */
 #ifndef SUMAC_ASSEMBLE_DATA_KERNEL_H
 #define SUMAC_ASSEMBLE_DATA_KERNEL_H
 
 #include "assemble/plan.h"
+
+typedef struct smc_form_plan smc_form_plan;
 
 /* It always has the same launch, for which a driver compiles once. */
 typedef struct smc_data_kernel {
@@ -11,7 +13,7 @@ typedef struct smc_data_kernel {
     size_t groups, group_size;
 } smc_data_kernel;
 
-sumac_status smc_data_kernel_create(const sumac_plan *plan, const char *name,
+sumac_status smc_data_kernel_create(const smc_form_plan *plan, const char *name,
                                     smc_data_kernel *kernel);
 
 /* A buffer, or else `bytes` at `value`. A zeroed one is a null pointer. */

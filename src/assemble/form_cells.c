@@ -132,17 +132,16 @@ sumac_status smc_cells_find_points(const smc_form_plan *plan, const smc_numbers 
 static sumac_status upload_words(const smc_planner *planner, uint32_t k, const uint32_t *by_cell,
                                  smc_buffer *buffer)
 {
-    const smc_incidence *const incidence = &planner->incidences[k];
-    const uint32_t first = planner->plan->mesh->blocks[planner->types[k]].first;
+    const smc_block *const cells = &planner->plan->mesh->blocks[planner->types[k]];
+    const uint32_t *const order = planner->incidences[k].items;
     uint32_t *words = NULL;
-    SMC_CHECK(SMC_NEW(planner->error, words, incidence->item_count));
-    for (size_t visit = 0; visit < incidence->item_count; visit++) {
-        const uint32_t cell = first + incidence->items[visit];
+    SMC_CHECK(SMC_NEW(planner->error, words, cells->count));
+    for (uint32_t visit = 0; visit < cells->count; visit++) {
+        const uint32_t cell = cells->first + (order ? order[visit] : visit);
         words[visit] = by_cell ? by_cell[cell] : cell;
     }
-    const sumac_status status =
-        smc_buffer_create(planner->plan->base.context, "the mesh's cells",
-                          incidence->item_count * sizeof *words, words, buffer);
+    const sumac_status status = smc_buffer_create(planner->plan->base.context, "the mesh's cells",
+                                                  cells->count * sizeof *words, words, buffer);
     free(words);
     return status;
 }
@@ -150,12 +149,13 @@ static sumac_status upload_words(const smc_planner *planner, uint32_t k, const u
 static sumac_status upload_block(const smc_planner *planner, uint32_t k, cell_block *block)
 {
     const smc_form_plan *const plan = planner->plan;
-    const smc_incidence *const incidence = &planner->incidences[k];
     const sumac_cell_type type = planner->types[k];
-    *block = (cell_block){.count = incidence->item_count, .node_count = incidence->item_nodes};
+    const smc_block *const cells = &plan->mesh->blocks[type];
+    *block = (cell_block){.count = cells->count, .node_count = smc_cell_of(type)->node_count};
     SMC_CHECK(smc_buffer_create(plan->base.context, "the mesh's cells",
                                 (size_t)block->count * block->node_count * sizeof(uint32_t),
-                                incidence->nodes, &block->nodes));
+                                plan->is_staged ? cells->nodes : planner->incidences[k].nodes,
+                                &block->nodes));
     if (plan->points.count > 0) {
         SMC_CHECK(upload_words(planner, k, planner->first_points, &block->first_points));
         SMC_CHECK(
@@ -182,13 +182,13 @@ sumac_status smc_planner_upload_cells(smc_planner *planner)
     for (uint32_t k = 0; k < planner->type_count; k++)
         SMC_CHECK(upload_block(planner, k, &cells->blocks[cells->block_count++]));
     if (plan->points.count > 0) {
-        SMC_CHECK(smc_data_kernel_create(&plan->base, "find_points", &cells->find_points));
+        SMC_CHECK(smc_data_kernel_create(plan, "find_points", &cells->find_points));
         SMC_CHECK(find_points(plan, &no_cells, &nowhere, &nowhere));
     }
     if (plan->base.choices.fixes_coordinates)
         return SUMAC_OK;
     SMC_CHECK(smc_buffer_create(plan->base.context, "the error word", sizeof no_faults, no_faults,
                                 &cells->faults));
-    SMC_CHECK(smc_data_kernel_create(&plan->base, "check_cells", &cells->check));
+    SMC_CHECK(smc_data_kernel_create(plan, "check_cells", &cells->check));
     return check_block(plan, &no_cells, false);
 }

@@ -79,7 +79,7 @@ static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_cou
 {
     const smc_form_data *const data = &plan->data;
     const smc_argument arguments[] = {{.buffer = &data->masks},
-                                      SMC_BY_VALUE(plan->order->components),
+                                      SMC_BY_VALUE(plan->base.numbering->components),
                                       {.buffer = prescribed_buffer(data)},
                                       {.buffer = &data->arrays[SMC_STATE]},
                                       {.buffer = &data->arrays[SMC_INCREMENTS]}};
@@ -111,21 +111,54 @@ sumac_status smc_data_set_parameter(const smc_form_plan *plan, const smc_supply 
     return copy_in(plan, &spread, &to);
 }
 
-sumac_status smc_data_set_prescribed(const smc_form_plan *plan, const smc_numbers *numbers)
+/* A field's part of an array that has a value for each unknown. */
+static destination field_in(const smc_form_plan *plan, uint32_t field, const smc_buffer *buffer)
 {
-    const destination to = {prescribed_buffer(&plan->data), plan->order->components, 0,
-                            &plan->data.rows};
-    SMC_CHECK(copy_in(plan, numbers, &to));
-    return find_increments(plan, plan->mesh->node_count);
+    const smc_problem_field *const own = &plan->fields[field];
+    return (destination){buffer, own->components, own->first_unknown, &plan->data.rows};
 }
 
-sumac_status smc_data_set_state(const smc_form_plan *plan, const smc_numbers *numbers,
-                                bool is_ordered)
+sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
+                                     const smc_numbers *numbers)
 {
-    const destination to = {&plan->data.arrays[SMC_STATE], plan->order->components, 0,
-                            is_ordered ? NULL : &plan->data.rows};
+    const destination to = field_in(plan, field, prescribed_buffer(&plan->data));
     SMC_CHECK(copy_in(plan, numbers, &to));
-    return find_increments(plan, plan->mesh->node_count);
+    return find_increments(plan, plan->base.numbering->node_count);
+}
+
+static sumac_status set_state(const smc_form_plan *plan, const smc_numbers *numbers,
+                              const destination *to)
+{
+    SMC_CHECK(copy_in(plan, numbers, to));
+    if (to->buffer != &plan->data.arrays[SMC_STATE])
+        return SUMAC_OK;
+    return find_increments(plan, plan->base.numbering->node_count);
+}
+
+sumac_status smc_data_set_state(const smc_form_plan *plan, uint32_t field, uint32_t rate,
+                                const smc_numbers *numbers)
+{
+    const destination to = field_in(plan, field, &plan->data.arrays[smc_state_array(rate)]);
+    return set_state(plan, numbers, &to);
+}
+
+sumac_status smc_data_set_state_vector(const smc_form_plan *plan, uint32_t rate, smc_span vector)
+{
+    const smc_numbering *const numbering = plan->base.numbering;
+    const smc_precision precision = plan->base.choices.schedule.precision;
+    const destination to = {&plan->data.arrays[smc_state_array(rate)], numbering->components, 0,
+                            numbering == plan->order ? NULL : &plan->data.rows};
+    smc_numbers numbers = {NULL, vector.buffer, precision, numbering->node_count,
+                           smc_dense_strides(numbering->components)};
+    numbers.strides.offset = vector.offset / smc_real_size(precision);
+    return set_state(plan, &numbers, &to);
+}
+
+/* With a state, every rate that the form reads can be set, whether the problem has it or not. */
+static bool has_rate(const smc_planner *planner, uint32_t rate)
+{
+    return planner->problem->rates[rate - 1] ||
+           (planner->problem->state && rate <= planner->binding.form.highest_rate);
 }
 
 static sumac_status create_arrays(const smc_planner *planner)
@@ -134,7 +167,7 @@ static sumac_status create_arrays(const smc_planner *planner)
     smc_form_data *const data = &plan->data;
     const sumac_problem *const problem = planner->problem;
     const uint32_t *const widths = plan->supplies.widths;
-    const size_t nodes = plan->mesh->node_count, unknowns = nodes * problem->components;
+    const size_t nodes = plan->mesh->node_count, unknowns = problem->unknown_count;
     const struct {
         smc_buffer *buffer;
         const char *label;
@@ -142,6 +175,8 @@ static sumac_status create_arrays(const smc_planner *planner)
     } wanted[] = {
         {&data->arrays[SMC_COORDINATES], "the coordinates", nodes * plan->mesh->space_dimension},
         {&data->arrays[SMC_STATE], "the state", problem->state ? unknowns : 0},
+        {&data->arrays[SMC_RATE], "the state", has_rate(planner, 1) ? unknowns : 0},
+        {&data->arrays[SMC_SECOND_RATE], "the state", has_rate(planner, 2) ? unknowns : 0},
         {&data->arrays[SMC_INCREMENTS], "the prescribed values", problem->fixed ? unknowns : 0},
         {&data->prescribed, "the prescribed values",
          problem->fixed && problem->state ? unknowns : 0},
@@ -165,22 +200,37 @@ static sumac_status create_arrays(const smc_planner *planner)
         return SUMAC_ERROR_MEMORY;
     SMC_CHECK(smc_buffer_create(plan->base.context, "values from the host", stage_bytes, NULL,
                                 &data->stage));
+    if (plan->is_staged)
+        return SUMAC_OK;
     return smc_buffer_create(plan->base.context, "the order of the nodes", nodes * sizeof(uint32_t),
                              plan->order->to_device, &data->rows);
+}
+
+static void mark_prescribed(const smc_form_plan *plan, const smc_problem_field *field,
+                            uint8_t *masks)
+{
+    const smc_numbering *const order = smc_plan_state_order(plan);
+    for (uint32_t node = 0; node < field->space->node_count; node++)
+        for (uint32_t k = 0, mask = plan->data.fixed[field->first_node + node]; mask >> k; k++) {
+            const uint32_t unknown = field->first_unknown + node * field->components + k;
+            masks[order->to_device[unknown / order->components]] |=
+                (uint8_t)((mask >> k & 1) << unknown % order->components);
+        }
 }
 
 static sumac_status prepare_constraints(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
-    const size_t nodes = plan->mesh->node_count;
-    SMC_CHECK(SMC_NEW(planner->error, plan->data.fixed, nodes));
-    SMC_CHECK(SMC_NEW(planner->error, planner->prescribed, nodes));
-    memcpy(plan->data.fixed, planner->problem->fixed, nodes);
-    for (size_t node = 0; node < nodes; node++)
-        planner->prescribed[plan->order->to_device[node]] = plan->data.fixed[node];
-    SMC_CHECK(smc_buffer_create(plan->base.context, "the constraints", nodes, planner->prescribed,
+    const sumac_problem *const problem = planner->problem;
+    const size_t rows = plan->base.numbering->node_count;
+    SMC_CHECK(SMC_NEW(planner->error, plan->data.fixed, problem->node_count));
+    SMC_CHECK(SMC_NEW(planner->error, planner->prescribed, rows));
+    memcpy(plan->data.fixed, problem->fixed, problem->node_count);
+    for (uint32_t f = 0; f < problem->form->field_count; f++)
+        mark_prescribed(plan, &plan->fields[f], planner->prescribed);
+    SMC_CHECK(smc_buffer_create(plan->base.context, "the constraints", rows, planner->prescribed,
                                 &plan->data.masks));
-    SMC_CHECK(smc_data_kernel_create(&plan->base, "find_increments", &plan->data.find_increments));
+    SMC_CHECK(smc_data_kernel_create(plan, "find_increments", &plan->data.find_increments));
     return find_increments(plan, 0);
 }
 
@@ -192,13 +242,26 @@ static sumac_status upload_parameters(const smc_planner *planner)
         if (supply->kind != SMC_SUPPLY_ARRAY || supply->is_awaited)
             continue;
         const smc_setting *const setting = smc_setting_of(&planner->binding, s);
-        const smc_declaration *const declared = &plan->supplies.form->parameters[supply->parameter];
-        const smc_quantity quantity =
-            smc_plan_quantity(plan, declared->name, declared->rank, supply->place);
+        const smc_quantity quantity = smc_supply_quantity(plan, supply);
         smc_numbers numbers;
         SMC_CHECK(smc_numbers_from_host(&quantity, setting->values, (int64_t)setting->value_count,
                                         &numbers));
         SMC_CHECK(smc_data_set_parameter(plan, supply, &numbers));
+    }
+    return SUMAC_OK;
+}
+
+/* `values` is NULL, or has one for each unknown in the files' order. */
+static sumac_status upload_fields(const smc_form_plan *plan, const double *values,
+                                  const smc_buffer *buffer)
+{
+    for (uint32_t f = 0; values && f < plan->supplies.form->field_count; f++) {
+        const smc_problem_field *const field = &plan->fields[f];
+        const smc_numbers numbers = {.host = values + field->first_unknown,
+                                     .place_count = field->space->node_count,
+                                     .strides = smc_dense_strides(field->components)};
+        const destination to = field_in(plan, f, buffer);
+        SMC_CHECK(copy_in(plan, &numbers, &to));
     }
     return SUMAC_OK;
 }
@@ -208,7 +271,7 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     const sumac_problem *const problem = planner->problem;
     SMC_CHECK(create_arrays(planner));
-    SMC_CHECK(smc_data_kernel_create(&plan->base, "place_values", &plan->data.place));
+    SMC_CHECK(smc_data_kernel_create(plan, "place_values", &plan->data.place));
     SMC_CHECK(scatter(&plan->data, &(smc_numbers){0}, 0, &(destination){0}));
     if (problem->fixed)
         SMC_CHECK(prepare_constraints(planner));
@@ -218,13 +281,12 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
                            .strides = smc_dense_strides(3)};
     numbers.strides.columns = plan->mesh->space_dimension;
     SMC_CHECK(smc_data_set_coordinates(plan, &numbers));
-    numbers.strides = smc_dense_strides(problem->components);
-    numbers.host = problem->state;
-    if (problem->state)
-        SMC_CHECK(smc_data_set_state(plan, &numbers, false));
-    numbers.host = problem->prescribed;
+    for (uint32_t rate = 0; rate < SMC_RATES; rate++)
+        SMC_CHECK(upload_fields(plan, rate == 0 ? problem->state : problem->rates[rate - 1],
+                                &plan->data.arrays[smc_state_array(rate)]));
     if (problem->fixed)
-        SMC_CHECK(smc_data_set_prescribed(plan, &numbers));
+        SMC_CHECK(upload_fields(plan, problem->prescribed, prescribed_buffer(&plan->data)));
+    SMC_CHECK(find_increments(plan, plan->base.numbering->node_count));
     return upload_parameters(planner);
 }
 

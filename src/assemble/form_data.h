@@ -7,7 +7,6 @@
 #include "assemble/numbers.h"
 #include "assemble/supplies.h"
 
-typedef struct smc_form_plan smc_form_plan;
 typedef struct smc_planner smc_planner;
 
 /* The fused arrays are in the order of ELEMENT_PARAMETERS. Nodes are in the schedule's order, and
@@ -34,9 +33,9 @@ static inline smc_data_array smc_state_array(uint32_t rate)
 typedef struct smc_form_data {
     smc_buffer arrays[SMC_DATA_ARRAYS];
     smc_buffer prescribed; /* g, if there is a state; else it goes straight to the increments */
-    uint8_t *fixed;        /* by the mesh's node, a bit for each prescribed component; or NULL */
-    smc_buffer masks;      /* the same in the schedule's order */
-    smc_buffer rows;       /* by the mesh's node: its place in that order */
+    uint8_t *fixed;        /* as the problem's */
+    smc_buffer masks;      /* the same in smc_plan_state_order() */
+    smc_buffer rows;       /* by the mesh's node: its place in the schedule; empty if the same */
     smc_buffer stage;      /* numbers from the host pass through this, a piece at a time */
     void *host_stage;
     smc_data_kernel place, find_increments;
@@ -51,10 +50,12 @@ void smc_form_data_release(smc_form_data *data);
 sumac_status smc_data_set_coordinates(const smc_form_plan *plan, const smc_numbers *numbers);
 sumac_status smc_data_set_parameter(const smc_form_plan *plan, const smc_supply *supply,
                                     const smc_numbers *numbers);
-sumac_status smc_data_set_prescribed(const smc_form_plan *plan, const smc_numbers *numbers);
+sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
+                                     const smc_numbers *numbers);
+sumac_status smc_data_set_state(const smc_form_plan *plan, uint32_t field, uint32_t rate,
+                                const smc_numbers *numbers);
 
-/* `is_ordered`: the nodes are in the schedule's order already. */
-sumac_status smc_data_set_state(const smc_form_plan *plan, const smc_numbers *numbers,
-                                bool is_ordered);
+/* Takes all the fields from a vector of the plan's. */
+sumac_status smc_data_set_state_vector(const smc_form_plan *plan, uint32_t rate, smc_span vector);
 
 #endif

@@ -19,6 +19,9 @@ static void release(sumac_plan *base)
     smc_form_plan *const plan = (smc_form_plan *)base;
     release_steps(&plan->matrix);
     release_steps(&plan->vector);
+    smc_staged_destroy(plan->staged);
+    for (size_t f = 0; f < SMC_MAX_FIELDS; f++)
+        smc_space_release(plan->fields[f].space);
     smc_form_cells_destroy(plan->cells);
     smc_form_data_release(&plan->data);
     smc_constants_release(&plan->constants);
@@ -43,6 +46,8 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
         return SUMAC_OK;
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
+    if (plan->is_staged)
+        return smc_staged_assemble(plan->staged, matrix, vector);
     if (vector)
         SMC_CHECK(run_steps(&plan->vector, smc_vector_span(vector)));
     return matrix ? run_steps(&plan->matrix, smc_matrix_span(matrix)) : SUMAC_OK;

@@ -5,6 +5,7 @@
 #include "assemble/constants.h"
 #include "assemble/form_cells.h"
 #include "assemble/form_data.h"
+#include "assemble/staged.h"
 
 /* One integral on one type of cell, or the constraints. */
 typedef struct smc_step {
@@ -29,19 +30,31 @@ typedef struct smc_points {
 struct smc_form_plan {
     sumac_plan base;
     sumac_mesh *mesh;
-    smc_numbering *order; /* of the schedule, and of the arrays at the nodes */
+    bool is_staged;
+    smc_numbering *order; /* of the mesh's nodes, in the schedule and in the arrays at them */
+    smc_problem_field fields[SMC_MAX_FIELDS];
     smc_supplies supplies;
     smc_constants constants;
     smc_points points;
     smc_form_data data;
-    smc_form_cells *cells; /* NULL if there are no points, and the coordinates are fixed */
-    smc_steps matrix, vector;
+    smc_form_cells *cells;    /* NULL if there are no points, and the coordinates are fixed */
+    smc_steps matrix, vector; /* if it is fused */
+    smc_staged *staged;
 };
 
 extern const smc_way smc_form_way;
 
+/* The order of the unknowns in the state and the other arrays that have a value for each. */
+static inline const smc_numbering *smc_plan_state_order(const smc_form_plan *plan)
+{
+    return plan->is_staged ? plan->base.numbering : plan->order;
+}
+
 /* As smc_quantity_of(), with the plan's points. */
 smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint32_t rank,
                                sumac_place place);
+
+/* The same for a parameter. */
+smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *supply);
 
 #endif

@@ -245,10 +245,7 @@ static sumac_status add_batch(batch *own)
 {
     sumac_status status = SUMAC_OK;
     smc_planner *const planner = own->planner;
-    const smc_points *const points = &planner->plan->points;
-    const int32_t degree = !own->facets && points->count > 0
-                               ? (int32_t)points->degrees[own->type]
-                               : planner->plan->base.choices.quadrature;
+    const int32_t degree = smc_planner_degree(planner, own->regions->domain, own->type);
     const smc_term_choices choices = {.domain = own->regions->domain,
                                       .cell = smc_cell_of(own->type),
                                       .degree = degree,
@@ -256,21 +253,13 @@ static sumac_status add_batch(batch *own)
     SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &own->terms,
                              planner->error));
     SMC_TRY(SMC_NEW(planner->error, own->facts, own->regions->count));
-    SMC_TRY(add_step(own, &planner->matrix, &planner->plan->matrix));
+    if (planner->matrix.pattern)
+        SMC_TRY(add_step(own, &planner->matrix, &planner->plan->matrix));
     SMC_TRY(add_step(own, &planner->vector, &planner->plan->vector));
 done:
     free(own->terms.terms);
     free(own->facts);
     return status;
-}
-
-static bool has_integral(const smc_lowered_form *form, smc_domain domain)
-{
-    for (size_t k = 0; k < form->integrand_count; k++)
-        if (form->integrands[k].domain == domain &&
-            !smc_all_zero(form->integrands[k].factors, SMC_FIELD_SLOTS))
-            return true;
-    return false;
 }
 
 sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain)
@@ -279,14 +268,10 @@ sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain)
     const sumac_mesh *const mesh = planner->problem->mesh;
     const smc_facet_list *facets = NULL;
     smc_regions regions = {0};
-    if (!has_integral(&planner->binding.form, domain))
+    if (!smc_binding_has_integral(&planner->binding, domain))
         return SUMAC_OK;
-    if (domain == SMC_BOUNDARY && planner->problem->exterior.is_known) {
-        facets = &planner->problem->exterior.list;
-    } else if (domain == SMC_BOUNDARY) {
-        SMC_TRY(smc_exterior_require(mesh, &planner->exterior));
-        facets = &planner->exterior.list;
-    }
+    if (domain == SMC_BOUNDARY)
+        SMC_TRY(smc_planner_exterior(planner, &facets));
     const size_t item_count = facets ? facets->count : mesh->cell_count;
     SMC_TRY(smc_regions_create(&planner->binding, domain, item_count, &regions));
 

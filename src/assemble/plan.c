@@ -47,9 +47,26 @@ sumac_status smc_plan_check_way(const sumac_plan *plan, const smc_way *way, cons
     return SUMAC_OK;
 }
 
+sumac_status smc_plan_check_matrix_room(const sumac_plan *plan)
+{
+    return smc_buffer_check_room(plan->context, "the matrix's values",
+                                 smc_pattern_value_count(plan->pattern) *
+                                     smc_real_size(plan->choices.schedule.precision));
+}
+
+static sumac_status check_has_matrix(const sumac_plan *plan)
+{
+    if (plan->pattern)
+        return SUMAC_OK;
+    return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
+                    "the plan has no matrix, since it was made with the option results=vector");
+}
+
 sumac_status smc_plan_check_results(const sumac_plan *plan, const sumac_matrix *matrix,
                                     const sumac_vector *vector)
 {
+    if (matrix)
+        SMC_CHECK(check_has_matrix(plan));
     if (matrix && matrix->pattern != plan->pattern)
         return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
                         "a plan can only fill a matrix that was made from it");
@@ -72,6 +89,7 @@ sumac_status sumac_plan_create_matrix(const sumac_plan *plan, sumac_matrix **mat
     if (!plan)
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(&plan->context->error, matrix);
+    SMC_CHECK(check_has_matrix(plan));
     return smc_matrix_create(plan->pattern, plan->choices.schedule.precision, matrix);
 }
 
@@ -84,12 +102,13 @@ sumac_status sumac_plan_wrap_matrix(const sumac_plan *plan, sumac_array *values,
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(&plan->context->error, values);
     SMC_CHECK_GIVEN(&plan->context->error, matrix);
+    SMC_CHECK(check_has_matrix(plan));
     return smc_matrix_wrap(plan->pattern, plan->choices.schedule.precision, values, matrix);
 }
 
 int64_t sumac_plan_entry_count(const sumac_plan *plan)
 {
-    return plan ? (int64_t)smc_pattern_value_count(plan->pattern) : 0;
+    return plan && plan->pattern ? (int64_t)smc_pattern_value_count(plan->pattern) : 0;
 }
 
 sumac_status sumac_plan_create_vector(const sumac_plan *plan, sumac_vector **vector)

@@ -23,13 +23,16 @@ struct sumac_plan {
     const smc_way *way;
     smc_choices choices;
     smc_numbering *numbering;
-    smc_pattern *pattern;
-    smc_buffer failure; /* the lowest label of an item that failed */
+    smc_pattern *pattern; /* NULL if the plan has no matrix */
+    smc_buffer failure;   /* the lowest label of an item that failed */
 };
 
 /* Opens the device, and gives a zeroed struct of the way's size with no numbering or pattern. */
 sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
                             const sumac_options *options, sumac_plan **plan);
+
+/* A plan whose matrix cannot fit is not worth finishing. */
+sumac_status smc_plan_check_matrix_room(const sumac_plan *plan);
 
 /* Waits, gives the word that kernels left in `failure`, and resets it. */
 sumac_status smc_plan_take_failure(const sumac_plan *plan, uint32_t *failure);

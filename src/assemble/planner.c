@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+enum { MAX_FUSED_ORDER = 2 };
+
 static sumac_status check_cells(smc_planner *planner)
 {
     const sumac_mesh *const mesh = planner->plan->mesh;
@@ -26,17 +28,47 @@ static sumac_status check_cells(smc_planner *planner)
     return smc_mesh_check_cells(mesh);
 }
 
+/* The two back-ends may differ in the last bits, so neither device nor strategy has a say here. */
+static bool can_fuse(const smc_planner *planner)
+{
+    const sumac_problem *const problem = planner->problem;
+    const smc_lowered_form *const form = &planner->binding.form;
+    const smc_space *const space = problem->fields[0].space;
+    uint32_t leaves = 0;
+    for (size_t k = 0; k < form->integrand_count; k++)
+        leaves |=
+            smc_leaves_of(planner->binding.graph, form->integrands[k].factors, SMC_TEST_SLOTS);
+    return problem->form->field_count == 1 && problem->components <= SMC_FIELD_SLOTS / SMC_SLOTS &&
+           space->is_geometric && space->order <= MAX_FUSED_ORDER && form->highest_rate == 0 &&
+           !(leaves >> SMC_LEAF_DIAMETER & 1) &&
+           !smc_binding_has_integral(&planner->binding, SMC_INTERIOR);
+}
+
 static sumac_status bind_form(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
     SMC_CHECK(smc_binding_create(planner->problem, &plan->supplies, &planner->binding));
+    plan->is_staged = plan->base.choices.is_never_fused || !can_fuse(planner);
     return smc_constants_create(&planner->binding, plan->base.choices.schedule.precision,
                                 &plan->constants);
+}
+
+/* One field's unknowns come in blocks, a node each. Those of several fields stand alone. */
+static sumac_status number_as_files(smc_planner *planner)
+{
+    smc_form_plan *const plan = planner->plan;
+    const sumac_problem *const problem = planner->problem;
+    const uint32_t block_size = problem->form->field_count == 1 ? problem->components : 1;
+    SMC_CHECK(smc_numbering_create(plan->mesh->node_count, 1, NULL, &plan->order, planner->error));
+    return smc_numbering_create(problem->unknown_count / block_size, block_size, NULL,
+                                &plan->base.numbering, planner->error);
 }
 
 static sumac_status number_unknowns(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
+    if (plan->is_staged)
+        return number_as_files(planner);
     uint32_t *order = NULL;
     SMC_CHECK(SMC_NEW(planner->error, order, plan->mesh->node_count));
     sumac_status status = smc_mesh_order_nodes(plan->mesh, order);
@@ -55,7 +87,7 @@ static sumac_status number_unknowns(smc_planner *planner)
 static sumac_status rank_cells(smc_planner *planner)
 {
     const smc_form_plan *const plan = planner->plan;
-    for (uint32_t k = 0; k < planner->type_count; k++) {
+    for (uint32_t k = 0; !plan->is_staged && k < planner->type_count; k++) {
         const smc_block *const block = &plan->mesh->blocks[planner->types[k]];
         SMC_CHECK(smc_incidence_create(block->count, smc_cell_of(planner->types[k])->node_count,
                                        block->nodes, plan->mesh->node_count, plan->order->to_device,
@@ -70,15 +102,14 @@ static sumac_status find_pattern(smc_planner *planner)
     uint64_t *row_starts = NULL;
     uint32_t *columns = NULL;
     const smc_axis axis = {plan->order, plan->base.numbering};
+    if (plan->is_staged || plan->base.choices.is_vector_only)
+        return SUMAC_OK;
     SMC_CHECK(smc_sparsity_find(planner->incidences, planner->type_count, axis, axis, &row_starts,
                                 &columns, planner->error));
     SMC_CHECK(smc_pattern_create(plan->base.context, plan->base.numbering, plan->base.numbering,
                                  plan->base.choices.layout, row_starts, columns,
                                  &plan->base.pattern));
-    /* A plan whose matrix cannot fit is not worth finishing. */
-    return smc_buffer_check_room(plan->base.context, "the matrix's values",
-                                 smc_pattern_value_count(plan->base.pattern) *
-                                     smc_real_size(plan->base.choices.schedule.precision));
+    return smc_plan_check_matrix_room(&plan->base);
 }
 
 static sumac_status upload(smc_planner *planner)
@@ -101,6 +132,8 @@ static sumac_status schedule_sums(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
     const smc_axis axis = {plan->order, plan->base.numbering};
+    if (plan->is_staged)
+        return smc_planner_add_stages(planner);
     planner->matrix = smc_matrix_target(plan->base.pattern, axis, axis);
     planner->vector = smc_vector_target(axis);
     planner->matrix.prescribed = planner->vector.prescribed = planner->prescribed;
@@ -108,8 +141,33 @@ static sumac_status schedule_sums(smc_planner *planner)
     SMC_CHECK(smc_planner_add_integral(planner, SMC_BOUNDARY));
     if (!planner->prescribed)
         return SUMAC_OK;
-    SMC_CHECK(add_constraints(planner, &planner->matrix, &plan->matrix));
+    if (plan->base.pattern)
+        SMC_CHECK(add_constraints(planner, &planner->matrix, &plan->matrix));
     return add_constraints(planner, &planner->vector, &plan->vector);
+}
+
+sumac_status smc_planner_exterior(smc_planner *planner, const smc_facet_list **facets)
+{
+    const smc_exterior *const known = &planner->problem->exterior;
+    *facets = known->is_known ? &known->list : &planner->exterior.list;
+    return known->is_known ? SUMAC_OK
+                           : smc_exterior_require(planner->plan->mesh, &planner->exterior);
+}
+
+sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain domain,
+                                      const sumac_cell_type types[2], int32_t degree,
+                                      bool has_state, smc_rule_terms *terms)
+{
+    const sumac_problem *const problem = planner->problem;
+    uint32_t orders[SMC_MAX_FIELDS];
+    for (uint32_t f = 0; f < problem->form->field_count; f++) {
+        const smc_finite_element *const elements = problem->fields[f].space->elements;
+        orders[f] = SMC_MAX(elements[types[0]].order, elements[types[1]].order);
+    }
+    const bool is_simplex = smc_cell_of(types[0])->is_simplex && smc_cell_of(types[1])->is_simplex;
+    const smc_rule_choices choices = {domain, orders, is_simplex, degree, has_state};
+    return smc_rule_terms_create(planner->binding.graph, &planner->binding.form, &choices, terms,
+                                 planner->error);
 }
 
 static sumac_status run_stages(smc_planner *planner)
@@ -147,6 +205,10 @@ sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options
     smc_planner planner = {
         .plan = (smc_form_plan *)made, .problem = problem, .error = problem->error};
     planner.plan->mesh = smc_mesh_retain(problem->mesh);
+    for (uint32_t f = 0; f < problem->form->field_count; f++) {
+        planner.plan->fields[f] = problem->fields[f];
+        smc_space_retain(problem->fields[f].space);
+    }
 
     const sumac_status status = run_stages(&planner);
     smc_binding_release(&planner.binding);

@@ -4,6 +4,7 @@
 
 #include "assemble/form_plan.h"
 #include "form/kernel_terms.h"
+#include "form/terms.h"
 
 struct smc_planner {
     smc_form_plan *plan;
@@ -14,18 +15,29 @@ struct smc_planner {
     /* All the cells of each type that the mesh has, in the order of the types. */
     uint32_t type_count;
     sumac_cell_type types[SMC_CELL_TYPES];
-    smc_incidence incidences[SMC_CELL_TYPES];
+    smc_incidence incidences[SMC_CELL_TYPES]; /* if the plan is fused */
     /* By cell, if parameters need them: its place among values by cell, and among those by point.
      */
     uint32_t *cell_positions, *first_points;
-    uint8_t *prescribed; /* by node in the schedule's order, or NULL */
+    uint8_t *prescribed; /* by node of smc_plan_state_order(), or NULL */
     smc_target matrix, vector;
 };
 
 /* Chooses the plan's points, and fills in `cell_positions` and `first_points`. */
 sumac_status smc_planner_index_places(smc_planner *planner);
 
-/* Adds the steps of one domain's integral to K's and F's. */
+/* The exterior facets, which last as long as the planner. */
+sumac_status smc_planner_exterior(smc_planner *planner, const smc_facet_list **facets);
+
+/* The degree that overrides the form's on a type of cell, or -1. */
+int32_t smc_planner_degree(const smc_planner *planner, smc_domain domain, sumac_cell_type type);
+
+/* As smc_rule_terms_create(), for items whose sides have these types. */
+sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain domain,
+                                      const sumac_cell_type types[2], int32_t degree,
+                                      bool has_state, smc_rule_terms *terms);
+
+/* Adds the steps of one domain's integral to those of a fused plan's K and F. */
 sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain);
 
 #endif

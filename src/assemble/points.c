@@ -6,28 +6,54 @@
 
 #include <inttypes.h>
 
+static sumac_status raise_to_fused(const smc_planner *planner, sumac_cell_type type,
+                                   uint32_t *degree)
+{
+    const smc_term_choices choices = {
+        .domain = SMC_CELLS, .cell = smc_cell_of(type), .degree = -1, .has_state = true};
+    smc_terms terms = {0};
+    const sumac_status status = smc_terms_create(planner->binding.graph, &planner->binding.form,
+                                                 &choices, &terms, planner->error);
+    for (size_t k = 0; k < terms.count; k++)
+        *degree = SMC_MAX(*degree, terms.terms[k].degree);
+    free(terms.terms);
+    return status;
+}
+
+static sumac_status raise_to_staged(const smc_planner *planner, sumac_cell_type type,
+                                    uint32_t *degree)
+{
+    smc_rule_terms terms;
+    const sumac_status status = smc_planner_create_terms(
+        planner, SMC_CELLS, (const sumac_cell_type[]){type, type}, -1, true, &terms);
+    for (size_t k = 0; k < terms.count; k++)
+        *degree = SMC_MAX(*degree, terms.terms[k].degree);
+    smc_rule_terms_release(&terms);
+    return status;
+}
+
 /* The highest of the degrees that the terms would have had. */
 static sumac_status choose_rule(const smc_planner *planner, sumac_cell_type type)
 {
-    sumac_status status = SUMAC_OK;
-    smc_points *const points = &planner->plan->points;
-    const smc_term_choices choices = {.domain = SMC_CELLS,
-                                      .cell = smc_cell_of(type),
-                                      .degree = planner->plan->base.choices.quadrature,
-                                      .has_state = true};
-    smc_terms terms = {0};
+    smc_form_plan *const plan = planner->plan;
+    uint32_t *const degree = &plan->points.degrees[type];
     smc_rule rule = {0};
-    SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &terms,
-                             planner->error));
-    points->degrees[type] = (uint32_t)SMC_MAX(choices.degree, 0);
-    for (size_t k = 0; k < terms.count; k++)
-        points->degrees[type] = SMC_MAX(points->degrees[type], terms.terms[k].degree);
-    SMC_TRY(smc_rule_create(choices.cell->shape, points->degrees[type], &rule, planner->error));
-    points->per_cell[type] = rule.count;
-done:
+    if (plan->base.choices.quadrature >= 0)
+        *degree = (uint32_t)plan->base.choices.quadrature;
+    else
+        SMC_CHECK(plan->is_staged ? raise_to_staged(planner, type, degree)
+                                  : raise_to_fused(planner, type, degree));
+    SMC_CHECK(smc_rule_create(smc_cell_of(type)->shape, *degree, &rule, planner->error));
+    plan->points.per_cell[type] = rule.count;
     smc_rule_release(&rule);
-    free(terms.terms);
-    return status;
+    return SUMAC_OK;
+}
+
+int32_t smc_planner_degree(const smc_planner *planner, smc_domain domain, sumac_cell_type type)
+{
+    const smc_form_plan *const plan = planner->plan;
+    return domain == SMC_CELLS && plan->points.count > 0 ? (int32_t)plan->points.degrees[type]
+                                                         : plan->base.choices.quadrature;
 }
 
 static sumac_status number_points(smc_planner *planner)
@@ -83,6 +109,15 @@ smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint
         if (plan->points.per_cell[type] > 0 &&
             plan->mesh->blocks[type].count == plan->mesh->cell_count)
             quantity.points_per_cell = plan->points.per_cell[type];
+    return quantity;
+}
+
+smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *supply)
+{
+    const smc_declaration *const declared = &plan->supplies.form->parameters[supply->parameter];
+    smc_quantity quantity = smc_plan_quantity(plan, declared->name, declared->rank, supply->place);
+    if (declared->has_extent)
+        quantity.dimension = declared->extents[quantity.dimension - 1];
     return quantity;
 }
 
@@ -144,8 +179,8 @@ static sumac_status deliver(const result *own, smc_precision precision)
     const smc_numbers found = {
         .host = mapped, .precision = precision, .strides = own->written.strides};
     for (uint64_t point = 0; point < own->quantity.place_count; point++) {
-        double values[SMC_MAX_COMPONENTS] = {0};
-        uint64_t elements[SMC_MAX_COMPONENTS];
+        double values[3] = {0};
+        uint64_t elements[3];
         const uint32_t count = smc_strides_locate(&own->wanted.strides, point, elements);
         smc_numbers_read(&found, point, values);
         for (uint32_t k = 0; k < count; k++)

@@ -78,47 +78,66 @@ void smc_blame_cell(const sumac_mesh *mesh, uint32_t cell)
 static sumac_status check_supplied(const smc_regions *regions, const uint32_t *supplies,
                                    uint32_t cell)
 {
+    static const char *const places[SMC_DOMAINS] = {"here", "on an exterior facet here",
+                                                    "on an interior facet here"};
     const sumac_problem *const problem = regions->binding->problem;
     for (uint32_t parameter = 0; parameter < problem->form->parameter_count; parameter++) {
         if (regions->binding->supplies->list[supplies[parameter]].kind != SMC_SUPPLY_NONE ||
             !(problem->parameter_domains[parameter] >> regions->domain & 1))
             continue;
         smc_error_set(problem->error, "the parameter '%s' has no default, and no value %s",
-                      problem->form->parameters[parameter].name,
-                      regions->domain == SMC_CELLS ? "here" : "on an exterior facet here");
+                      problem->form->parameters[parameter].name, places[regions->domain]);
         smc_blame_cell(problem->mesh, cell);
         return SUMAC_ERROR_INPUT;
     }
     return SUMAC_OK;
 }
 
-/* Says whether any of up to SMC_JACOBIAN_SIZE factors is left in a region, and checks them. */
-static sumac_status study_factors(const smc_binding *binding, const uint32_t *supplies,
-                                  const smc_expr *factors, size_t count, smc_constants *constants,
-                                  bool *has_any)
+static sumac_status watch_known(const smc_binding *binding, const uint32_t *supplies,
+                                const smc_expr *factors, size_t count, smc_constants *constants)
 {
-    smc_expr left[SMC_JACOBIAN_SIZE];
-    smc_constant_request known = {binding->graph, left, .region_count = 1, .chosen = supplies};
-    smc_binding_restrict(binding, supplies, factors, count, left);
-    *has_any |= !smc_all_zero(left, count);
+    smc_expr *known = NULL;
+    SMC_CHECK(SMC_NEW(binding->problem->error, known, count));
+    smc_constant_request request = {binding->graph, known, .region_count = 1, .chosen = supplies};
     for (size_t k = 0; k < count; k++)
-        if (left[k] != SMC_ZERO && smc_is_known_to_host(binding->graph, left[k]))
-            left[known.root_count++] = left[k];
-    return smc_constants_watch(constants, &known);
+        if (factors[k] != SMC_ZERO && smc_is_known_to_host(binding->graph, factors[k]))
+            known[request.root_count++] = factors[k];
+    const sumac_status status = smc_constants_watch(constants, &request);
+    free(known);
+    return status;
+}
+
+sumac_status smc_region_restrict(const smc_regions *regions, const smc_region_sample *sample,
+                                 const smc_expr *factors, size_t count, smc_constants *constants,
+                                 smc_expr *left)
+{
+    const smc_binding *const binding = regions->binding;
+    const uint32_t *supplies[2];
+    for (size_t side = 0; side < 2; side++) {
+        supplies[side] = smc_region_supplies(regions, sample->regions[side]);
+        SMC_CHECK(check_supplied(regions, supplies[side], sample->cells[side]));
+    }
+    smc_binding_restrict(binding, supplies, factors, count, left);
+    SMC_CHECK(smc_graph_status(binding->graph, binding->problem->error));
+    /* The host evaluates one side at a time. The kernels report what two make of each other. */
+    if (regions->domain == SMC_INTERIOR)
+        return SUMAC_OK;
+    return watch_known(binding, supplies[0], left, count, constants);
 }
 
 sumac_status smc_region_study(const smc_regions *regions, uint32_t region, const smc_terms *terms,
                               uint32_t cell, smc_constants *constants, smc_region_facts *facts)
 {
-    const smc_binding *const binding = regions->binding;
-    const uint32_t *const supplies = smc_region_supplies(regions, region);
+    const smc_region_sample sample = {{region, region}, {cell, cell}};
+    smc_expr left[SMC_JACOBIAN_SIZE];
     *facts = (smc_region_facts){.is_known = true};
-    SMC_CHECK(check_supplied(regions, supplies, cell));
     for (const smc_term *term = terms->terms; term < terms->terms + terms->count; term++) {
-        SMC_CHECK(study_factors(binding, supplies, term->jacobian, SMC_JACOBIAN_SIZE, constants,
-                                &facts->has_matrix));
-        SMC_CHECK(study_factors(binding, supplies, term->load, SMC_FIELD_SLOTS, constants,
-                                &facts->has_load));
+        SMC_CHECK(smc_region_restrict(regions, &sample, term->jacobian, SMC_JACOBIAN_SIZE,
+                                      constants, left));
+        facts->has_matrix |= !smc_all_zero(left, SMC_JACOBIAN_SIZE);
+        SMC_CHECK(
+            smc_region_restrict(regions, &sample, term->load, SMC_FIELD_SLOTS, constants, left));
+        facts->has_load |= !smc_all_zero(left, SMC_FIELD_SLOTS);
     }
-    return smc_graph_status(binding->graph, binding->problem->error);
+    return SUMAC_OK;
 }

@@ -1,5 +1,5 @@
-/* Divides the cells, or the exterior facets, into regions: sets that take each parameter from the
- * same supply. */
+/* Divides the cells, the exterior facets or the sides of interior ones into regions: sets that take
+ * each parameter from the same supply. */
 #ifndef SUMAC_ASSEMBLE_REGIONS_H
 #define SUMAC_ASSEMBLE_REGIONS_H
 
@@ -30,14 +30,24 @@ static inline const uint32_t *smc_region_supplies(const smc_regions *regions, ui
     return regions->supplies + (size_t)region * regions->binding->problem->form->parameter_count;
 }
 
-/* What a region's items contribute. */
+/* The regions of an item's two sides, and their cells, for messages. An item of one side has it
+ * twice. */
+typedef struct smc_region_sample {
+    uint32_t regions[2], cells[2];
+} smc_region_sample;
+
+/* Gives what is left of some factors there. Fails if a parameter has no value, or, off interior
+ * facets, a factor that the host can evaluate is not finite; `constants` keeps watching those. */
+sumac_status smc_region_restrict(const smc_regions *regions, const smc_region_sample *sample,
+                                 const smc_expr *factors, size_t count, smc_constants *constants,
+                                 smc_expr *left);
+
+/* What a region's items contribute to a fused plan. */
 typedef struct smc_region_facts {
     bool is_known, has_matrix, has_load;
 } smc_region_facts;
 
-/* Fails if a parameter has no value in the region, or a coefficient that the host can evaluate is
- * not finite there; `constants` keeps watching those. `cell` is one of the region's, for the
- * message. */
+/* Fails as smc_region_restrict() does. `cell` is one of the region's. */
 sumac_status smc_region_study(const smc_regions *regions, uint32_t region, const smc_terms *terms,
                               uint32_t cell, smc_constants *constants, smc_region_facts *facts);
 

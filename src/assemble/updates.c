@@ -119,8 +119,7 @@ static sumac_status set_parameter(sumac_plan *base, const char *function, const 
     smc_supply *supply = NULL;
     SMC_CHECK(check_call(base, function, parameter, given));
     SMC_CHECK(smc_supplies_find(&plan->supplies, parameter, group, &supply));
-    const smc_quantity quantity = smc_plan_quantity(
-        plan, parameter, plan->supplies.form->parameters[supply->parameter].rank, supply->place);
+    const smc_quantity quantity = smc_supply_quantity(plan, supply);
     if (supply->kind == SMC_SUPPLY_CONSTANT)
         return set_constant(plan, supply, &quantity, given);
     smc_numbers numbers;
@@ -170,7 +169,7 @@ static sumac_status set_state(sumac_plan *base, const char *function, const char
     SMC_CHECK(check_call(base, function, field, given));
     SMC_CHECK(check_has_state(plan, function));
     SMC_CHECK(take_field(plan, field, given, NULL, &numbers));
-    return smc_data_set_state(plan, &numbers, false);
+    return smc_data_set_state(plan, 0, 0, &numbers);
 }
 
 sumac_status sumac_plan_set_state(sumac_plan *plan, const char *field, const double *values,
@@ -194,11 +193,7 @@ sumac_status sumac_plan_set_state_vector(sumac_plan *plan, const sumac_vector *s
     SMC_CHECK(smc_vector_check_fit(state,
                                    smc_numbered_space(plan->context, plan->numbering, precision), 1,
                                    __func__, "state"));
-    const smc_span span = smc_vector_span(state);
-    smc_numbers numbers = {NULL, span.buffer, precision, own->mesh->node_count,
-                           smc_dense_strides(own->order->components)};
-    numbers.strides.offset = span.offset / smc_real_size(precision);
-    return smc_data_set_state(own, &numbers, plan->numbering == own->order);
+    return smc_data_set_state_vector(own, 0, smc_vector_span(state));
 }
 
 static sumac_status set_prescribed(sumac_plan *base, const char *function, const char *field,
@@ -213,7 +208,7 @@ static sumac_status set_prescribed(sumac_plan *base, const char *function, const
                         "or sumac_problem_fix_nodes() before planning",
                         function);
     SMC_CHECK(take_field(plan, field, given, plan->data.fixed, &numbers));
-    return smc_data_set_prescribed(plan, &numbers);
+    return smc_data_set_prescribed(plan, 0, &numbers);
 }
 
 sumac_status sumac_plan_set_prescribed(sumac_plan *plan, const char *field, const double *values,

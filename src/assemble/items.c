@@ -1,0 +1,145 @@
+#include "assemble/items.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/* A domain's items as the mesh has them. With neither list, they are the cells. */
+typedef struct source {
+    const sumac_mesh *mesh;
+    size_t count;
+    const smc_facet *exterior;
+    const smc_interior_facet *interior;
+} source;
+
+static sumac_status find_source(smc_planner *planner, smc_domain domain, source *from)
+{
+    const sumac_problem *const problem = planner->problem;
+    const smc_facet_list *exterior = NULL;
+    *from = (source){.mesh = problem->mesh, .count = problem->mesh->cell_count};
+    if (domain == SMC_BOUNDARY) {
+        SMC_CHECK(smc_planner_exterior(planner, &exterior));
+        from->count = exterior->count;
+        from->exterior = exterior->facets;
+    } else if (domain == SMC_INTERIOR) {
+        from->count = problem->interior.count;
+        from->interior = problem->interior.facets;
+    }
+    return SUMAC_OK;
+}
+
+/* The minus side of what has one side is that side again. */
+static smc_facet side_of(const source *from, size_t item, uint32_t side)
+{
+    if (from->interior)
+        return from->interior[item].sides[side];
+    return from->exterior ? from->exterior[item] : (smc_facet){(uint32_t)item, 0};
+}
+
+static bool has_types(const source *from, size_t item, const smc_items *items)
+{
+    for (uint32_t side = 0; side < 2; side++) {
+        const smc_block *const block = &from->mesh->blocks[items->sides[side].type];
+        if (side_of(from, item, side).cell - block->first >= block->count)
+            return false;
+    }
+    return true;
+}
+
+static sumac_status list_side(const source *from, size_t first, uint32_t side, smc_items *items)
+{
+    smc_error *const error = &from->mesh->context->error;
+    smc_item_side *const own = &items->sides[side];
+    const uint32_t side_count = smc_items_side_count(items);
+    SMC_CHECK(SMC_NEW(error, own->cells, items->count));
+    SMC_CHECK(SMC_NEW(error, own->regions, items->count));
+    if (items->regions->domain != SMC_CELLS)
+        SMC_CHECK(SMC_NEW(error, own->facets, items->count));
+    for (size_t k = 0; k < items->count; k++) {
+        const smc_facet facet = side_of(from, first + k, side);
+        own->cells[k] = facet.cell;
+        own->regions[k] = smc_region_of(items->regions, (first + k) * side_count + side);
+        if (own->facets)
+            own->facets[k] = (uint8_t)facet.local;
+    }
+    return SUMAC_OK;
+}
+
+/* Lists the items from `first` on that have its types. */
+static sumac_status list_run(const source *from, size_t first, smc_items *items)
+{
+    const sumac_mesh *const mesh = from->mesh;
+    for (uint32_t side = 0; side < 2; side++)
+        items->sides[side].type =
+            smc_mesh_element_type(mesh, mesh->dimension, side_of(from, first, side).cell);
+    while (first + items->count < from->count && has_types(from, first + items->count, items))
+        items->count++;
+    for (uint32_t side = 0; side < smc_items_side_count(items); side++)
+        SMC_CHECK(list_side(from, first, side, items));
+    if (!from->interior)
+        return SUMAC_OK;
+    SMC_CHECK(SMC_NEW(&mesh->context->error, items->corners, items->count));
+    for (size_t k = 0; k < items->count; k++)
+        items->corners[k] = from->interior[first + k].corners;
+    return SUMAC_OK;
+}
+
+sumac_status smc_domain_items_create(smc_planner *planner, smc_domain domain, smc_domain_items *all)
+{
+    source from;
+    *all = (smc_domain_items){0};
+    SMC_CHECK(find_source(planner, domain, &from));
+    SMC_CHECK(smc_regions_create(&planner->binding, domain,
+                                 domain == SMC_INTERIOR ? 2 * from.count : from.count,
+                                 &all->regions));
+    for (size_t first = 0; first < from.count; first += all->lists[all->count - 1].count) {
+        SMC_CHECK(SMC_RESERVE(planner->error, all->lists, all->capacity, all->count + 1));
+        all->lists[all->count] = (smc_items){.regions = &all->regions};
+        SMC_CHECK(list_run(&from, first, &all->lists[all->count++]));
+    }
+    return SUMAC_OK;
+}
+
+void smc_domain_items_release(smc_domain_items *all)
+{
+    for (size_t k = 0; k < all->count; k++) {
+        smc_items *const items = &all->lists[k];
+        for (size_t side = 0; side < SMC_LENGTH(items->sides); side++) {
+            free(items->sides[side].cells);
+            free(items->sides[side].facets);
+            free(items->sides[side].regions);
+        }
+        free(items->corners);
+    }
+    free(all->lists);
+    smc_regions_release(&all->regions);
+    *all = (smc_domain_items){0};
+}
+
+void smc_items_move(smc_items *items, uint32_t from, uint32_t to)
+{
+    for (uint32_t side = 0; side < smc_items_side_count(items); side++) {
+        smc_item_side *const own = &items->sides[side];
+        own->cells[to] = own->cells[from];
+        own->regions[to] = own->regions[from];
+        if (own->facets)
+            own->facets[to] = own->facets[from];
+    }
+    if (items->corners)
+        items->corners[to] = items->corners[from];
+}
+
+uint32_t smc_items_nodes(const smc_items *items, uint32_t item, const smc_space *space,
+                         uint32_t nodes[SMC_MAX_ITEM_NODES])
+{
+    uint32_t count = 0;
+    for (uint32_t side = 0; side < smc_items_side_count(items); side++) {
+        const sumac_cell_type type = items->sides[side].type;
+        const size_t place = items->sides[side].cells[item] - space->mesh->blocks[type].first;
+        const uint32_t functions = space->elements[type].function_count;
+        memcpy(nodes + count, space->cell_nodes[type] + place * functions,
+               functions * sizeof *nodes);
+        count += functions;
+    }
+    return count;
+}

@@ -2,8 +2,6 @@
 
 #include <stddef.h>
 
-enum { HALVINGS_AN_AXIS = 6 };
-
 uint32_t smc_bernstein_size(const uint32_t degrees[3])
 {
     return (degrees[0] + 1) * (degrees[1] + 1) * (degrees[2] + 1);
@@ -57,22 +55,25 @@ void smc_bernstein_interpolate(smc_bernstein *polynomial)
     }
 }
 
-/* De Casteljau's algorithm. */
-static void halve(const smc_bernstein *whole, uint32_t axis, smc_bernstein halves[2])
+/* De Casteljau's algorithm. The whole becomes the upper half; the lower is put after it. */
+static smc_bernstein halve(smc_bernstein *whole, uint32_t axis)
 {
     const size_t size = smc_bernstein_size(whole->degrees), degree = whole->degrees[axis];
     const size_t stride = stride_of(whole->degrees, axis);
-    halves[0] = halves[1] = *whole;
+    smc_bernstein lower = *whole;
+    lower.terms += size;
     for (size_t slab = 0; slab < size; slab += stride * (degree + 1)) {
         for (size_t first = slab; first < slab + stride; first++) {
-            double *const upper = halves[1].terms + first;
+            double *const upper = whole->terms + first;
+            lower.terms[first] = upper[0];
             for (size_t k = 1; k <= degree; k++) {
                 for (size_t i = 0; i + k <= degree; i++)
                     upper[i * stride] = (upper[i * stride] + upper[(i + 1) * stride]) / 2;
-                halves[0].terms[first + k * stride] = upper[0];
+                lower.terms[first + k * stride] = upper[0];
             }
         }
     }
+    return lower;
 }
 
 /* The coefficients at the corners are values. */
@@ -89,7 +90,7 @@ static bool has_corner_below(const smc_bernstein *polynomial, double level)
     return false;
 }
 
-static bool search(const smc_bernstein *polynomial, double level, uint32_t depth)
+static bool search(smc_bernstein *polynomial, double level, uint32_t depth)
 {
     const uint32_t size = smc_bernstein_size(polynomial->degrees), axis = depth % 3;
     bool may_fall = false;
@@ -99,16 +100,15 @@ static bool search(const smc_bernstein *polynomial, double level, uint32_t depth
         return false;
     if (has_corner_below(polynomial, level))
         return true;
-    if (depth == 3 * HALVINGS_AN_AXIS)
+    if (depth == SMC_BERNSTEIN_HALVINGS)
         return false;
     if (polynomial->degrees[axis] <= 1) /* then the least value is at one end */
         return search(polynomial, level, depth + 1);
-    smc_bernstein halves[2];
-    halve(polynomial, axis, halves);
-    return search(&halves[0], level, depth + 1) || search(&halves[1], level, depth + 1);
+    smc_bernstein lower = halve(polynomial, axis);
+    return search(&lower, level, depth + 1) || search(polynomial, level, depth + 1);
 }
 
-bool smc_bernstein_falls_below(const smc_bernstein *polynomial, double level)
+bool smc_bernstein_falls_below(smc_bernstein *polynomial, double level)
 {
     return search(polynomial, level, 0);
 }

@@ -5,12 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Enough for the Jacobian determinant of a hex27. */
-enum { SMC_MAX_BERNSTEIN_DEGREE = 5, SMC_MAX_BERNSTEIN_TERMS = 6 * 6 * 6 };
+enum {
+    SMC_MAX_BERNSTEIN_DEGREE = 11, /* of the Jacobian determinant of a hex125 */
+    SMC_BERNSTEIN_HALVINGS = 3 * 6,
+};
 
 typedef struct smc_bernstein {
     uint32_t degrees[3];
-    double terms[SMC_MAX_BERNSTEIN_TERMS]; /* the first axis runs fastest */
+    double *terms; /* the first axis runs fastest */
 } smc_bernstein;
 
 uint32_t smc_bernstein_size(const uint32_t degrees[3]);
@@ -21,7 +23,8 @@ void smc_bernstein_point(const uint32_t degrees[3], uint32_t term, double point[
 /* Replaces values at those points with the coefficients of the polynomial that takes them. */
 void smc_bernstein_interpolate(smc_bernstein *polynomial);
 
-/* Whether the polynomial falls below `level`, as far as a grid of spacing 1/64 can tell. */
-bool smc_bernstein_falls_below(const smc_bernstein *polynomial, double level);
+/* Whether the polynomial falls below `level`, as far as a grid of spacing 1/64 can tell. This
+ * overwrites the terms, and needs room after them for SMC_BERNSTEIN_HALVINGS times as many. */
+bool smc_bernstein_falls_below(smc_bernstein *polynomial, double level);
 
 #endif

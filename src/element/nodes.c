@@ -90,6 +90,19 @@ static uint32_t greatest_common_divisor(uint32_t a, uint32_t b)
     return b == 0 ? a : greatest_common_divisor(b, a % b);
 }
 
+uint32_t smc_reduce_weights(uint32_t weights[SMC_MAX_CELL_VERTICES])
+{
+    uint32_t divisor = 0, sum = 0;
+    for (uint32_t v = 0; v < SMC_MAX_CELL_VERTICES && divisor != 1; v++)
+        divisor = greatest_common_divisor(weights[v], divisor);
+    for (uint32_t v = 0; v < SMC_MAX_CELL_VERTICES; v++) {
+        if (divisor > 1)
+            weights[v] /= divisor;
+        sum += weights[v];
+    }
+    return sum;
+}
+
 /* The vertex's first-order function at the node, times a power of the order. The first simplex of
  * the shape spans `joined` axes; each other axis is a line. */
 static uint32_t vertex_weight(smc_shape shape, uint32_t order, uint32_t vertex, smc_steps steps)
@@ -115,17 +128,9 @@ uint32_t smc_node_weights(smc_shape shape, uint32_t order, uint32_t node,
     if (node < vertex_count)
         return weights[node] = 1;
     const smc_steps steps = smc_node_steps(shape, order, node);
-    uint32_t divisor = 0, sum = 0;
-    for (uint32_t v = 0; v < vertex_count; v++) {
+    for (uint32_t v = 0; v < vertex_count; v++)
         weights[v] = vertex_weight(shape, order, v, steps);
-        divisor = greatest_common_divisor(weights[v], divisor);
-    }
-    for (uint32_t v = 0; v < vertex_count; v++) {
-        if (divisor > 1)
-            weights[v] /= divisor;
-        sum += weights[v];
-    }
-    return sum;
+    return smc_reduce_weights(weights);
 }
 
 void smc_cell_node(sumac_cell_type type, uint32_t node, double point[3])

@@ -19,4 +19,7 @@ smc_steps smc_node_steps(smc_shape shape, uint32_t order, uint32_t node);
 uint32_t smc_node_weights(smc_shape shape, uint32_t order, uint32_t node,
                           uint32_t weights[SMC_MAX_CELL_VERTICES]);
 
+/* Divides out their common factor, and returns their sum. */
+uint32_t smc_reduce_weights(uint32_t weights[SMC_MAX_CELL_VERTICES]);
+
 #endif

@@ -45,7 +45,7 @@ void smc_gmsh_end_node(smc_gmsh_reader *reader, const char *place, int64_t numbe
                        smc_mesh_builder_add_node(reader->builder, number, position));
 }
 
-/* The refusal of a type waits for the end of the section: a mesh of tri10 cells lists its line4
+/* The refusal of a type waits for the end of the section: a mesh of tri21 cells lists its line6
  * edges first, and the user should hear about the cells. */
 void smc_gmsh_read_type(smc_gmsh_reader *reader, smc_gmsh_type *type)
 {
@@ -67,7 +67,8 @@ void smc_gmsh_refuse_types(smc_gmsh_reader *reader)
         return;
     const smc_gmsh_type *const type = &reader->refused_type;
     smc_gmsh_fail(&reader->scanner, reader->refused_place, SUMAC_ERROR_UNSUPPORTED,
-                  "%s%" PRIu32 " cells are not supported; Sumac reads cells of order 1 and 2, "
+                  "%s%" PRIu32 " cells are not supported; Sumac reads cells up to order 4, but "
+                  "prisms and incomplete cells (Mesh.SecondOrderIncomplete) only up to order 2, "
                   "and pyramids of order 1",
                   type->shape, type->node_count);
 }

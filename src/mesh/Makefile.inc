@@ -22,6 +22,8 @@ libinternal_la_SOURCES += \
 	src/mesh/geometry.h \
 	src/mesh/groups.c \
 	src/mesh/groups.h \
+	src/mesh/high_order.c \
+	src/mesh/high_order.h \
 	src/mesh/jacobian.c \
 	src/mesh/jacobian.h \
 	src/mesh/measure.c \
@@ -29,10 +31,14 @@ libinternal_la_SOURCES += \
 	src/mesh/mesh.h \
 	src/mesh/midpoints.c \
 	src/mesh/midpoints.h \
+	src/mesh/node_key.c \
+	src/mesh/node_key.h \
 	src/mesh/number_map.c \
 	src/mesh/number_map.h \
 	src/mesh/ordering.c \
 	src/mesh/ordering.h \
+	src/mesh/parent_maps.c \
+	src/mesh/parent_maps.h \
 	src/mesh/refine.c \
 	src/mesh/repeats.c \
 	src/mesh/repeats.h \

@@ -1,7 +1,7 @@
 /* The unit box as a grid of cubes (or squares, or intervals), each cut in the same way. */
 #include "base/memory.h"
 #include "mesh/capacity.h"
-#include "mesh/midpoints.h"
+#include "mesh/high_order.h"
 
 #include <inttypes.h>
 
@@ -222,14 +222,13 @@ static sumac_status fill_mesh(const grid *box, const double *counts, sumac_mesh 
         written[type] += (uint32_t)element_count(part);
     }
     SMC_CHECK(smc_mesh_raise_order(mesh, NULL, NULL));
+    SMC_CHECK(smc_mesh_add_high_order_nodes(mesh, NULL, NULL, NULL));
     return smc_mesh_number_elements(mesh);
 }
 
 static sumac_status check_request(sumac_cell_type type, const int64_t *divisions, smc_error *error)
 {
     SMC_CHECK(smc_check_cell_type(type, error));
-    if (smc_cell_of(type)->order > 2)
-        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED, "no box of order 3 or 4 yet");
     if (type == SUMAC_CELL_POINT)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "a box cannot be made of points");
     for (uint32_t d = 0; d < smc_cell_of(type)->dimension; d++)

@@ -11,7 +11,10 @@ static const double nodes_a_cell[SMC_CELL_TYPES] = {
     [SUMAC_CELL_QUAD9] = 4,          [SUMAC_CELL_TET4] = 1.0 / 6, [SUMAC_CELL_TET10] = 4.0 / 3,
     [SUMAC_CELL_HEX8] = 1,           [SUMAC_CELL_HEX20] = 4,      [SUMAC_CELL_HEX27] = 8,
     [SUMAC_CELL_PRISM6] = 0.5,       [SUMAC_CELL_PRISM15] = 2.5,  [SUMAC_CELL_PRISM18] = 4,
-    [SUMAC_CELL_PYRAMID5] = 1.0 / 3,
+    [SUMAC_CELL_PYRAMID5] = 1.0 / 3, [SUMAC_CELL_LINE4] = 3,      [SUMAC_CELL_LINE5] = 4,
+    [SUMAC_CELL_TRI10] = 4.5,        [SUMAC_CELL_TRI15] = 8,      [SUMAC_CELL_QUAD16] = 9,
+    [SUMAC_CELL_QUAD25] = 16,        [SUMAC_CELL_TET20] = 4.5,    [SUMAC_CELL_TET35] = 32.0 / 3,
+    [SUMAC_CELL_HEX64] = 27,         [SUMAC_CELL_HEX125] = 64,
 };
 
 sumac_status smc_check_capacity(const double counts[SMC_CELL_TYPES], uint32_t dimension,

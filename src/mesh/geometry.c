@@ -12,7 +12,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { MAX_CONTROLS = 3 * 3 * 3, GRAIN = 1 << 12 };
+enum {
+    MAX_CONTROLS = (SMC_MAX_ORDER + 1) * (SMC_MAX_ORDER + 1) * (SMC_MAX_ORDER + 1),
+    GRAIN = 1 << 12
+};
 
 /* A density may dip below zero by this share of its peak. It is zero by design at a crack tip's
  * quarter-point cells and at straight corners, whose coordinates a file may have rounded. */
@@ -36,8 +39,15 @@ typedef struct block_check {
     double highest_noise; /* bounds density_noise() over all cells */
     smc_jacobian centre;
     tangent_controls controls[3];
-    smc_jacobian samples[SMC_MAX_BERNSTEIN_TERMS];
+    smc_jacobian *samples; /* at the points of the density's terms */
+    size_t sample_capacity;
 } block_check;
+
+/* What a thread needs to examine a cell. */
+typedef struct workspace {
+    smc_vector3 *densities;
+    double *terms;
+} workspace;
 
 static void add_distinct(tangent_controls *controls, const smc_stencil *stencil)
 {
@@ -60,36 +70,39 @@ static void sample_point(smc_shape shape, const uint32_t degrees[3], uint32_t te
     smc_shape_from_cube(shape, cube, point);
 }
 
-/* On the cube a tangent has at most the cell's order along each axis; its controls are its
- * Bernstein coefficients. Those of a hex8 are its edges. */
-static void tabulate_controls(sumac_cell_type type, uint32_t axis, tangent_controls *controls)
+/* On the cube a tangent has at most the cell's order along each axis, and one less in a simplex;
+ * its controls are its Bernstein coefficients. Those of a hex8 are its edges. */
+static sumac_status tabulate_controls(sumac_cell_type type, uint32_t axis,
+                                      tangent_controls *controls, smc_error *error)
 {
     const smc_cell *const cell = smc_cell_of(type);
     smc_bernstein slope = {0};
     for (uint32_t d = 0; d < 3; d++)
-        slope.degrees[d] = smc_density_degrees(type)[d] > 0 ? cell->order : 0;
-    const uint32_t size = smc_bernstein_size(slope.degrees);
+        slope.degrees[d] = smc_density_degrees(type)[d] > 0 ? cell->order - cell->is_simplex : 0;
+    const size_t size = smc_bernstein_size(slope.degrees);
 
-    double weights[MAX_CONTROLS][SMC_MAX_CELL_NODES] = {{0}};
+    double *slopes = NULL, weights[SMC_MAX_CELL_NODES]; /* a polynomial for each node */
+    SMC_CHECK(SMC_NEW(error, slopes, size * cell->node_count));
     for (uint32_t term = 0; term < size; term++) {
-        double point[3], values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
+        double point[3], gradients[SMC_MAX_CELL_NODES][3];
         sample_point(cell->shape, slope.degrees, term, point);
-        smc_basis_evaluate(type, point, values, gradients);
+        smc_basis_evaluate(type, point, weights, gradients);
         for (uint32_t a = 0; a < cell->node_count; a++)
-            weights[term][a] = gradients[a][axis];
+            slopes[a * size + term] = gradients[a][axis];
     }
     for (uint32_t a = 0; a < cell->node_count; a++) {
-        for (uint32_t term = 0; term < size; term++)
-            slope.terms[term] = weights[term][a];
+        slope.terms = slopes + a * size;
         smc_bernstein_interpolate(&slope);
-        for (uint32_t term = 0; term < size; term++)
-            weights[term][a] = slope.terms[term];
     }
     controls->count = 0;
     for (uint32_t term = 0; term < size; term++) {
-        const smc_stencil stencil = smc_stencil_of(weights[term], cell->node_count);
+        for (uint32_t a = 0; a < cell->node_count; a++)
+            weights[a] = slopes[a * size + term];
+        const smc_stencil stencil = smc_stencil_of(weights, cell->node_count);
         add_distinct(controls, &stencil);
     }
+    free(slopes);
+    return SUMAC_OK;
 }
 
 /* The density that round-off alone can give a flat cell, whose nodes are within `reach` of its
@@ -115,7 +128,7 @@ static double cell_noise(const block_check *check, uint32_t first_node, const sm
     return density_noise(check, smc_scaled_position(&check->scaled, first_node), reach);
 }
 
-static void prepare_block(block_check *check, sumac_cell_type type)
+static sumac_status prepare_block(block_check *check, sumac_cell_type type, smc_error *error)
 {
     const smc_cell *const cell = smc_cell_of(type);
     check->block = &check->mesh->blocks[type];
@@ -132,11 +145,14 @@ static void prepare_block(block_check *check, sumac_cell_type type)
     }
     smc_jacobian_at(type, centre, &check->centre);
     for (uint32_t axis = 0; axis < cell->dimension; axis++)
-        tabulate_controls(type, axis, &check->controls[axis]);
+        SMC_CHECK(tabulate_controls(type, axis, &check->controls[axis], error));
+    SMC_CHECK(SMC_RESERVE(error, check->samples, check->sample_capacity,
+                          smc_bernstein_size(check->degrees)));
     for (uint32_t term = 0; term < smc_bernstein_size(check->degrees); term++) {
         sample_point(cell->shape, check->degrees, term, point);
         smc_jacobian_at(type, point, &check->samples[term]);
     }
+    return SUMAC_OK;
 }
 
 /* In the basis of the centre's tangents, each control must lie mostly along its own axis. Then the
@@ -175,11 +191,11 @@ static double length_of(smc_vector3 v)
 }
 
 /* The density's sign is that of its part along `direction`, the density at the centre. */
-static cell_fault examine(const block_check *check, const smc_vector3 *offsets,
-                          smc_vector3 direction, double noise)
+static cell_fault examine(const block_check *check, const workspace *room,
+                          const smc_vector3 *offsets, smc_vector3 direction, double noise)
 {
     const uint32_t size = smc_bernstein_size(check->degrees);
-    smc_vector3 densities[SMC_MAX_BERNSTEIN_TERMS], largest = direction;
+    smc_vector3 *const densities = room->densities, largest = direction;
     for (uint32_t term = 0; term < size; term++) {
         densities[term] = smc_density_at(&check->samples[term], check->cell->dimension, offsets);
         if (smc_dot(densities[term], densities[term]) > smc_dot(largest, largest))
@@ -190,7 +206,8 @@ static cell_fault examine(const block_check *check, const smc_vector3 *offsets,
     if (length_of(direction) <= noise)
         direction = largest;
 
-    smc_bernstein density = {.degrees = {check->degrees[0], check->degrees[1], check->degrees[2]}};
+    smc_bernstein density = {{check->degrees[0], check->degrees[1], check->degrees[2]},
+                             room->terms};
     const double unit = 1 / length_of(direction);
     for (uint32_t term = 0; term < size; term++)
         density.terms[term] = smc_dot(densities[term], direction) * unit;
@@ -199,7 +216,7 @@ static cell_fault examine(const block_check *check, const smc_vector3 *offsets,
     return smc_bernstein_falls_below(&density, lowest) ? TANGLED : SOUND;
 }
 
-static cell_fault check_cell(const block_check *check, const uint32_t *nodes)
+static cell_fault check_cell(const block_check *check, const workspace *room, const uint32_t *nodes)
 {
     const smc_cell *const cell = check->cell;
     const bool is_affine = cell->is_simplex && cell->order == 1;
@@ -214,7 +231,7 @@ static cell_fault check_cell(const block_check *check, const uint32_t *nodes)
                           length_of(density) > cell_noise(check, nodes[0], offsets);
     if (has_bulk && (is_affine || has_dominant_controls(check, offsets, tangents, density)))
         return SOUND;
-    return examine(check, offsets, density, cell_noise(check, nodes[0], offsets));
+    return examine(check, room, offsets, density, cell_noise(check, nodes[0], offsets));
 }
 
 static sumac_status report(const block_check *check, size_t index, cell_fault fault,
@@ -245,17 +262,25 @@ static inline bool is_bulky_tet4(const block_check *check, const uint32_t *nodes
 
 static sumac_status check_range(void *data, const smc_range *range)
 {
+    sumac_status status = SUMAC_OK;
     const block_check *const check = data;
+    const size_t size = smc_bernstein_size(check->degrees);
+    workspace room = {0};
+    SMC_TRY(SMC_NEW(range->error, room.densities, size));
+    SMC_TRY(SMC_NEW(range->error, room.terms, size * (1 + SMC_BERNSTEIN_HALVINGS)));
     const bool is_tet4 = check->cell == smc_cell_of(SUMAC_CELL_TET4);
     for (size_t c = range->begin; c < range->end; c++) {
         const uint32_t *const nodes = check->block->nodes + c * check->cell->node_count;
         if (is_tet4 && is_bulky_tet4(check, nodes))
             continue;
-        const cell_fault fault = check_cell(check, nodes);
+        const cell_fault fault = check_cell(check, &room, nodes);
         if (fault != SOUND)
-            return report(check, c, fault, range->error);
+            SMC_TRY(report(check, c, fault, range->error));
     }
-    return SUMAC_OK;
+done:
+    free(room.terms);
+    free(room.densities);
+    return status;
 }
 
 sumac_status smc_mesh_check_cells(const sumac_mesh *mesh)
@@ -269,12 +294,12 @@ sumac_status smc_mesh_check_cells(const sumac_mesh *mesh)
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (sumac_mesh_type_count(mesh, type) == 0)
             continue;
-        if (smc_cell_of(type)->order > 2)
-            SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED, "no cells of order 3 or 4 yet"));
-        prepare_block(check, type);
+        SMC_TRY(prepare_block(check, type, error));
         SMC_TRY(smc_parallel_for(check->block->count, GRAIN, check_range, check, error));
     }
 done:
+    if (check)
+        free(check->samples);
     free(check);
     return status;
 }

@@ -56,13 +56,18 @@ smc_vector3 smc_density_at(const smc_jacobian *jacobian, uint32_t dimension,
 const uint32_t *smc_density_degrees(sumac_cell_type type)
 {
     static const uint32_t degrees[SMC_CELL_TYPES][3] = {
-        [SUMAC_CELL_LINE3] = {1},          [SUMAC_CELL_TRI6] = {2, 2},
-        [SUMAC_CELL_QUAD4] = {1, 1},       [SUMAC_CELL_QUAD8] = {3, 3},
-        [SUMAC_CELL_QUAD9] = {3, 3},       [SUMAC_CELL_TET10] = {3, 3, 3},
-        [SUMAC_CELL_HEX8] = {2, 2, 2},     [SUMAC_CELL_HEX20] = {5, 5, 5},
-        [SUMAC_CELL_HEX27] = {5, 5, 5},    [SUMAC_CELL_PRISM6] = {1, 1, 2},
-        [SUMAC_CELL_PRISM15] = {4, 4, 5},  [SUMAC_CELL_PRISM18] = {4, 4, 5},
-        [SUMAC_CELL_PYRAMID5] = {1, 1, 0},
+        [SUMAC_CELL_LINE3] = {1},           [SUMAC_CELL_TRI6] = {2, 2},
+        [SUMAC_CELL_QUAD4] = {1, 1},        [SUMAC_CELL_QUAD8] = {3, 3},
+        [SUMAC_CELL_QUAD9] = {3, 3},        [SUMAC_CELL_TET10] = {3, 3, 3},
+        [SUMAC_CELL_HEX8] = {2, 2, 2},      [SUMAC_CELL_HEX20] = {5, 5, 5},
+        [SUMAC_CELL_HEX27] = {5, 5, 5},     [SUMAC_CELL_PRISM6] = {1, 1, 2},
+        [SUMAC_CELL_PRISM15] = {4, 4, 5},   [SUMAC_CELL_PRISM18] = {4, 4, 5},
+        [SUMAC_CELL_PYRAMID5] = {1, 1, 0},  [SUMAC_CELL_LINE4] = {2},
+        [SUMAC_CELL_LINE5] = {3},           [SUMAC_CELL_TRI10] = {4, 4},
+        [SUMAC_CELL_TRI15] = {6, 6},        [SUMAC_CELL_QUAD16] = {5, 5},
+        [SUMAC_CELL_QUAD25] = {7, 7},       [SUMAC_CELL_TET20] = {6, 6, 6},
+        [SUMAC_CELL_TET35] = {9, 9, 9},     [SUMAC_CELL_HEX64] = {8, 8, 8},
+        [SUMAC_CELL_HEX125] = {11, 11, 11},
     };
     return degrees[type];
 }

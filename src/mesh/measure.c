@@ -10,7 +10,8 @@
 #include <float.h>
 #include <math.h>
 
-enum { ROUGH_DEGREE = 7, FINE_DEGREE = 11, MAX_DEPTH = 12, GRAIN = 1 << 11 };
+/* The degrees are those up to order 2; each higher order adds a step to both. */
+enum { ROUGH_DEGREE = 7, FINE_DEGREE = 11, DEGREE_STEP = 4, MAX_DEPTH = 12, GRAIN = 1 << 11 };
 
 static const double tolerance = 1e-10;
 
@@ -146,9 +147,10 @@ static sumac_status add_block(const sumac_mesh *mesh, const smc_scaled_mesh *sca
     if (degree == 0 || mesh->dimension == mesh->space_dimension) {
         SMC_TRY(tabulate(type, degree, &job.fine, error));
     } else {
-        SMC_TRY(tabulate(type, FINE_DEGREE, &job.fine, error));
-        SMC_TRY(tabulate(type, ROUGH_DEGREE, &job.rough, error));
-        job.gauss = smc_gauss_rule_of(FINE_DEGREE, 0);
+        const uint32_t extra = DEGREE_STEP * (SMC_MAX(job.cell->order, 2) - 2);
+        SMC_TRY(tabulate(type, FINE_DEGREE + extra, &job.fine, error));
+        SMC_TRY(tabulate(type, ROUGH_DEGREE + extra, &job.rough, error));
+        job.gauss = smc_gauss_rule_of(FINE_DEGREE + extra, 0);
     }
     SMC_TRY(SMC_NEW(error, job.sums, range_count));
     SMC_TRY(smc_parallel_for(job.block->count, GRAIN, measure_range, &job, error));

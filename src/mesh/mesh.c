@@ -77,10 +77,11 @@ sumac_status smc_check_cell_type(sumac_cell_type type, smc_error *error)
 
 sumac_cell_type smc_mesh_element_type(const sumac_mesh *mesh, uint32_t dimension, uint32_t index)
 {
-    sumac_cell_type type = SMC_LAST_CELL_TYPE;
-    while (type > 0 && (index - mesh->blocks[type].first >= mesh->blocks[type].count ||
-                        smc_cell_of(type)->dimension != dimension))
-        type--;
+    sumac_cell_type type = 0;
+    while (type < SMC_LAST_CELL_TYPE &&
+           (index - mesh->blocks[type].first >= mesh->blocks[type].count ||
+            smc_cell_of(type)->dimension != dimension))
+        type++;
     return type;
 }
 

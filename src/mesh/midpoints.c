@@ -60,7 +60,7 @@ typedef struct midpoint_job {
     sumac_cell_type centred; /* the type whose cells are being given centres */
     uint32_t first_centre;
     star_nodes scratch[SMC_MAX_WORKERS];
-    smc_blend blends[SMC_CELL_TYPES][SMC_MAX_CELL_NODES];
+    smc_blend blends[SMC_CELL_TYPES][SMC_MAX_LATTICE_POINTS]; /* without a caller's placer */
 } midpoint_job;
 
 static uint32_t *nodes_of(const midpoint_job *job, sumac_cell_type type, uint32_t element)
@@ -68,8 +68,8 @@ static uint32_t *nodes_of(const midpoint_job *job, sumac_cell_type type, uint32_
     return job->blocks[type].nodes + (size_t)element * job->blocks[type].width;
 }
 
-static void place_by_known_nodes(const void *data, sumac_cell_type type, uint32_t cell,
-                                 uint32_t point, double position[3])
+static void place_by_vertices(const void *data, sumac_cell_type type, uint32_t cell, uint32_t point,
+                              double position[3])
 {
     const midpoint_job *const job = data;
     smc_blend_apply(&job->blends[type][point], job->mesh->coordinates, nodes_of(job, type, cell),
@@ -80,12 +80,10 @@ static void tabulate_blends(midpoint_job *job, sumac_cell_type type)
 {
     const smc_open_block *const block = &job->blocks[type];
     const smc_cell *const cell = smc_cell_of(type);
-    const sumac_cell_type known_type =
-        block->known == cell->node_count ? type : smc_shape_linear_type(cell->shape);
     for (uint32_t index = block->known; index < block->width; index++) {
         double point[3];
         smc_lattice_point(cell->shape, index, point);
-        job->blends[type][index] = smc_blend_at(known_type, point);
+        job->blends[type][index] = smc_blend_at(smc_shape_linear_type(cell->shape), point);
     }
 }
 
@@ -110,7 +108,8 @@ static void list_sources(midpoint_job *job)
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (job->blocks[type].count > 0 && smc_cell_of(type)->dimension == job->mesh->dimension) {
             add_source(job, type);
-            tabulate_blends(job, type);
+            if (job->placer == place_by_vertices)
+                tabulate_blends(job, type);
         }
     }
     job->cell_sources = job->index.source_count;
@@ -207,7 +206,7 @@ static sumac_status create_centres(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
-static sumac_status extend_nodes(sumac_mesh *mesh, uint64_t total)
+sumac_status smc_mesh_extend_nodes(sumac_mesh *mesh, uint64_t total)
 {
     smc_error *const error = &mesh->context->error;
     if (total > SMC_MAX_COUNT)
@@ -226,15 +225,21 @@ static sumac_status extend_nodes(sumac_mesh *mesh, uint64_t total)
     return SUMAC_OK;
 }
 
-/* Turns the counts into first indices, and returns the count of all nodes. */
-static uint64_t number_new_nodes(midpoint_job *job)
+uint64_t smc_mesh_number_from_counts(const sumac_mesh *mesh, uint32_t *counts)
 {
-    uint64_t total = job->mesh->node_count;
-    for (uint32_t vertex = 0; vertex < job->mesh->node_count; vertex++) {
-        const uint32_t count = job->first_new[vertex];
-        job->first_new[vertex] = (uint32_t)total;
+    uint64_t total = mesh->node_count;
+    for (uint32_t vertex = 0; vertex < mesh->node_count; vertex++) {
+        const uint32_t count = counts[vertex];
+        counts[vertex] = (uint32_t)total;
         total += count;
     }
+    return total;
+}
+
+/* Returns the count of all nodes. */
+static uint64_t number_new_nodes(midpoint_job *job)
+{
+    uint64_t total = smc_mesh_number_from_counts(job->mesh, job->first_new);
     job->first_centre = (uint32_t)total;
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         total += lacks_centres(&job->blocks[type]) ? job->blocks[type].count : 0;
@@ -248,7 +253,7 @@ static sumac_status run_job(midpoint_job *job, smc_error *error)
     SMC_CHECK(smc_star_index_build(&job->index, error));
     SMC_CHECK(SMC_NEW(error, job->first_new, job->mesh->node_count));
     SMC_CHECK(smc_star_index_visit(&job->index, count_new_nodes, job, error));
-    SMC_CHECK(extend_nodes(job->mesh, number_new_nodes(job)));
+    SMC_CHECK(smc_mesh_extend_nodes(job->mesh, number_new_nodes(job)));
     SMC_CHECK(smc_star_index_visit(&job->index, create_new_nodes, job, error));
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (!lacks_centres(&job->blocks[type]))
@@ -273,7 +278,7 @@ sumac_status smc_mesh_add_midpoints(sumac_mesh *mesh, const smc_open_block block
     SMC_CHECK(SMC_NEW(&mesh->context->error, job, 1));
     job->mesh = mesh;
     job->blocks = blocks;
-    job->placer = placer ? placer : place_by_known_nodes;
+    job->placer = placer ? placer : place_by_vertices;
     job->placer_data = placer ? data : job;
     const sumac_status status = run_job(job, &mesh->context->error);
     for (uint32_t w = 0; w < SMC_MAX_WORKERS; w++) {
@@ -288,9 +293,12 @@ sumac_status smc_mesh_add_midpoints(sumac_mesh *mesh, const smc_open_block block
 
 sumac_status smc_mesh_raise_order(sumac_mesh *mesh, smc_node_placer *placer, const void *data)
 {
-    smc_open_block blocks[SMC_CELL_TYPES];
-    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
-        blocks[type] = (smc_open_block){mesh->blocks[type].count, smc_cell_of(type)->vertex_count,
-                                        smc_cell_of(type)->node_count, mesh->blocks[type].nodes};
+    smc_open_block blocks[SMC_CELL_TYPES] = {{0}};
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        const smc_cell *const cell = smc_cell_of(type);
+        if (cell->order <= 2)
+            blocks[type] = (smc_open_block){mesh->blocks[type].count, cell->vertex_count,
+                                            cell->node_count, mesh->blocks[type].nodes};
+    }
     return smc_mesh_add_midpoints(mesh, blocks, placer, data);
 }

@@ -29,12 +29,19 @@ typedef void smc_node_placer(const void *data, sumac_cell_type type, uint32_t ce
 
 /* Fills the blocks, and appends the new nodes to a mesh under construction: those of edges and
  * faces by their sorted vertices, then those inside cells. Each is placed by the lowest cell that
- * holds it, through `placer` or, if that is NULL, by the map of the cell's known nodes. A lower
- * element gets SMC_NO_INDEX for an edge or face that no cell has. */
+ * holds it, through `placer` or, if that is NULL, by the cell's vertices. A lower element
+ * gets SMC_NO_INDEX for an edge or face that no cell has. */
 sumac_status smc_mesh_add_midpoints(sumac_mesh *mesh, const smc_open_block blocks[SMC_CELL_TYPES],
                                     smc_node_placer *placer, const void *data);
 
-/* The same for the mesh's own blocks, in which only the vertices are set so far. */
+/* The same for the mesh's own blocks of order 2, in which only the vertices are set so far. */
 sumac_status smc_mesh_raise_order(sumac_mesh *mesh, smc_node_placer *placer, const void *data);
+
+/* Turns a count of new nodes for each present one into the index of the first of them. Returns the
+ * count of all nodes. */
+uint64_t smc_mesh_number_from_counts(const sumac_mesh *mesh, uint32_t *counts);
+
+/* Appends numbered nodes, which have no position yet, until there are `total`. */
+sumac_status smc_mesh_extend_nodes(sumac_mesh *mesh, uint64_t total);
 
 #endif

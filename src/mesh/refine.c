@@ -1,5 +1,5 @@
 /* A level gives every element its whole lattice, splits it on those nodes, and then gives the
- * second-order children their other nodes from the parent's map. */
+ * curved children their other nodes from the parent's map. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -7,7 +7,7 @@
 #include "mesh/capacity.h"
 #include "mesh/facets.h"
 #include "mesh/geometry.h"
-#include "mesh/midpoints.h"
+#include "mesh/parent_maps.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -36,20 +36,13 @@ static void list_broods(brood broods[MAX_BROODS])
             smc_children_of(smc_cell_of(b->parent)->shape, smc_cell_of(b->child)->shape, 0).count;
 }
 
-/* By diagonal, child and the child's node. */
-typedef struct child_blends {
-    uint32_t child_count;
-    smc_blend blends[SMC_DIAGONALS][SMC_MAX_CHILDREN][SMC_MAX_CELL_NODES];
-} child_blends;
-
 typedef struct refinement {
     const sumac_mesh *coarse;
     sumac_mesh *fine;
     smc_error *error;
     brood broods[MAX_BROODS];
     smc_open_block lattices[SMC_CELL_TYPES];
-    uint8_t *diagonals[SMC_CELL_TYPES];   /* by parent; 0 but in tetrahedra */
-    child_blends *curved[SMC_CELL_TYPES]; /* for the second-order cells */
+    smc_parent_maps maps;
 } refinement;
 
 static sumac_status copy_nodes(const sumac_mesh *coarse, sumac_mesh *fine, smc_error *error)
@@ -67,20 +60,38 @@ static sumac_status copy_nodes(const sumac_mesh *coarse, sumac_mesh *fine, smc_e
     return SUMAC_OK;
 }
 
+/* Lists the nodes that are at the first points of the lattice, and returns how many there are. */
+static uint32_t find_lattice_nodes(sumac_cell_type type, uint32_t *places)
+{
+    const smc_cell *const cell = smc_cell_of(type);
+    uint32_t known = 0;
+    for (; known < smc_lattice_size(cell->shape); known++) {
+        double point[3];
+        smc_lattice_point(cell->shape, known, point);
+        const smc_blend blend = smc_blend_at(type, point);
+        if (blend.count > 1)
+            break;
+        places[known] = blend.nodes[0];
+    }
+    return known;
+}
+
 static sumac_status open_lattices(refinement *job)
 {
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
-        const smc_block *const block = &job->coarse->blocks[type];
-        const smc_cell *const cell = smc_cell_of(type);
-        smc_open_block *const lattice = &job->lattices[type];
-        *lattice = (smc_open_block){.count = block->count,
-                                    .known = cell->node_count,
-                                    .width = smc_lattice_size(cell->shape)};
-        SMC_CHECK(SMC_NEW(job->error, lattice->nodes, (size_t)block->count * lattice->width));
-        SMC_CHECK(SMC_NEW(job->error, job->diagonals[type], block->count));
-        for (size_t e = 0; e < block->count; e++)
-            memcpy(lattice->nodes + e * lattice->width, block->nodes + e * lattice->known,
-                   lattice->known * sizeof *block->nodes);
+        const smc_block block = job->coarse->blocks[type];
+        const smc_cell cell = *smc_cell_of(type);
+        if (block.count == 0)
+            continue;
+        uint32_t places[SMC_MAX_LATTICE_POINTS];
+        smc_open_block lattice = {.count = block.count,
+                                  .known = find_lattice_nodes(type, places),
+                                  .width = smc_lattice_size(cell.shape)};
+        SMC_CHECK(SMC_NEW(job->error, lattice.nodes, (size_t)block.count * lattice.width));
+        for (size_t e = 0; e < block.count; e++)
+            for (uint32_t p = 0; p < lattice.known; p++)
+                lattice.nodes[e * lattice.width + p] = block.nodes[e * cell.node_count + places[p]];
+        job->lattices[type] = lattice;
     }
     return SUMAC_OK;
 }
@@ -130,7 +141,7 @@ static sumac_status split_range(void *data, const smc_range *range)
     const brood b = split->brood;
     const smc_open_block lattice = split->job->lattices[b.parent];
     const smc_cell child = *smc_cell_of(b.child);
-    uint8_t *const diagonals = split->job->diagonals[b.parent];
+    uint8_t *const diagonals = split->job->maps.diagonals[b.parent];
     if (smc_cell_of(b.parent)->shape == SMC_TETRAHEDRON)
         for (size_t e = range->begin; e < range->end; e++)
             diagonals[e] =
@@ -170,59 +181,11 @@ static sumac_status split_elements(refinement *job)
     return SUMAC_OK;
 }
 
-/* Where a child's node lies in the parent's reference cell. */
-static void locate_in_parent(smc_shape shape, const uint8_t *child_vertices, uint32_t node,
-                             double point[3])
-{
-    const sumac_cell_type linear = smc_shape_linear_type(shape);
-    double in_child[3], vertex[3];
-    smc_lattice_point(shape, node, in_child);
-    const smc_blend blend = smc_blend_at(linear, in_child);
-    point[0] = point[1] = point[2] = 0;
-    for (uint32_t i = 0; i < blend.count; i++) {
-        smc_lattice_point(shape, child_vertices[blend.nodes[i]], vertex);
-        for (uint32_t d = 0; d < 3; d++)
-            point[d] += blend.weights[i] * vertex[d];
-    }
-}
-
-static void tabulate_curved(sumac_cell_type type, child_blends *table)
-{
-    const smc_cell *const cell = smc_cell_of(type);
-    const uint32_t diagonals = cell->shape == SMC_TETRAHEDRON ? SMC_DIAGONALS : 1;
-    for (uint32_t diagonal = 0; diagonal < diagonals; diagonal++) {
-        const smc_children children = smc_children_of(cell->shape, cell->shape, diagonal);
-        table->child_count = children.count;
-        for (uint32_t k = 0; k < children.count; k++) {
-            for (uint32_t node = cell->vertex_count; node < cell->node_count; node++) {
-                double point[3];
-                locate_in_parent(cell->shape, children.vertices[k], node, point);
-                table->blends[diagonal][k][node] = smc_blend_at(type, point);
-            }
-        }
-    }
-}
-
-static void place_by_parent(const void *data, sumac_cell_type type, uint32_t cell, uint32_t point,
-                            double position[3])
-{
-    const refinement *const job = data;
-    const child_blends *const table = job->curved[type];
-    const size_t parent = cell / table->child_count, k = cell % table->child_count;
-    smc_blend_apply(&table->blends[job->diagonals[type][parent]][k][point],
-                    job->coarse->coordinates,
-                    job->lattices[type].nodes + parent * job->lattices[type].width, position);
-}
-
 static sumac_status curve_children(refinement *job)
 {
-    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
-        if (sumac_mesh_type_count(job->coarse, type) == 0 || smc_cell_of(type)->order == 1)
-            continue;
-        SMC_CHECK(SMC_NEW(job->error, job->curved[type], 1));
-        tabulate_curved(type, job->curved[type]);
-    }
-    SMC_CHECK(smc_mesh_raise_order(job->fine, place_by_parent, job));
+    SMC_CHECK(smc_mesh_raise_order(job->fine, smc_place_child_node, &job->maps));
+    SMC_CHECK(smc_mesh_add_high_order_nodes(job->fine, smc_place_child_node, smc_find_child_node,
+                                            &job->maps));
     for (const brood *b = job->broods; b < job->broods + MAX_BROODS; b++)
         SMC_CHECK(check_attached(job, b->parent, job->fine->blocks[b->child].nodes,
                                  (size_t)b->size * smc_cell_of(b->child)->node_count));
@@ -273,19 +236,18 @@ static sumac_status refine_once(const sumac_mesh *coarse, sumac_mesh *fine)
     refinement job = {.coarse = coarse, .fine = fine, .error = &coarse->context->error};
     list_broods(job.broods);
     SMC_TRY(copy_nodes(coarse, fine, job.error));
+    SMC_TRY(smc_parent_maps_create(coarse, &job.maps));
     SMC_TRY(open_lattices(&job));
-    SMC_TRY(smc_mesh_add_midpoints(fine, job.lattices, NULL, NULL));
+    SMC_TRY(smc_mesh_add_midpoints(fine, job.lattices, smc_place_lattice_point, &job.maps));
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         SMC_TRY(check_attached(&job, type, job.lattices[type].nodes, job.lattices[type].width));
     SMC_TRY(split_elements(&job));
     SMC_TRY(curve_children(&job));
     SMC_TRY(refine_groups(&job));
 done:
-    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         free(job.lattices[type].nodes);
-        free(job.diagonals[type]);
-        free(job.curved[type]);
-    }
+    smc_parent_maps_release(&job.maps);
     return status == SUMAC_OK ? smc_mesh_number_elements(fine) : status;
 }
 

@@ -18,7 +18,9 @@ static double cube_of_x(const double p[3])
 static smc_bernstein interpolate(double (*function)(const double[3]), uint32_t x, uint32_t y,
                                  uint32_t z)
 {
-    smc_bernstein polynomial = {.degrees = {x, y, z}};
+    enum { SIDE = SMC_MAX_BERNSTEIN_DEGREE + 1 };
+    static double terms[SIDE * SIDE * SIDE * (1 + SMC_BERNSTEIN_HALVINGS)];
+    smc_bernstein polynomial = {{x, y, z}, terms};
     for (uint32_t term = 0; term < smc_bernstein_size(polynomial.degrees); term++) {
         double point[3];
         smc_bernstein_point(polynomial.degrees, term, point);
@@ -35,9 +37,10 @@ int main(void)
     for (uint32_t i = 0; i <= 5; i++)
         tap_ok(fabs(cubic.terms[i] - expected[i]) < 1e-14, "coefficient %u of x^3 at degree 5", i);
     for (uint32_t degree = 2; degree <= SMC_MAX_BERNSTEIN_DEGREE; degree++) {
-        const smc_bernstein polynomial = interpolate(bowl, degree, 2, degree);
+        smc_bernstein polynomial = interpolate(bowl, degree, 2, degree);
         tap_ok(smc_bernstein_falls_below(&polynomial, 1e-3), "degree %u finds a narrow dip",
                degree);
+        polynomial = interpolate(bowl, degree, degree, degree);
         tap_ok(!smc_bernstein_falls_below(&polynomial, -1e-9), "degree %u invents none", degree);
     }
     return tap_done();

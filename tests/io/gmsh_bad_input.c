@@ -99,11 +99,15 @@ static const bad_file unsupported_files[] = {
     {"MSH 3", "$MeshFormat\n3 0 8\n$EndMeshFormat\n", ":2: MSH 3 is not supported"},
     {"MSH 4.2", "$MeshFormat\n4.2 0 8\n$EndMeshFormat\n", ":2: MSH 4.2 is not supported"},
     {"a 2-byte size_t", "$MeshFormat\n4.1 1 2\n", ":2: binary data of size 2"},
-    {"tri10, after its line4 edges", ELEMENTS22("2\n1 26 0 1 2 3 4\n2 21 0" TEN "\n"),
-     ":14: tri10 cells are not supported"},
+    {"tri21, after its line6 edges", ELEMENTS22("2\n1 28 0 1 2 3 4 1 2\n2 25 0" TEN TEN " 3\n"),
+     ":14: tri21 cells are not supported"},
+    {"an incomplete cubic triangle", ELEMENTS22("1\n1 20 0 1 2 3 4 1 2 3 4 1\n"),
+     ":13: incomplete tri9 cells"},
+    {"a quadrilateral with the nodes of a quad16, all on its edges",
+     ELEMENTS22("1\n1 40 0" TEN " 1 2 3 4 1 2\n"), ":13: incomplete quad16 cells"},
     {"pyramid13", ELEMENTS41("1 1 1 1\n3 1 19 1\n1" TEN " 1 2 3\n"), ":18: pyramid13 cells"},
     {"pyramid14", ELEMENTS22("1\n1 14 0" TEN " 1 2 3 4\n"), ":13: pyramid14 cells"},
-    {"hex64", ELEMENTS22("1\n1 92 0" TEN TEN TEN TEN TEN TEN " 1 2 3 4\n"), ":13: hex64 cells"},
+    {"prism40", ELEMENTS22("1\n1 90 0" TEN TEN TEN TEN "\n"), ":13: prism40 cells"},
     {"a type with no name", ELEMENTS22("1\n1 999 0 1 2\n"), ":13: element type 999"},
 };
 

@@ -76,10 +76,7 @@ static void check_row(char **row)
     sumac_mesh *mesh;
     const sumac_status status =
         sumac_mesh_read(test_context(), tap_source_path(CORPUS "%s", row[FILE_NAME]), &mesh);
-    if (strstr(row[CELL_TYPES], "tri10"))
-        tap_fails(status, SUMAC_ERROR_UNSUPPORTED, last_message(), "tri10 cells",
-                  "%s: refused by name", row[FILE_NAME]);
-    else if (status != SUMAC_OK)
+    if (status != SUMAC_OK)
         tap_ok(false, "%s", last_message());
     else
         check_mesh(mesh, row);

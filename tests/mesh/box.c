@@ -23,6 +23,16 @@ static const struct {
     [SUMAC_CELL_PRISM15] = {48, 5 * 35 + 4 * 12},
     [SUMAC_CELL_PRISM18] = {48, 315},
     [SUMAC_CELL_PYRAMID5] = {144, 60 + 24},
+    [SUMAC_CELL_LINE4] = {2, 7},
+    [SUMAC_CELL_LINE5] = {2, 9},
+    [SUMAC_CELL_TRI10] = {12, 7 * 10},
+    [SUMAC_CELL_TRI15] = {12, 9 * 13},
+    [SUMAC_CELL_QUAD16] = {6, 7 * 10},
+    [SUMAC_CELL_QUAD25] = {6, 9 * 13},
+    [SUMAC_CELL_TET20] = {144, 7 * 10 * 13},
+    [SUMAC_CELL_TET35] = {144, 9 * 13 * 17},
+    [SUMAC_CELL_HEX64] = {24, 7 * 10 * 13},
+    [SUMAC_CELL_HEX125] = {24, 9 * 13 * 17},
 };
 
 static void test_type(sumac_cell_type type)

@@ -34,7 +34,7 @@ static void rotate(double p[3])
     p[2] = 0.96 * y + 0.28 * z;
 }
 
-/* Every second-order cell holds this map exactly. It takes the unit box to one of measure 3/2. */
+/* Every curved cell holds this map exactly. It takes the unit box to one of measure 3/2. */
 static void bend(double p[3])
 {
     p[0] += p[0] * p[0] / 2 + p[1] * p[1] / 4;
@@ -76,9 +76,9 @@ static void test_sound_cells(sumac_cell_type type)
     tap_ok(accepts(type, scale, 1e-100, pow(1e-100, cell->dimension), 1e-14) &&
                accepts(type, scale, 1e100, pow(1e100, cell->dimension), 1e-14),
            "%s may be tiny or huge", cell->name);
-    if (cell->order == 2)
+    if (cell->order >= 2)
         tap_ok(accepts(type, bend, 0, 1.5, 1e-14), "%s is measured on its curves", cell->name);
-    if (cell->order == 2 && cell->dimension < 3)
+    if (cell->order >= 2 && cell->dimension < 3)
         tap_ok(accepts(type, lift_to_parabola, 3, sqrt(37) / 2 + asinh(6) / 12, 1e-10),
                "%s is measured on a steep parabola in space", cell->name);
 }
@@ -222,7 +222,7 @@ static sumac_mesh *random_cell(sumac_cell_type type, double amplitude)
     element one = {.type = type};
     for (uint32_t a = 0; a < cell->node_count; a++) {
         one.nodes[a] = a + 1;
-        smc_lattice_point(cell->shape, a, nodes.at[a]);
+        smc_cell_node(type, a, nodes.at[a]);
         for (uint32_t d = 0; d < cell->dimension; d++)
             nodes.at[a][d] += amplitude * ((double)(next_random() % 2001) / 1000 - 1);
     }
@@ -235,17 +235,20 @@ static void test_against_sampling(sumac_cell_type type)
     const smc_cell *const cell = smc_cell_of(type);
     smc_jacobian *grid = NULL;
     must(SMC_NEW(&context->error, grid, GRID_POINTS));
+    /* The same count of points is a finer grid in a plane, which a quartic cell needs. */
+    const uint32_t side = (uint32_t)(pow(GRID_POINTS + 0.5, 1.0 / cell->dimension));
     for (uint32_t q = 0; q < GRID_POINTS; q++) {
         double cube[3] = {0}, point[3];
-        for (uint32_t d = 0, rest = q; d < cell->dimension; d++, rest /= GRID)
-            cube[d] = (double)(rest % GRID) / (GRID - 1);
+        for (uint32_t d = 0, rest = q; d < cell->dimension; d++, rest /= side)
+            cube[d] = (double)(rest % side) / (side - 1);
         smc_shape_from_cube(cell->shape, cube, point);
         smc_jacobian_at(type, point, &grid[q]);
     }
-    const uint32_t trials = tap_is_full() ? 2000 : 100;
+    const uint32_t trials = (tap_is_full() ? 2000U : 100U) / (cell->node_count > 27 ? 10U : 1U);
+    const double amplitudes[] = {0.9, 0.3, 0.1, 0.05};
     uint32_t sound = 0, tangled = 0, wrong = 0;
     for (uint32_t trial = 0; trial < trials; trial++) {
-        sumac_mesh *const mesh = random_cell(type, (cell->order == 1 ? 0.9 : 0.3) * trial / trials);
+        sumac_mesh *const mesh = random_cell(type, amplitudes[cell->order - 1] * trial / trials);
         const double ratio = sampled_ratio(mesh, type, grid);
         const bool is_accepted = smc_mesh_check_cells(mesh) == SUMAC_OK;
         wrong += is_accepted ? ratio < -1e-4 : ratio > 1e-2;

@@ -1,11 +1,12 @@
 /* Refinement of every type: geometry, groups, numbering and shape. */
+#include "element/nodes.h"
 #include "mesh/fixture.h"
 #include "mesh/jacobian.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Every second-order cell holds this map exactly. */
+/* Every curved cell holds this map exactly. */
 static void bend(double p[3])
 {
     p[0] += p[1] * p[1] / 4 + p[0] * p[0] / 8;
@@ -18,7 +19,7 @@ static void unbend(double p[3])
     p[0] = 4 * (sqrt(1 + (p[0] - p[1] * p[1] / 4) / 2) - 1);
 }
 
-/* Each node beyond the vertices is at the mean of those of its edge, face or cell. */
+/* Each node beyond the vertices is at its mean of those of its edge, face or cell. */
 static bool is_straight(const sumac_mesh *mesh, sumac_cell_type type)
 {
     const smc_cell *const cell = smc_cell_of(type);
@@ -26,16 +27,17 @@ static bool is_straight(const sumac_mesh *mesh, sumac_cell_type type)
     for (size_t i = 0; i < (size_t)mesh->blocks[type].count * cell->node_count; i++) {
         const uint32_t a = (uint32_t)(i % cell->node_count), *const nodes =
                                                                  mesh->blocks[type].nodes + i - a;
+        uint32_t weights[SMC_MAX_CELL_VERTICES];
+        const uint32_t total = smc_node_weights(cell->shape, cell->order, a, weights);
         for (uint32_t d = 0; d < 3; d++) {
             double sum = 0;
             for (uint32_t v = 0; v < cell->vertex_count; v++)
-                if (smc_lattice_vertices(cell->shape, a) >> v & 1)
-                    sum +=
-                        mesh->coordinates[3 * nodes[v] + d] - mesh->coordinates[3 * nodes[a] + d];
-            error = fmax(error, fabs(sum));
+                sum += weights[v] *
+                       (mesh->coordinates[3 * nodes[v] + d] - mesh->coordinates[3 * nodes[a] + d]);
+            error = fmax(error, fabs(sum) / total);
         }
     }
-    return error < 1e-13;
+    return error < 1e-14;
 }
 
 static void test_type(sumac_cell_type type)
@@ -55,7 +57,7 @@ static void test_type(sumac_cell_type type)
            "%s stays positive and fills the box", cell->name);
     tap_ok(has_box_sides(fine), "%s conforms, and its groups follow", cell->name);
     sumac_mesh_destroy(fine);
-    if (cell->order == 2) {
+    if (cell->order >= 2) {
         move_nodes(coarse, 0, bend);
         fine = refined(coarse, 2);
         move_nodes(fine, 0, unbend);

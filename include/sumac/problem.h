@@ -1,8 +1,8 @@
 /* A problem is a form on a mesh, with its data: see sumac_problem(3).
  *
- * An `expression` is in x, y, z and pi. A `group` is a name, a number, "DIM:TAG", "boundary" or a
- * condition such as "x<1e-9"; NULL means everywhere. Where calls overlap, the last wins. A failed
- * call leaves the problem as it was. */
+ * An `expression` is in x, y, z and pi, and for a parameter also in t. A `group` is a name, a
+ * number, "DIM:TAG", "boundary" or a condition such as "x<1e-9"; NULL means everywhere. Where calls
+ * overlap, the last wins. A failed call leaves the problem as it was. */
 #ifndef SUMAC_PROBLEM_H
 #define SUMAC_PROBLEM_H
 
@@ -13,6 +13,13 @@ SUMAC_BEGIN_DECLARATIONS
 SUMAC_API sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form,
                                             sumac_problem **problem);
 SUMAC_API void sumac_problem_destroy(sumac_problem *problem);
+
+/* These come before any parameter, constraint or state. The fields' orders follow the problem's,
+ * unless the form fixes them. Under axisymmetry x is the radius, and y runs along the axis. */
+SUMAC_API sumac_status sumac_problem_set_order(sumac_problem *problem, int32_t order);
+SUMAC_API sumac_status sumac_problem_set_axisymmetric(sumac_problem *problem,
+                                                      int32_t is_axisymmetric);
+SUMAC_API int32_t sumac_problem_order(const sumac_problem *problem);
 
 /* Where a parameter has its numbers. They run by place, and then by component. */
 typedef enum sumac_place {
@@ -33,26 +40,52 @@ SUMAC_API sumac_status sumac_problem_set_values(sumac_problem *problem, const ch
 SUMAC_API sumac_status sumac_problem_declare(sumac_problem *problem, const char *parameter,
                                              sumac_place place, const char *group);
 
-/* Prescribes `unknown`, a field ("u") or one component ("u.x"), at the nodes of a group. */
+/* Prescribes `unknown`, a field ("u") or one component ("u.x", "q[3]"), at the nodes of a group. */
 SUMAC_API sumac_status sumac_problem_fix(sumac_problem *problem, const char *unknown,
                                          const char *expression, const char *group);
 
-/* The same at a list of nodes, which are indices in sumac_mesh_node_numbers(). The values run by
+/* The same at a list of nodes, which are indices in sumac_problem_nodes(). The values run by
  * listed node, and then by component of `unknown`. */
 SUMAC_API sumac_status sumac_problem_fix_nodes(sumac_problem *problem, const char *unknown,
                                                const int64_t *nodes, int64_t node_count,
                                                const double *values, int64_t value_count);
 
-/* Sets the state at which the form is linearised. Without one, a plan's state is zero for good. */
+/* Sets the state at which the form is linearised: that of a field, a component, or a rate of either
+ * ("dt(u)", "dt(dt(u))"). The rest stays, at first zero. With no state, a plan's is zero for good.
+ */
 SUMAC_API sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
                                                const char *expression);
 SUMAC_API sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *field,
                                                       const double *values, int64_t count);
 
+/* The fields, in the form's order; the name is NULL past the last. */
+SUMAC_API int32_t sumac_problem_field_count(const sumac_problem *problem);
+SUMAC_API const char *sumac_problem_field_name(const sumac_problem *problem, int32_t index);
+
+/* Component k of a field's node n is unknown first_unknown + n * components + k. The outputs of
+ * these two may be NULL. The arrays, with x, y and z for each node, belong to the problem. */
+SUMAC_API sumac_status sumac_problem_field(const sumac_problem *problem, const char *field,
+                                           int32_t *components, int32_t *order,
+                                           int32_t *is_discontinuous, int64_t *first_unknown);
+SUMAC_API sumac_status sumac_problem_nodes(const sumac_problem *problem, const char *field,
+                                           int64_t *count, const int64_t **numbers,
+                                           const double **coordinates);
+
+/* Indices of a field's nodes: in each cell of a type, in the order of sumac_mesh_copy_cells(), or
+ * in a group. With NULL for `nodes`, these only count. */
+SUMAC_API sumac_status sumac_problem_copy_cell_nodes(const sumac_problem *problem,
+                                                     const char *field, sumac_cell_type type,
+                                                     int64_t *nodes, int64_t capacity,
+                                                     int32_t *nodes_per_cell);
+SUMAC_API sumac_status sumac_problem_copy_group_nodes(const sumac_problem *problem,
+                                                      const char *field, const char *group,
+                                                      int64_t *nodes, int64_t capacity,
+                                                      int64_t *count);
+
 SUMAC_API int64_t sumac_problem_unknown_count(const sumac_problem *problem);
 
 /* Describes an unknown of the file numbering: its field, the index of its node in
- * sumac_mesh_node_numbers(), its component, and whether it is prescribed. Outputs may be NULL. */
+ * sumac_problem_nodes(), its component, and whether it is prescribed. Outputs may be NULL. */
 SUMAC_API sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown,
                                              const char **field, int64_t *node, int32_t *component,
                                              int32_t *is_fixed);

@@ -27,6 +27,7 @@ libinternal_la_SOURCES += \
 	src/assemble/items.h \
 	src/assemble/lifting.c \
 	src/assemble/lifting.h \
+	src/assemble/names.c \
 	src/assemble/numbers.c \
 	src/assemble/numbers.h \
 	src/assemble/options.c \
@@ -40,6 +41,7 @@ libinternal_la_SOURCES += \
 	src/assemble/position.h \
 	src/assemble/problem.c \
 	src/assemble/problem.h \
+	src/assemble/queries.c \
 	src/assemble/regions.c \
 	src/assemble/regions.h \
 	src/assemble/selection.c \
@@ -65,6 +67,7 @@ libinternal_la_SOURCES += \
 	src/assemble/element_plan.h \
 	src/assemble/estimate.c \
 	src/assemble/fused_cells.c \
+	src/assemble/state.c \
 	src/assemble/stored_cells.c
 
 embedded += \

@@ -1,19 +1,44 @@
-/* The nodes of a group. This is a mesh's function, but conditions need the form language. */
-#include "assemble/selection.h"
+/* The nodes of a group, in a mesh or of a field. Conditions need the form language. */
+#include "assemble/problem.h"
 
 #include "base/memory.h"
 
 #include <inttypes.h>
 
-static sumac_status mark_nodes(const sumac_mesh *mesh, const char *group, uint8_t *marks)
+static sumac_status mark_nodes(const smc_space *space, const char *group, uint8_t *marks)
 {
     smc_exterior exterior = {0};
     smc_selection selection = {0};
-    sumac_status status = smc_selection_create(mesh, &exterior, group, &selection);
+    sumac_status status = smc_selection_create(space->mesh, &exterior, group, &selection);
     if (status == SUMAC_OK)
-        status = smc_select_nodes(&selection, marks);
+        status = smc_select_nodes(&selection, space, marks);
     smc_selection_release(&selection);
     free(exterior.list.facets);
+    return status;
+}
+
+static sumac_status copy_nodes(const smc_space *space, const char *function, const char *group,
+                               int64_t *nodes, int64_t capacity, int64_t *count)
+{
+    sumac_status status = SUMAC_OK;
+    smc_error *const error = &space->mesh->context->error;
+    if (!group || !count)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: %s is NULL", function,
+                        group ? "count" : "group");
+    uint8_t *marks = NULL;
+    SMC_TRY(SMC_NEW(error, marks, space->node_count));
+    SMC_TRY(mark_nodes(space, group, marks));
+    for (uint32_t node = 0; node < space->node_count; node++)
+        *count += marks[node];
+    if (nodes && capacity < *count)
+        SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                         "%s: group '%s' has %" PRId64 " nodes, but there is room for %" PRId64,
+                         function, group, *count, capacity));
+    for (uint32_t node = 0; nodes && node < space->node_count; node++)
+        if (marks[node])
+            *nodes++ = node;
+done:
+    free(marks);
     return status;
 }
 
@@ -24,23 +49,17 @@ sumac_status sumac_mesh_copy_group_nodes(const sumac_mesh *mesh, const char *gro
         *count = 0;
     if (!mesh)
         return SUMAC_ERROR_ARGUMENT;
-    sumac_status status = SUMAC_OK;
-    smc_error *const error = &mesh->context->error;
-    SMC_CHECK_GIVEN(error, group);
-    SMC_CHECK_GIVEN(error, count);
-    uint8_t *marks = NULL;
-    SMC_TRY(SMC_NEW(error, marks, mesh->node_count));
-    SMC_TRY(mark_nodes(mesh, group, marks));
-    for (uint32_t node = 0; node < mesh->node_count; node++)
-        *count += marks[node];
-    if (nodes && capacity < *count)
-        SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                         "%s: group '%s' has %" PRId64 " nodes, but there is room for %" PRId64,
-                         __func__, group, *count, capacity));
-    for (uint32_t node = 0; nodes && node < mesh->node_count; node++)
-        if (marks[node])
-            *nodes++ = node;
-done:
-    free(marks);
-    return status;
+    const smc_space space = smc_geometric_view(mesh);
+    return copy_nodes(&space, __func__, group, nodes, capacity, count);
+}
+
+sumac_status sumac_problem_copy_group_nodes(const sumac_problem *problem, const char *field,
+                                            const char *group, int64_t *nodes, int64_t capacity,
+                                            int64_t *count)
+{
+    const smc_problem_field *own = NULL;
+    if (count)
+        *count = 0;
+    SMC_CHECK(smc_problem_field_named(problem, __func__, field, &own));
+    return copy_nodes(own->space, __func__, group, nodes, capacity, count);
 }

@@ -17,7 +17,24 @@ smc_quantity smc_quantity_of(const sumac_mesh *mesh, const char *name, uint32_t 
                                [SUMAC_AT_NODES] = mesh->node_count,
                                [SUMAC_AT_CELLS] = mesh->cell_count,
                                [SUMAC_AT_POINTS] = 0};
-    return (smc_quantity){mesh, name, rank, mesh->space_dimension, place, counts[place], 0};
+    return (smc_quantity){mesh,  name,          rank, mesh->space_dimension,
+                          place, counts[place], 0,    mesh->node_numbers};
+}
+
+smc_quantity smc_declared_quantity(const sumac_mesh *mesh, const smc_declaration *declared,
+                                   sumac_place place)
+{
+    smc_quantity quantity = smc_quantity_of(mesh, declared->name, declared->rank, place);
+    quantity.dimension = smc_declared_shape(declared, mesh->space_dimension).rows;
+    return quantity;
+}
+
+smc_quantity smc_field_quantity(const smc_space *space, const smc_declaration *declared)
+{
+    smc_quantity quantity = smc_declared_quantity(space->mesh, declared, SUMAC_AT_NODES);
+    quantity.place_count = space->node_count;
+    quantity.node_numbers = space->node_numbers;
+    return quantity;
 }
 
 static sumac_status check_count(const smc_quantity *quantity, int64_t count)
@@ -132,7 +149,7 @@ static sumac_status refuse_value(const smc_quantity *quantity, uint64_t place, d
     if (quantity->place == SUMAC_AT_NODES)
         return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
                         "'%s' is not finite%s at node %" PRId64, quantity->name, why,
-                        mesh->node_numbers[place]);
+                        quantity->node_numbers[place]);
     return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
                     "'%s' is not finite%s at the %s of index %" PRIu64, quantity->name, why,
                     place_names[quantity->place], place);

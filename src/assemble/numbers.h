@@ -4,21 +4,27 @@
 
 #include "device/buffer.h"
 #include "form/form.h"
-#include "mesh/mesh.h"
+#include "space/space.h"
 
 /* What is wanted: a scalar, vector or matrix at each of some places. */
 typedef struct smc_quantity {
     const sumac_mesh *mesh;
-    const char *name; /* quoted in messages */
-    uint32_t rank, dimension;
+    const char *name;         /* quoted in messages */
+    uint32_t rank, dimension; /* the latter is the extent of each index */
     sumac_place place;
     uint64_t place_count;
-    uint32_t points_per_cell; /* if that is one number for the whole mesh; else 0 */
+    uint32_t points_per_cell;    /* if that is one number for the whole mesh; else 0 */
+    const int64_t *node_numbers; /* for messages */
 } smc_quantity;
 
 /* At points, the caller fills in the counts. */
 smc_quantity smc_quantity_of(const sumac_mesh *mesh, const char *name, uint32_t rank,
                              sumac_place place);
+smc_quantity smc_declared_quantity(const sumac_mesh *mesh, const smc_declaration *declared,
+                                   sumac_place place);
+
+/* A field's values at the nodes of its space. */
+smc_quantity smc_field_quantity(const smc_space *space, const smc_declaration *declared);
 
 static inline uint32_t smc_quantity_width(const smc_quantity *quantity)
 {

@@ -1,14 +1,34 @@
-/* A problem's life and its state. The rest is in settings.c and constraints.c. */
+/* A problem's life, and the frame in which its form is read. */
 #include "assemble/problem.h"
 
-#include "assemble/numbers.h"
-#include "assemble/position.h"
 #include "base/memory.h"
-#include "form/kernel_terms.h"
 #include "form/transform.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+/* Marks what the form computes in a domain, and says whether it has any statement there. */
+static bool mark_domain(const smc_graph *graph, const smc_lowered_form *lowered, smc_domain domain,
+                        uint8_t *marks)
+{
+    bool is_used = false;
+    for (size_t k = 0; k < lowered->integrand_count; k++) {
+        const smc_integrand *const integrand = &lowered->integrands[k];
+        is_used |= integrand->domain == domain;
+        if (integrand->domain == domain)
+            smc_graph_mark(graph, integrand->factors, SMC_TEST_SLOTS, marks);
+    }
+    for (size_t k = 0; k < lowered->functional_count; k++) {
+        const smc_functional *const functional = &lowered->functionals[k];
+        is_used |= functional->domain == domain;
+        if (functional->domain == domain)
+            smc_graph_mark(graph, functional->value.entries,
+                           smc_shape_size(functional->value.shape), marks);
+    }
+    for (size_t k = 0; domain == SMC_CELLS && k < lowered->update_count; k++)
+        smc_graph_mark(graph, lowered->updates[k].value.components, SMC_MAX_COMPONENTS, marks);
+    return is_used;
+}
 
 static void note_uses(const smc_graph *graph, const uint8_t *marks, smc_domain domain,
                       uint8_t *parameter_domains)
@@ -16,12 +36,12 @@ static void note_uses(const smc_graph *graph, const uint8_t *marks, smc_domain d
     for (smc_expr expr = 0; expr < graph->count; expr++) {
         const smc_node *const node = &graph->nodes[expr];
         if (marks[expr] && node->operation == SMC_OP_LEAF && node->leaf == SMC_LEAF_NODAL)
-            parameter_domains[node->index / SMC_SLOTS / SMC_MAX_COMPONENTS] |=
+            parameter_domains[smc_unmarked(node->index) / SMC_SLOTS / SMC_MAX_COMPONENTS] |=
                 (uint8_t)(1 << domain);
     }
 }
 
-/* Checks the form in the mesh's dimension, and finds where it uses each parameter. They stand as
+/* Checks the form in the problem's frame, and finds where it uses each parameter. They stand as
  * functions, so that a use through a gradient counts too. */
 static sumac_status study_form(sumac_problem *problem)
 {
@@ -34,26 +54,24 @@ static sumac_status study_form(sumac_problem *problem)
     SMC_TRY(SMC_NEW(problem->error, problem->parameter_domains, form->parameter_count));
     SMC_TRY(SMC_NEW(problem->error, values, form->parameter_count));
     SMC_TRY(smc_graph_create(&graph, problem->error));
-    for (uint32_t k = 0; k < form->parameter_count * SMC_MAX_COMPONENTS; k++)
-        values[k / SMC_MAX_COMPONENTS].components[k % SMC_MAX_COMPONENTS] =
-            smc_leaf_of(graph, SMC_LEAF_NODAL, k * SMC_SLOTS);
+    for (uint32_t p = 0; p < form->parameter_count; p++) {
+        for (uint32_t k = 0; k < smc_declared_size(&form->parameters[p], problem->frame.dimension);
+             k++)
+            values[p].components[k] =
+                smc_leaf_of(graph, SMC_LEAF_NODAL, (p * SMC_MAX_COMPONENTS + k) * SMC_SLOTS);
+        if (form->parameters[p].is_history)
+            problem->parameter_domains[p] = 1 << SMC_CELLS;
+    }
     SMC_TRY(smc_form_lower(form, problem->frame, values, graph, &lowered));
     problem->components = lowered.components;
-    bool has_interior = false;
-    for (size_t k = 0; k < lowered.integrand_count; k++)
-        has_interior |= lowered.integrands[k].domain == SMC_INTERIOR;
-    for (size_t k = 0; k < lowered.functional_count; k++)
-        has_interior |= lowered.functionals[k].domain == SMC_INTERIOR;
-    if (has_interior)
-        SMC_TRY(smc_mesh_interior_facets(problem->mesh, &problem->interior));
 
     SMC_TRY(SMC_NEW(problem->error, marks, graph->count));
     for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
         memset(marks, 0, graph->count);
-        for (size_t k = 0; k < lowered.integrand_count; k++)
-            if (lowered.integrands[k].domain == domain)
-                smc_graph_mark(graph, lowered.integrands[k].factors, SMC_TEST_SLOTS, marks);
+        const bool is_used = mark_domain(graph, &lowered, domain, marks);
         note_uses(graph, marks, domain, problem->parameter_domains);
+        if (is_used && domain == SMC_INTERIOR && !problem->interior.facets)
+            SMC_TRY(smc_mesh_interior_facets(problem->mesh, &problem->interior));
     }
 done:
     smc_lowered_form_release(&lowered);
@@ -61,6 +79,40 @@ done:
     free(values);
     free(marks);
     return status;
+}
+
+/* Beyond the axis the measure 2 pi x is negative. A mesher may miss the axis by a little. */
+static sumac_status check_radii(const sumac_mesh *mesh)
+{
+    double low[3], high[3];
+    smc_mesh_bounds(mesh, low, high);
+    for (size_t node = 0; node < mesh->node_count; node++)
+        if (mesh->coordinates[3 * node] < -1e-6 * (high[0] - low[0]))
+            return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
+                            "%s: x is the radius of an axisymmetric problem, but node %" PRId64
+                            " has x = %g",
+                            mesh->name, mesh->node_numbers[node], mesh->coordinates[3 * node]);
+    return SUMAC_OK;
+}
+
+/* Makes all that depends on the frame. `earlier` lends its spaces, or is NULL. */
+static sumac_status prepare(sumac_problem *problem, const sumac_problem *earlier)
+{
+    SMC_CHECK(study_form(problem));
+    if (problem->frame.is_axisymmetric)
+        SMC_CHECK(check_radii(problem->mesh));
+    SMC_CHECK(smc_problem_make_fields(problem, earlier));
+    return smc_problem_set_indicators(problem);
+}
+
+static void release_prepared(sumac_problem *problem)
+{
+    for (size_t k = 0; k < problem->setting_count; k++)
+        smc_setting_release(&problem->settings[k]);
+    free(problem->settings);
+    free(problem->parameter_domains);
+    for (uint32_t f = 0; f < SMC_MAX_FIELDS; f++)
+        smc_space_release(problem->fields[f].space);
 }
 
 sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_problem **problem)
@@ -81,14 +133,10 @@ sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_prob
     made->mesh = smc_mesh_retain(mesh);
     made->form = smc_form_retain(form);
     made->error = error;
-    made->frame = (smc_frame){
-        .dimension = mesh->space_dimension,
-        .order = form->order >= 0 ? (uint32_t)form->order : smc_geometric_order(mesh),
-        .is_axisymmetric = form->is_axisymmetric,
-    };
-    sumac_status status = study_form(made);
-    if (status == SUMAC_OK)
-        status = smc_problem_make_fields(made);
+    made->frame = (smc_frame){.dimension = mesh->space_dimension,
+                              .order = smc_default_order(mesh, form),
+                              .is_axisymmetric = form->is_axisymmetric};
+    const sumac_status status = prepare(made, NULL);
     if (status == SUMAC_OK)
         *problem = made;
     else
@@ -100,114 +148,77 @@ void sumac_problem_destroy(sumac_problem *problem)
 {
     if (!problem)
         return;
-    for (size_t k = 0; k < problem->setting_count; k++)
-        smc_setting_release(&problem->settings[k]);
-    free(problem->settings);
-    free(problem->parameter_domains);
+    release_prepared(problem);
     free(problem->exterior.list.facets);
     free(problem->interior.facets);
-    for (uint32_t f = 0; f < SMC_MAX_FIELDS; f++)
-        smc_space_release(problem->fields[f].space);
     free(problem->fixed);
     free(problem->prescribed);
     free(problem->state);
+    for (size_t k = 0; k < SMC_LENGTH(problem->rates); k++)
+        free(problem->rates[k]);
     sumac_form_destroy(problem->form);
     sumac_mesh_destroy(problem->mesh);
     free(problem);
 }
 
-int64_t sumac_problem_unknown_count(const sumac_problem *problem)
+static bool has_data(const sumac_problem *problem)
 {
-    return problem ? problem->unknown_count : 0;
+    for (size_t k = 0; k < problem->setting_count; k++)
+        if (!problem->form->parameters[problem->settings[k].parameter].indicated_group)
+            return true;
+    return problem->fixed || problem->state;
 }
 
-sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown,
-                                   const char **field, int64_t *node, int32_t *component,
-                                   int32_t *is_fixed)
+/* Starts the problem anew, keeping only the mesh's facets. */
+static sumac_status change_frame(sumac_problem *problem, smc_frame frame, const char *function)
 {
-    if (!problem)
-        return SUMAC_ERROR_ARGUMENT;
-    if (unknown < 0 || unknown >= sumac_problem_unknown_count(problem))
-        return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
-                        "there is no unknown %" PRId64 " among %" PRId64, unknown,
-                        sumac_problem_unknown_count(problem));
-    const int64_t own_node = unknown / problem->components;
-    const int32_t own_component = (int32_t)(unknown % problem->components);
-    if (field)
-        *field = problem->form->fields[0].declared.name;
-    if (node)
-        *node = own_node;
-    if (component)
-        *component = own_component;
-    if (is_fixed)
-        *is_fixed = problem->fixed && problem->fixed[own_node] >> own_component & 1;
-    return SUMAC_OK;
-}
-
-sumac_status smc_problem_copy_values(const sumac_problem *problem, const smc_declaration *what,
-                                     sumac_place place, const double *values, int64_t count,
-                                     double **copy)
-{
-    smc_quantity quantity = smc_quantity_of(problem->mesh, what->name, what->rank, place);
-    const uint32_t width = smc_quantity_width(&quantity);
-    smc_numbers numbers;
-    /* Only a plan knows how many points there are. */
-    if (place == SUMAC_AT_POINTS) {
-        if (count <= 0 || count % width != 0 || count / width > UINT32_MAX)
-            return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                            "'%s' needs values for every quadrature point, %" PRIu32
-                            " at each, and was given %" PRId64,
-                            what->name, width, count);
-        quantity.place_count = (uint64_t)count / width;
-    }
-    SMC_CHECK(smc_numbers_from_host(&quantity, values, count, &numbers));
-    SMC_CHECK(smc_numbers_check_finite(&quantity, &numbers, SMC_DOUBLE, NULL));
-    SMC_CHECK(SMC_NEW(problem->error, *copy, (size_t)count));
-    memcpy(*copy, values, (size_t)count * sizeof *values);
-    return SUMAC_OK;
-}
-
-sumac_status smc_check_field(const sumac_form *form, const char *name, size_t length)
-{
-    const char *const field = form->fields[0].declared.name;
-    if (strlen(field) == length && strncmp(field, name, length) == 0)
+    if (frame.order == problem->frame.order &&
+        frame.is_axisymmetric == problem->frame.is_axisymmetric)
         return SUMAC_OK;
-    return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
-                    "%s: unknown field '%.*s'; the form has '%s'", form->name, (int)length, name,
-                    field);
-}
-
-sumac_status sumac_problem_set_state(sumac_problem *problem, const char *field,
-                                     const char *expression)
-{
-    if (!problem)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK_GIVEN(problem->error, field);
-    SMC_CHECK_GIVEN(problem->error, expression);
-    const int64_t count = sumac_problem_unknown_count(problem);
-    double *values = NULL;
-    SMC_CHECK(smc_check_field(problem->form, field, strlen(field)));
-    SMC_CHECK(SMC_NEW(problem->error, values, (size_t)count));
-    sumac_status status = smc_interpolate(problem->mesh, expression,
-                                          problem->form->fields[0].declared.rank, NULL, values);
-    if (status == SUMAC_OK)
-        status = sumac_problem_set_state_values(problem, field, values, count);
-    free(values);
-    return status;
-}
-
-sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *field,
-                                            const double *values, int64_t count)
-{
-    if (!problem)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK_GIVEN(problem->error, field);
-    SMC_CHECK_GIVEN(problem->error, values);
-    double *state = NULL;
-    SMC_CHECK(smc_check_field(problem->form, field, strlen(field)));
-    SMC_CHECK(smc_problem_copy_values(problem, &problem->form->fields[0].declared, SUMAC_AT_NODES,
-                                      values, count, &state));
-    free(problem->state);
-    problem->state = state;
+    if (has_data(problem))
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                        "%s: call this before giving the problem parameters, constraints or a "
+                        "state",
+                        function);
+    sumac_problem fresh = {.mesh = problem->mesh,
+                           .form = problem->form,
+                           .error = problem->error,
+                           .frame = frame,
+                           .exterior = problem->exterior,
+                           .interior = problem->interior};
+    const sumac_status status = prepare(&fresh, problem);
+    problem->exterior = fresh.exterior;
+    problem->interior = fresh.interior;
+    if (status != SUMAC_OK) {
+        release_prepared(&fresh);
+        return status;
+    }
+    release_prepared(problem);
+    *problem = fresh;
     return SUMAC_OK;
+}
+
+sumac_status sumac_problem_set_order(sumac_problem *problem, int32_t order)
+{
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    if (order < 0 || order > SMC_MAX_ORDER)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_UNSUPPORTED,
+                        "the order must be from 0 to %d, not %" PRId32, SMC_MAX_ORDER, order);
+    smc_frame frame = problem->frame;
+    frame.order = (uint32_t)order;
+    return change_frame(problem, frame, __func__);
+}
+
+sumac_status sumac_problem_set_axisymmetric(sumac_problem *problem, int32_t is_axisymmetric)
+{
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    if (!is_axisymmetric && problem->form->is_axisymmetric)
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                        "%s says that it is axisymmetric, which a problem cannot undo",
+                        problem->form->name);
+    smc_frame frame = problem->frame;
+    frame.is_axisymmetric = is_axisymmetric != 0;
+    return change_frame(problem, frame, __func__);
 }

@@ -50,21 +50,48 @@ struct sumac_problem {
     double *rates[SMC_RATES - 1]; /* dt(u) and dt(dt(u)); with either there is a state */
 };
 
-/* Gives each field its space in the problem's frame, and counts nodes and unknowns. */
-sumac_status smc_problem_make_fields(sumac_problem *problem);
+/* The order that the form states, or else the nearest to the mesh's at which its fields exist. */
+uint32_t smc_default_order(const sumac_mesh *mesh, const sumac_form *form);
 
-/* Copies a user's values, after checking that they are finite and, but at points, their count. */
-sumac_status smc_problem_copy_values(const sumac_problem *problem, const smc_declaration *what,
-                                     sumac_place place, const double *values, int64_t count,
-                                     double **copy);
+/* Gives each field its space in the problem's frame, and counts nodes and unknowns. Spaces that
+ * `earlier`, which may be NULL, has already are shared. */
+sumac_status smc_problem_make_fields(sumac_problem *problem, const sumac_problem *earlier);
+
+/* Sets the hidden parameter of each group that the form restricts an integral to. */
+sumac_status smc_problem_set_indicators(sumac_problem *problem);
 void smc_setting_release(smc_setting *setting);
 bool smc_is_same_group(const char *one, const char *other);
 
-/* These fail with a list of what the form has. The field's name has `length` characters. */
+/* These fail with a list of what the form has. The field's name has `length` characters. A state
+ * is "u", "dt(u)" or "dt(dt(u))", whose rates are 0, 1 and 2. */
 sumac_status smc_find_parameter(const sumac_form *form, const char *name, uint32_t *index);
+sumac_status smc_find_field(const sumac_form *form, const char *name, size_t length,
+                            uint32_t *index);
 sumac_status smc_check_field(const sumac_form *form, const char *name, size_t length);
+sumac_status smc_find_state(const sumac_form *form, const char *text, uint32_t *field,
+                            uint32_t *rate);
 
-/* For a parameter at points that a boundary integral uses. */
+/* For a public function, whose problem and name may be NULL. */
+sumac_status smc_problem_field_named(const sumac_problem *problem, const char *function,
+                                     const char *name, const smc_problem_field **field);
+
+/* A whole field or one component, or a rate of either: "u", "u.x", "q[3]" or "dt(u.x)". */
+typedef struct smc_field_part {
+    uint32_t field, rate;
+    uint32_t first; /* component */
+    smc_tensor_shape shape;
+} smc_field_part;
+
+sumac_status smc_find_part(const sumac_problem *problem, const char *text, smc_field_part *part);
+
+typedef struct smc_unknown {
+    uint32_t field, node, component; /* the node is one of the field's space */
+    bool is_fixed;
+} smc_unknown;
+
+smc_unknown smc_problem_unknown(const sumac_problem *problem, uint32_t unknown);
+
+/* For a parameter at points that an integral over facets uses. */
 sumac_status smc_refuse_boundary_points(const sumac_form *form, uint32_t parameter);
 
 #endif

@@ -3,6 +3,7 @@
 #include "assemble/position.h"
 #include "base/memory.h"
 #include "mesh/groups.h"
+#include "space/locate.h"
 
 #include <string.h>
 
@@ -40,18 +41,6 @@ void smc_selection_release(smc_selection *selection)
     *selection = (smc_selection){0};
 }
 
-/* Gives a facet's nodes in the mesh, and its type. */
-static const smc_cell *facet_nodes(const sumac_mesh *mesh, smc_facet facet, uint32_t *nodes)
-{
-    sumac_cell_type type = SUMAC_CELL_POINT;
-    const uint32_t *const cell_nodes =
-        smc_mesh_element_nodes(mesh, mesh->dimension, facet.cell, &type);
-    const smc_cell *const shape = smc_cell_of(smc_cell_facet(type, facet.local, nodes));
-    for (uint32_t a = 0; a < shape->node_count; a++)
-        nodes[a] = cell_nodes[nodes[a]];
-    return shape;
-}
-
 /* Tests the condition at the mean of some nodes. */
 static bool holds_amid(const smc_selection *selection, const uint32_t *nodes, uint32_t count)
 {
@@ -69,23 +58,19 @@ static bool holds_amid(const smc_selection *selection, const uint32_t *nodes, ui
     return truth != 0;
 }
 
-sumac_status smc_select_nodes(const smc_selection *selection, uint8_t *marks)
+sumac_status smc_select_nodes(const smc_selection *selection, const smc_space *space,
+                              uint8_t *marks)
 {
-    const sumac_mesh *const mesh = selection->mesh;
-    if (selection->group) {
-        smc_group_mark_nodes(mesh, selection->group, marks);
-    } else if (selection->condition) {
-        for (uint32_t node = 0; node < mesh->node_count; node++)
-            marks[node] = holds_amid(selection, &node, 1);
-    } else {
-        SMC_CHECK(smc_exterior_require(mesh, selection->exterior));
-        for (size_t f = 0; f < selection->exterior->list.count; f++) {
-            uint32_t nodes[SMC_MAX_CELL_NODES];
-            const smc_cell *const facet =
-                facet_nodes(mesh, selection->exterior->list.facets[f], nodes);
-            for (uint32_t a = 0; a < facet->node_count; a++)
-                marks[nodes[a]] = 1;
-        }
+    if (selection->group)
+        return smc_space_mark_group(space, selection->group, marks);
+    if (!selection->condition) {
+        SMC_CHECK(smc_exterior_require(selection->mesh, selection->exterior));
+        return smc_space_mark_facets(space, &selection->exterior->list, marks);
+    }
+    for (size_t node = 0; node < space->node_count; node++) {
+        double truth = 0;
+        smc_evaluate_at(selection->condition, space->positions + 3 * node, &truth);
+        marks[node] = truth != 0;
     }
     return SUMAC_OK;
 }
@@ -107,8 +92,9 @@ void smc_select_cells(const smc_selection *selection, uint8_t *marks)
  * centres lie off it. */
 static bool facet_meets_condition(const smc_selection *selection, smc_facet facet)
 {
-    uint32_t nodes[SMC_MAX_CELL_NODES];
-    const uint32_t vertices = facet_nodes(selection->mesh, facet, nodes)->vertex_count;
+    uint32_t nodes[SMC_MAX_FACET_NODES];
+    const uint32_t vertices =
+        smc_cell_of(smc_mesh_facet_nodes(selection->mesh, facet, nodes))->vertex_count;
     uint32_t inside = 0;
     while (inside < vertices && holds_amid(selection, &nodes[inside], 1))
         inside++;
@@ -143,10 +129,47 @@ sumac_status smc_select_facets(const smc_selection *selection, uint8_t *marks)
 
     size_t others = 0;
     SMC_CHECK(smc_group_mark_facets(mesh, selection->group, exterior, marks, &others));
-    if (others > 0)
+    if (others > 0 && !selection->allows_inner_facets)
         return SMC_FAIL(&mesh->context->error, SUMAC_ERROR_UNSUPPORTED,
                         "%s: %zu of the facets in group '%s' are not on the mesh's boundary, and "
                         "boundary integrals cover exterior facets only",
                         mesh->name, others, selection->text);
+    return SUMAC_OK;
+}
+
+static sumac_status select_sides_of_facets(const smc_selection *selection,
+                                           const smc_interior_list *interior, uint8_t *marks)
+{
+    smc_facet_list plus = {.count = interior->count};
+    size_t others = 0;
+    SMC_CHECK(SMC_NEW(&selection->mesh->context->error, plus.facets, plus.count));
+    for (size_t f = 0; f < plus.count; f++)
+        plus.facets[f] = interior->facets[f].sides[0];
+    const sumac_status status =
+        smc_group_mark_facets(selection->mesh, selection->group, &plus, marks, &others);
+    /* Backwards, so that no facet's mark is overwritten before it is read. */
+    for (size_t f = plus.count; f-- > 0;)
+        marks[2 * f] = marks[2 * f + 1] = marks[f];
+    free(plus.facets);
+    return status;
+}
+
+sumac_status smc_select_sides(const smc_selection *selection, const smc_interior_list *interior,
+                              uint8_t *marks)
+{
+    const sumac_mesh *const mesh = selection->mesh;
+    if (selection->group && selection->group->dimension + 1 == mesh->dimension)
+        return select_sides_of_facets(selection, interior, marks);
+    uint8_t *cells = NULL;
+    SMC_CHECK(SMC_NEW(&mesh->context->error, cells, mesh->cell_count));
+    smc_select_cells(selection, cells);
+    const bool is_on_facets = selection->condition && !memchr(cells, 1, mesh->cell_count);
+    for (size_t f = 0; f < interior->count; f++) {
+        const smc_facet *const sides = interior->facets[f].sides;
+        const bool has_both = is_on_facets && facet_meets_condition(selection, sides[0]);
+        marks[2 * f] = has_both || cells[sides[0].cell];
+        marks[2 * f + 1] = has_both || cells[sides[1].cell];
+    }
+    free(cells);
     return SUMAC_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "form/evaluate.h"
 #include "mesh/facets.h"
+#include "space/space.h"
 
 /* A mesh's exterior facets, found when they are first asked for. Starts zeroed. */
 typedef struct smc_exterior {
@@ -20,6 +21,7 @@ typedef struct smc_selection {
     const char *text;
     const smc_group *group;
     smc_evaluator *condition;
+    bool allows_inner_facets; /* in a group whose exterior facets are asked for */
 } smc_selection;
 
 sumac_status smc_selection_create(const sumac_mesh *mesh, smc_exterior *exterior, const char *text,
@@ -28,8 +30,14 @@ void smc_selection_release(smc_selection *selection);
 
 /* These set the marks, which start zeroed, of the nodes, cells or exterior facets selected. A group
  * of cells selects their exterior facets too. */
-sumac_status smc_select_nodes(const smc_selection *selection, uint8_t *marks);
+sumac_status smc_select_nodes(const smc_selection *selection, const smc_space *space,
+                              uint8_t *marks);
 void smc_select_cells(const smc_selection *selection, uint8_t *marks);
 sumac_status smc_select_facets(const smc_selection *selection, uint8_t *marks);
+
+/* The same for the two sides of each interior facet. Cells select the sides that are theirs, and
+ * facets both of their sides. A condition that holds in no cell is one on facets. */
+sumac_status smc_select_sides(const smc_selection *selection, const smc_interior_list *interior,
+                              uint8_t *marks);
 
 #endif

@@ -1,8 +1,10 @@
 /* Records what a user gives a problem's parameters, and where. */
+#include "assemble/numbers.h"
 #include "assemble/position.h"
 #include "assemble/problem.h"
 #include "base/memory.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 void smc_setting_release(smc_setting *setting)
@@ -22,28 +24,15 @@ bool smc_is_same_group(const char *one, const char *other)
 
 sumac_status smc_refuse_boundary_points(const sumac_form *form, uint32_t parameter)
 {
-    return SMC_FAIL(&form->context->error, SUMAC_ERROR_UNSUPPORTED,
-                    "%s: a boundary integral uses '%s', which therefore cannot have values at the "
-                    "cells' quadrature points; give it at nodes or cells",
-                    form->name, form->parameters[parameter].name);
+    return SMC_FAIL(
+        &form->context->error, SUMAC_ERROR_UNSUPPORTED,
+        "%s: an interior or boundary integral uses '%s', which therefore cannot have values at the "
+        "cells' quadrature points; give it at nodes or cells",
+        form->name, form->parameters[parameter].name);
 }
 
-sumac_status smc_find_parameter(const sumac_form *form, const char *name, uint32_t *index)
-{
-    for (*index = 0; *index < form->parameter_count; ++*index)
-        if (strcmp(form->parameters[*index].name, name) == 0)
-            return SUMAC_OK;
-    smc_text names = {0};
-    for (uint32_t k = 0; k < form->parameter_count; k++)
-        smc_text_add(&names, "%s%s", k > 0 ? ", " : "", form->parameters[k].name);
-    smc_error_set(&form->context->error, "%s: unknown parameter '%s'; the form has %s", form->name,
-                  name, form->parameter_count > 0 ? smc_text_string(&names) : "none");
-    smc_text_release(&names);
-    return SUMAC_ERROR_INPUT;
-}
-
-static sumac_status list_members(const smc_selection *selection, smc_domain domain,
-                                 smc_members *members)
+static sumac_status list_members(const sumac_problem *problem, const smc_selection *selection,
+                                 smc_domain domain, smc_members *members)
 {
     sumac_status status = SUMAC_OK;
     const sumac_mesh *const mesh = selection->mesh;
@@ -52,12 +41,16 @@ static sumac_status list_members(const smc_selection *selection, smc_domain doma
     size_t capacity = 0;
     if (domain == SMC_BOUNDARY)
         SMC_TRY(smc_exterior_require(mesh, selection->exterior));
-    const size_t count = domain == SMC_CELLS ? mesh->cell_count : selection->exterior->list.count;
+    const size_t count = domain == SMC_CELLS      ? mesh->cell_count
+                         : domain == SMC_BOUNDARY ? selection->exterior->list.count
+                                                  : 2 * problem->interior.count;
     SMC_TRY(SMC_NEW(error, marks, count));
     if (domain == SMC_CELLS)
         smc_select_cells(selection, marks);
-    else
+    else if (domain == SMC_BOUNDARY)
         SMC_TRY(smc_select_facets(selection, marks));
+    else
+        SMC_TRY(smc_select_sides(selection, &problem->interior, marks));
     for (size_t k = 0; k < count; k++) {
         if (!marks[k])
             continue;
@@ -70,28 +63,38 @@ done:
 }
 
 /* A setting that reaches nothing is nearly always a slip, such as a material on a surface. */
+static sumac_status refuse_empty(const sumac_problem *problem, const char *group,
+                                 uint32_t parameter)
+{
+    static const char *const items[SMC_DOMAINS] = {"cell", "exterior facet", "interior facet"};
+    const smc_declaration *const declared = &problem->form->parameters[parameter];
+    smc_text uses = {0};
+    for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++)
+        if (problem->parameter_domains[parameter] >> domain & 1)
+            smc_text_add(&uses, "%s%s", uses.length > 0 ? " or " : "", items[domain]);
+    if (!declared->indicated_group)
+        smc_text_add(&uses, ", which is where the form uses '%s'", declared->name);
+    smc_error_set(problem->error, "%s: '%s' selects no %s", problem->mesh->name, group,
+                  smc_text_string(&uses));
+    smc_text_release(&uses);
+    return SUMAC_ERROR_INPUT;
+}
+
 static sumac_status place_setting(sumac_problem *problem, const char *group, smc_setting *setting)
 {
-    static const char *const uses[] = {
-        [1 << SMC_CELLS] = "cell",
-        [1 << SMC_BOUNDARY] = "exterior facet",
-        [1 << SMC_CELLS | 1 << SMC_BOUNDARY] = "cell or exterior facet",
-    };
     sumac_status status = SUMAC_OK;
     const uint8_t domains = problem->parameter_domains[setting->parameter];
     size_t reached = 0;
     smc_selection selection;
     SMC_TRY(smc_selection_create(problem->mesh, &problem->exterior, group, &selection));
-    for (smc_domain domain = SMC_CELLS; domain < SMC_INTERIOR; domain++) {
+    selection.allows_inner_facets = domains >> SMC_INTERIOR & 1;
+    for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
         if (domains >> domain & 1)
-            SMC_TRY(list_members(&selection, domain, &setting->members[domain]));
+            SMC_TRY(list_members(problem, &selection, domain, &setting->members[domain]));
         reached += setting->members[domain].count;
     }
     if (domains && reached == 0)
-        status = SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                          "%s: '%s' selects no %s, which is where the form uses '%s'",
-                          problem->mesh->name, group, uses[domains],
-                          problem->form->parameters[setting->parameter].name);
+        status = refuse_empty(problem, group, setting->parameter);
 done:
     smc_selection_release(&selection);
     return status;
@@ -131,6 +134,24 @@ done:
     return status;
 }
 
+sumac_status smc_problem_set_indicators(sumac_problem *problem)
+{
+    const sumac_form *const form = problem->form;
+    for (uint32_t k = 0; k < form->parameter_count; k++) {
+        const char *const group = form->parameters[k].indicated_group;
+        if (!group)
+            continue;
+        smc_setting setting = {.parameter = k};
+        const sumac_status status = add_setting(
+            problem, &setting, group, smc_copy_string(problem->error, "1", &setting.expression));
+        if (status != SUMAC_OK) {
+            smc_error_prefix(problem->error, "%s has an integral on '%s': ", form->name, group);
+            return status;
+        }
+    }
+    return SUMAC_OK;
+}
+
 sumac_status sumac_problem_set(sumac_problem *problem, const char *parameter,
                                const char *expression, const char *group)
 {
@@ -141,16 +162,16 @@ sumac_status sumac_problem_set(sumac_problem *problem, const char *parameter,
     SMC_CHECK(smc_find_parameter(problem->form, parameter, &setting.parameter));
     SMC_CHECK_GIVEN(problem->error, expression);
     /* A plan lowers the text again, into its own graph; a mistake in it belongs to this call. */
-    smc_evaluator *checked = NULL;
-    SMC_CHECK(smc_compile_expression(problem->mesh, expression,
-                                     problem->form->parameters[setting.parameter].rank, &checked));
-    smc_evaluator_destroy(checked);
+    const smc_declaration *const declared = &problem->form->parameters[setting.parameter];
+    SMC_CHECK(smc_check_expression(
+        problem->mesh, expression, smc_declared_shape(declared, problem->frame.dimension),
+        declared->is_history ? SMC_OF_POSITION : SMC_OF_POSITION_AND_TIME));
     return add_setting(problem, &setting, group,
                        smc_copy_string(problem->error, expression, &setting.expression));
 }
 
 static sumac_status start_numbers(const sumac_problem *problem, const char *parameter,
-                                  sumac_place place, smc_setting *setting)
+                                  sumac_place place, bool is_given, smc_setting *setting)
 {
     *setting = (smc_setting){.place = place};
     SMC_CHECK(smc_find_parameter(problem->form, parameter, &setting->parameter));
@@ -158,9 +179,40 @@ static sumac_status start_numbers(const sumac_problem *problem, const char *para
         return SMC_FAIL(problem->error, SUMAC_ERROR_ARGUMENT,
                         "'%s' cannot have values at place %d, which is no sumac_place", parameter,
                         (int)place);
-    if (place == SUMAC_AT_POINTS &&
-        problem->parameter_domains[setting->parameter] == 1 << SMC_BOUNDARY)
+    const uint8_t domains = problem->parameter_domains[setting->parameter];
+    if (place == SUMAC_AT_POINTS && domains != 0 && !(domains >> SMC_CELLS & 1))
         return smc_refuse_boundary_points(problem->form, setting->parameter);
+    if (problem->form->parameters[setting->parameter].is_history && place != SUMAC_AT_POINTS &&
+        !(place == SUMAC_UNIFORM && is_given))
+        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                        "%s: '%s' is a history, so it starts from an expression, a constant or "
+                        "values at the quadrature points",
+                        problem->form->name, parameter);
+    return SUMAC_OK;
+}
+
+/* Checks that the values are finite and, but at points, their count. */
+static sumac_status copy_values(const sumac_problem *problem, const double *values, int64_t count,
+                                smc_setting *setting)
+{
+    smc_quantity quantity = smc_declared_quantity(
+        problem->mesh, &problem->form->parameters[setting->parameter], setting->place);
+    const uint32_t width = smc_quantity_width(&quantity);
+    smc_numbers numbers;
+    /* Only a plan knows how many points there are. */
+    if (setting->place == SUMAC_AT_POINTS) {
+        if (count <= 0 || count % width != 0 || count / width > UINT32_MAX)
+            return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
+                            "'%s' needs values for every quadrature point, %" PRIu32
+                            " at each, and was given %" PRId64,
+                            quantity.name, width, count);
+        quantity.place_count = (uint64_t)count / width;
+    }
+    SMC_CHECK(smc_numbers_from_host(&quantity, values, count, &numbers));
+    SMC_CHECK(smc_numbers_check_finite(&quantity, &numbers, SMC_DOUBLE, NULL));
+    SMC_CHECK(SMC_NEW(problem->error, setting->values, (size_t)count));
+    setting->value_count = (size_t)count;
+    memcpy(setting->values, values, (size_t)count * sizeof *values);
     return SUMAC_OK;
 }
 
@@ -172,13 +224,9 @@ sumac_status sumac_problem_set_values(sumac_problem *problem, const char *parame
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(problem->error, parameter);
     smc_setting setting;
-    SMC_CHECK(start_numbers(problem, parameter, place, &setting));
+    SMC_CHECK(start_numbers(problem, parameter, place, true, &setting));
     SMC_CHECK_GIVEN(problem->error, values);
-    const smc_declaration *const declared = &problem->form->parameters[setting.parameter];
-    setting.value_count = (size_t)count;
-    return add_setting(
-        problem, &setting, group,
-        smc_problem_copy_values(problem, declared, place, values, count, &setting.values));
+    return add_setting(problem, &setting, group, copy_values(problem, values, count, &setting));
 }
 
 sumac_status sumac_problem_declare(sumac_problem *problem, const char *parameter, sumac_place place,
@@ -188,6 +236,6 @@ sumac_status sumac_problem_declare(sumac_problem *problem, const char *parameter
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(problem->error, parameter);
     smc_setting setting;
-    SMC_CHECK(start_numbers(problem, parameter, place, &setting));
+    SMC_CHECK(start_numbers(problem, parameter, place, false, &setting));
     return add_setting(problem, &setting, group, SUMAC_OK);
 }

@@ -11,18 +11,13 @@ enum { LINES_A_CHUNK = 8192 };
 static sumac_status format_unknowns(const void *data, const smc_range *range, smc_chunk *chunk)
 {
     const sumac_problem *const problem = data;
-    const int64_t *const numbers = sumac_mesh_node_numbers(problem->mesh);
-    const double *const coordinates = sumac_mesh_coordinates(problem->mesh);
     for (size_t unknown = range->begin; unknown < range->end; unknown++) {
-        const char *field = NULL;
-        int64_t node = 0;
-        int32_t component = 0, is_fixed = 0;
-        /* For an unknown in range this only reads, so threads may share the problem. */
-        SMC_CHECK(
-            sumac_problem_unknown(problem, (int64_t)unknown, &field, &node, &component, &is_fixed));
-        const double *const x = &coordinates[3 * node];
-        smc_chunk_add(chunk, "%zu,%" PRId64 ",%s,%" PRId32 ",%.17g,%.17g,%.17g,%" PRId32 "\n",
-                      unknown + 1, numbers[node], field, component, x[0], x[1], x[2], is_fixed);
+        const smc_unknown own = smc_problem_unknown(problem, (uint32_t)unknown);
+        const smc_space *const space = problem->fields[own.field].space;
+        const double *const x = &space->positions[3 * (size_t)own.node];
+        smc_chunk_add(chunk, "%zu,%" PRId64 ",%s,%" PRIu32 ",%.17g,%.17g,%.17g,%d\n", unknown + 1,
+                      space->node_numbers[own.node], problem->form->fields[own.field].declared.name,
+                      own.component, x[0], x[1], x[2], own.is_fixed);
     }
     return SUMAC_OK;
 }

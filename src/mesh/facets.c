@@ -6,6 +6,17 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
+sumac_cell_type smc_mesh_facet_nodes(const sumac_mesh *mesh, smc_facet facet, uint32_t *nodes)
+{
+    sumac_cell_type type = SUMAC_CELL_POINT;
+    const uint32_t *const cell_nodes =
+        smc_mesh_element_nodes(mesh, mesh->dimension, facet.cell, &type);
+    const sumac_cell_type own = smc_cell_facet(type, facet.local, nodes);
+    for (uint32_t a = 0; a < smc_cell_of(own)->node_count; a++)
+        nodes[a] = cell_nodes[nodes[a]];
+    return own;
+}
+
 typedef struct facet_search {
     const sumac_mesh *mesh;
     smc_star_index index;

@@ -31,6 +31,9 @@ typedef struct smc_interior_list {
     smc_interior_facet *facets;
 } smc_interior_list;
 
+/* Gives a facet's nodes in the mesh, and returns its type. */
+sumac_cell_type smc_mesh_facet_nodes(const sumac_mesh *mesh, smc_facet facet, uint32_t *nodes);
+
 /* The facets that only one cell has. One that has collapsed to no measure is no facet. */
 sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior);
 

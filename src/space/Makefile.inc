@@ -1,6 +1,8 @@
 libinternal_la_SOURCES += \
 	src/space/layout.c \
 	src/space/layout.h \
+	src/space/locate.c \
+	src/space/locate.h \
 	src/space/nodes.c \
 	src/space/nodes.h \
 	src/space/numbering.c \

@@ -14,18 +14,21 @@ uint32_t smc_geometric_order(const sumac_mesh *mesh)
     return order;
 }
 
-static void borrow_from_mesh(smc_space *space)
+smc_space smc_geometric_view(const sumac_mesh *mesh)
 {
-    const sumac_mesh *const mesh = space->mesh;
-    space->node_count = mesh->node_count;
-    space->node_numbers = mesh->node_numbers;
-    space->positions = mesh->coordinates;
+    smc_space space = {.mesh = mesh,
+                       .order = smc_geometric_order(mesh),
+                       .is_geometric = true,
+                       .node_count = mesh->node_count,
+                       .node_numbers = mesh->node_numbers,
+                       .positions = mesh->coordinates};
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (!smc_has_cells(mesh, type))
             continue;
-        space->elements[type] = smc_finite_element_of(type);
-        space->cell_nodes[type] = mesh->blocks[type].nodes;
+        space.elements[type] = smc_finite_element_of(type);
+        space.cell_nodes[type] = mesh->blocks[type].nodes;
     }
+    return space;
 }
 
 /* The nodes of a collapsed face are not those of the triangle that it may meet. */
@@ -71,14 +74,13 @@ sumac_status smc_space_create(sumac_mesh *mesh, uint32_t order, bool is_disconti
     smc_space *made = NULL;
     *space = NULL;
     SMC_CHECK(SMC_NEW(&mesh->context->error, made, 1));
+    if (!is_discontinuous && order == smc_geometric_order(mesh))
+        *made = smc_geometric_view(mesh);
     made->references = 1;
-    made->mesh = smc_mesh_retain(mesh);
+    made->mesh = made->retained = smc_mesh_retain(mesh);
     made->order = order;
     made->is_discontinuous = is_discontinuous;
-    made->is_geometric = !is_discontinuous && order == smc_geometric_order(mesh);
-    if (made->is_geometric)
-        borrow_from_mesh(made);
-    else
+    if (!made->is_geometric)
         status = generate(made);
     if (status == SUMAC_OK)
         *space = made;
@@ -103,6 +105,6 @@ void smc_space_release(smc_space *space)
         free(space->node_numbers);
         free(space->positions);
     }
-    sumac_mesh_destroy(space->mesh);
+    sumac_mesh_destroy(space->retained);
     free(space);
 }

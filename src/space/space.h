@@ -10,8 +10,9 @@
  * generated nodes, by ascending cell number. */
 typedef struct smc_space {
     uint32_t references;
-    sumac_mesh *mesh;
-    uint32_t order; /* the highest, if the mesh's own types differ */
+    const sumac_mesh *mesh;
+    sumac_mesh *retained; /* the same, but NULL in a view */
+    uint32_t order;       /* the highest, if the mesh's own types differ */
     bool is_discontinuous;
     bool is_geometric; /* it has the mesh's own nodes and functions */
     uint32_t node_count;
@@ -29,6 +30,9 @@ static inline bool smc_has_cells(const sumac_mesh *mesh, sumac_cell_type type)
 
 /* The highest among the types of the mesh's cells. */
 uint32_t smc_geometric_order(const sumac_mesh *mesh);
+
+/* The geometric space, for reading while the mesh lives. It is neither retained nor released. */
+smc_space smc_geometric_view(const sumac_mesh *mesh);
 
 /* A continuous space of the mesh's order is the geometric one, also on serendipity cells. */
 sumac_status smc_space_create(sumac_mesh *mesh, uint32_t order, bool is_discontinuous,

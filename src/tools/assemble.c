@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MAX_ORDER = 4 };
+
 enum {
     OPTION_FORM,
     OPTION_SET,
@@ -13,6 +15,7 @@ enum {
     OPTION_STATE,
     OPTION_REFINE,
     OPTION_ORDER,
+    OPTION_AXISYMMETRIC,
     OPTION_QUADRATURE,
     OPTION_OUTPUT,
     OPTION_RHS,
@@ -33,9 +36,10 @@ static const option_spec options[] = {
     [OPTION_FORM] = {"form", "FORM", "a form file or a stock form (required)", 0},
     [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0},
     [OPTION_FIX] = {"fix", "FIELD[.x|.y|.z]=EXPR@GROUP", "prescribe the unknowns of a group", 0},
-    [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state (default: 0)", 0},
+    [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0},
     [OPTION_REFINE] = REFINE_OPTION,
-    [OPTION_ORDER] = {"order", "P", "the field's order, which must be the mesh's", 0},
+    [OPTION_ORDER] = {"order", "P", "the fields' order (default: the form's or mesh's)", 0},
+    [OPTION_AXISYMMETRIC] = {"axisymmetric", NULL, "revolve a plane mesh about the y axis", 0},
     [OPTION_QUADRATURE] = {"quadrature", "DEGREE", "integrate with rules of this degree", 0},
     [OPTION_OUTPUT] = {"output", "FILE", "write the matrix K, as Matrix Market", 'o'},
     [OPTION_RHS] = {"rhs", "FILE", "write the vector F, as Matrix Market", 0},
@@ -93,7 +97,6 @@ static exit_status take_in_turn(const sumac_context *context, const invocation *
         return add_assignment(call, request, FIX_UNKNOWN, given->value);
     case OPTION_STATE:
         return add_assignment(call, request, SET_STATE, given->value);
-    case OPTION_ORDER:
     case OPTION_QUADRATURE:
     case OPTION_PRECISION:
     case OPTION_STRATEGY:
@@ -149,13 +152,16 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
                     [VECTOR_FILE] = output_file(call, OPTION_RHS, "--rhs"),
                     [UNKNOWNS_FILE] = output_file(call, OPTION_DOFS, "--dofs"),
                     [TRACE_FILE] = output_file(call, OPTION_TRACE, "--trace")},
+        .order = -1,
         .repeats = 1,
+        .is_axisymmetric = option_value(call, OPTION_AXISYMMETRIC) != NULL,
         .wants_json = option_value(call, OPTION_JSON) != NULL,
         .wants_timers = option_value(call, OPTION_TIMERS) != NULL,
     };
     if (!request->form)
         return misuse(call, "assemble needs --form, such as --form poisson");
     CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->refinements));
+    CHECK(option_integer(call, OPTION_ORDER, 0, MAX_ORDER, &request->order));
     CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
     CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
     CHECK(outcome(context, sumac_options_create(context, &request->options)));

@@ -17,7 +17,8 @@ typedef struct assembly_request {
     named_file outputs[OUTPUT_FILES];
     int64_t memory_limit; /* 0 for none */
     int32_t refinements, repeats;
-    bool wants_json, wants_timers;
+    int32_t order; /* -1 for the default */
+    bool is_axisymmetric, wants_json, wants_timers;
     bool writes_standard_output; /* as one of its files, which leaves no room for a summary */
 } assembly_request;
 

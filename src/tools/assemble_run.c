@@ -53,6 +53,10 @@ static exit_status make_plan(assembly *run)
     const assembly_request *const request = run->request;
     CHECK(refine_mesh(context, request->refinements, &run->mesh));
     CHECK(outcome(context, sumac_problem_create(run->mesh, run->form, &run->problem)));
+    if (request->is_axisymmetric)
+        CHECK(outcome(context, sumac_problem_set_axisymmetric(run->problem, 1)));
+    if (request->order >= 0)
+        CHECK(outcome(context, sumac_problem_set_order(run->problem, request->order)));
     for (size_t a = 0; a < request->assignment_count; a++)
         CHECK(apply_assignment(context, run->problem, &request->assignments[a]));
     CHECK(outcome(context, sumac_plan_create(run->problem, request->options, &run->plan)));

@@ -62,17 +62,37 @@ static exit_status explain(const sumac_context *context, const assignment *given
                 sumac_context_message(context));
 }
 
+/* A file may hold all the unknowns, as a solution does; a whole field then takes its share. */
+static sumac_status set_state_from(sumac_problem *problem, const char *state, const double *values,
+                                   int64_t count)
+{
+    const char *const opening = strrchr(state, '(');
+    const char *const name = opening ? opening + 1 : state;
+    const size_t length = strcspn(name, ")");
+    for (int32_t f = 0; f < sumac_problem_field_count(problem); f++) {
+        const char *const field = sumac_problem_field_name(problem, f);
+        int64_t first = 0, nodes = 0;
+        int32_t components = 0;
+        if (count == sumac_problem_unknown_count(problem) && strlen(field) == length &&
+            strncmp(field, name, length) == 0 &&
+            sumac_problem_field(problem, field, &components, NULL, NULL, &first) == SUMAC_OK &&
+            sumac_problem_nodes(problem, field, &nodes, NULL, NULL) == SUMAC_OK)
+            return sumac_problem_set_state_values(problem, state, values + first,
+                                                  nodes * components);
+    }
+    return sumac_problem_set_state_values(problem, state, values, count);
+}
+
 static exit_status apply_file(sumac_context *context, sumac_problem *problem,
                               const assignment *given)
 {
     double *values = NULL;
     int64_t count = 0;
     CHECK(outcome(context, sumac_values_read(context, given->expression, &values, &count)));
-    const sumac_status status =
-        given->kind == SET_STATE
-            ? sumac_problem_set_state_values(problem, given->name, values, count)
-            : sumac_problem_set_values(problem, given->name, SUMAC_AT_NODES, values, count,
-                                       given->group);
+    const sumac_status status = given->kind == SET_STATE
+                                    ? set_state_from(problem, given->name, values, count)
+                                    : sumac_problem_set_values(problem, given->name, SUMAC_AT_NODES,
+                                                               values, count, given->group);
     sumac_free(values);
     return explain(context, given, status);
 }

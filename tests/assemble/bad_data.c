@@ -18,7 +18,7 @@ static const struct {
     {"young=1", "unknown parameter 'young'; the form has E, nu, force"},
     {"fix v=0@xmin", "unknown field 'v'; the form has 'u'"},
     {"state v=0", "unknown field 'v'"},
-    {"state u.x=0", "unknown field 'u.x'"},
+    {"state u.w=0", "there is no 'u.w'"},
     {"fix u.z=0@xmin", "no 'u.z': on this mesh the field's components are x, y"},
     {"fix u.=0@xmin", "no 'u.'"},
     {"fix u.xy=0@xmin", "no 'u.xy'"},

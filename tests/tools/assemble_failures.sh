@@ -75,7 +75,8 @@ echo 1 2 >short.txt
 ok "too few values" refuses 1 "--state u=short.txt: " --state u=short.txt
 printf '1\n2,5\n3\n' >comma.txt
 ok "a decimal comma" refuses 1 "sumac: comma.txt:2: " --set k=comma.txt
-ok "another order than the mesh's" refuses 1 "order 2" --order 2
+ok "a continuous field of order 0" refuses 1 "must be discontinuous" --order 0
+ok "too high an order" refuses 2 "--order" --order 5
 
 ok "no device" without_devices refuses 1 "install"
 ok "no such device" refuses 1 "no OpenCL device matches 'abacus'" --device abacus

@@ -1,0 +1,15 @@
+/* The nodes of a space that lie on a part of the mesh. */
+#ifndef SUMAC_SPACE_LOCATE_H
+#define SUMAC_SPACE_LOCATE_H
+
+#include "mesh/facets.h"
+#include "space/space.h"
+
+/* These set `marks[node]` to 1. Of a discontinuous space, a group of cells has those cells' nodes;
+ * anything of a lower dimension has the nodes of all the cells that touch it, where they lie on it.
+ */
+sumac_status smc_space_mark_group(const smc_space *space, const smc_group *group, uint8_t *marks);
+sumac_status smc_space_mark_facets(const smc_space *space, const smc_facet_list *facets,
+                                   uint8_t *marks);
+
+#endif

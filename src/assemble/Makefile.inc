@@ -47,10 +47,14 @@ libinternal_la_SOURCES += \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
 	src/assemble/settings.c \
+	src/assemble/stage.c \
 	src/assemble/stage.h \
-	src/assemble/stage_missing.c \
 	src/assemble/staged.c \
 	src/assemble/staged.h \
+	src/assemble/stage_items.c \
+	src/assemble/stage_items.h \
+	src/assemble/stage_shape.c \
+	src/assemble/stage_shape.h \
 	src/assemble/supplies.c \
 	src/assemble/supplies.h \
 	src/assemble/updates.c

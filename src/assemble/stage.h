@@ -9,7 +9,7 @@
 
 #include "assemble/planner.h"
 #include "assemble/regions.h"
-#include "form/terms.h"
+#include "form/stage_source.h"
 
 /* The cells, or facets of cells, on one side of some items. */
 typedef struct smc_item_side {
@@ -27,27 +27,12 @@ typedef struct smc_items {
     uint8_t *corners;       /* as in smc_interior_facet */
 } smc_items;
 
-/* For each item in turn, a dense matrix row by row, or a vector. A field's unknowns in an item run
- * by side, by function of its element, and by component. */
-typedef struct smc_stage_block {
-    uint32_t row_field, column_field;
-    uint32_t rows, columns; /* a vector has no columns */
-    uint64_t first;         /* value, within the stage's matrices or its vectors */
-} smc_stage_block;
-
-/* What a stage stores. Pairs of fields with no coupling, and fields with no load, have no block. */
-typedef struct smc_stage_layout {
-    size_t matrix_count, vector_count;
-    smc_stage_block *matrices, *vectors; /* by row field, then by column field */
-    uint64_t matrix_values, vector_values;
-} smc_stage_layout;
-
 typedef struct smc_stage smc_stage;
 
 typedef struct smc_integral_request {
     const smc_items *items;
     const smc_rule_terms *terms;
-    bool wants_matrices; /* of all items; else only those of the chosen can be computed */
+    bool wants_matrices; /* of all items; else the layout has room for those of the chosen only */
     uint32_t chosen_count;
     const uint32_t *chosen; /* ascending items, whose matrices F needs */
 } smc_integral_request;
@@ -55,6 +40,8 @@ typedef struct smc_integral_request {
 /* Builds the kernels, and uploads what they need of the request, which is not kept. */
 sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_request *request,
                                        smc_stage **stage);
+
+/* Its blocks follow one another with no gaps. */
 const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage);
 
 /* Enqueues -R's element vectors, K's element matrices, or both; an empty span is not wanted. With

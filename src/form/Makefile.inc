@@ -53,6 +53,8 @@ libinternal_la_SOURCES += \
 	src/form/kernel_emit.h \
 	src/form/kernel_functions.h \
 	src/form/kernel_load.c \
+	src/form/kernel_mapping.c \
+	src/form/kernel_mapping.h \
 	src/form/kernel_matrix.c \
 	src/form/kernel_moments.c \
 	src/form/kernel_moments.h \
@@ -68,3 +70,15 @@ libinternal_la_SOURCES += \
 embedded += \
 	kernels/form_element.cl \
 	kernels/functions.cl
+
+# The generator of stages.
+libinternal_la_SOURCES += \
+	src/form/stage_builder.h \
+	src/form/stage_coefficients.c \
+	src/form/stage_point.c \
+	src/form/stage_source.c \
+	src/form/stage_source.h \
+	src/form/stage_tables.c \
+	src/form/stage_tasks.c
+
+embedded += kernels/stage_point.cl kernels/stage_sum.cl

@@ -1,6 +1,7 @@
 #include "form/kernel_emit.h"
 
 #include "base/memory.h"
+#include "device/program.h"
 #include "form/transform.h"
 
 #include <float.h>
@@ -31,7 +32,7 @@ static const char *const patterns[] = {
     [SMC_OP_ATAN2] = "form_atan2(#, #)",
 };
 
-static bool proceed(smc_emitter *emitter, sumac_status status)
+bool smc_emit_proceed(smc_emitter *emitter, sumac_status status)
 {
     if (emitter->status == SUMAC_OK)
         emitter->status = status;
@@ -41,15 +42,25 @@ static bool proceed(smc_emitter *emitter, sumac_status status)
 sumac_status smc_emitter_finish(smc_emitter *emitter)
 {
     for (size_t k = 0; k < emitter->variable_count; k++) {
-        proceed(emitter, smc_text_status(&emitter->variables[k], emitter->error));
+        smc_emit_proceed(emitter, smc_text_status(&emitter->variables[k], emitter->error));
         smc_text_release(&emitter->variables[k]);
     }
     free(emitter->variables);
     free(emitter->defined_at);
     free(emitter->pending);
-    proceed(emitter, smc_graph_status(emitter->graph, emitter->error));
-    proceed(emitter, smc_text_status(&emitter->text, emitter->error));
+    smc_emit_proceed(emitter, smc_graph_status(emitter->graph, emitter->error));
+    smc_emit_proceed(emitter, smc_text_status(&emitter->text, emitter->error));
     return emitter->status;
+}
+
+void smc_emit_include_functions(const smc_emitter *emitter, smc_text *source)
+{
+    if (!emitter->calls_functions)
+        return;
+    smc_text_add(source, "#if !SINGLE\n");
+    smc_source_include(source, "kernels/math.cl");
+    smc_text_add(source, "#endif\n");
+    smc_source_include(source, "kernels/functions.cl");
 }
 
 static void indent(smc_emitter *emitter)
@@ -73,17 +84,16 @@ static void write_constant(smc_text *text, double value)
                  mantissa ? exponent : 0);
 }
 
-static void write_setting(smc_emitter *emitter, smc_expr expr)
+uint32_t smc_emit_setting(smc_emitter *emitter, smc_expr expr)
 {
-    smc_kernel_source *const source = emitter->source;
-    size_t k = 0;
-    while (k < source->setting_count && source->settings[k] != expr)
+    uint32_t k = 0;
+    while (k < emitter->setting_count && emitter->settings[k] != expr)
         k++;
-    if (k == source->setting_count &&
-        proceed(emitter,
-                SMC_RESERVE(emitter->error, source->settings, emitter->setting_capacity, k + 1)))
-        source->settings[source->setting_count++] = expr;
-    smc_text_add(&emitter->text, "SETTING(%zu)", k);
+    if (k == emitter->setting_count &&
+        smc_emit_proceed(emitter, SMC_RESERVE(emitter->error, emitter->settings,
+                                              emitter->setting_capacity, k + 1)))
+        emitter->settings[emitter->setting_count++] = expr;
+    return k;
 }
 
 static bool needs_definition(const smc_emitter *emitter, smc_expr expr)
@@ -95,24 +105,15 @@ static bool needs_definition(const smc_emitter *emitter, smc_expr expr)
 static void write_operand(smc_emitter *emitter, smc_expr expr)
 {
     const smc_node *const node = &emitter->graph->nodes[expr];
-    const uint32_t node_inputs = emitter->source->node_inputs;
     smc_text *const text = &emitter->text;
     if (node->operation == SMC_OP_CONSTANT)
         write_constant(text, node->value);
     else if (smc_is_known_to_host(emitter->graph, expr))
-        write_setting(emitter, expr);
+        smc_text_add(text, "SETTING(%" PRIu32 ")", smc_emit_setting(emitter, expr));
     else if (node->operation != SMC_OP_LEAF)
         smc_text_add(text, "t%" PRIu32, expr);
-    else if (node->leaf == SMC_LEAF_INPUT)
-        smc_text_add(text, "inputs->nodes[%" PRIu32 "][%" PRIu32 "]", node->index / node_inputs,
-                     node->index % node_inputs);
-    else if (node->leaf == SMC_LEAF_CELL)
-        smc_text_add(text, "inputs->inputs[%" PRIu32 "]", node->index / SMC_SLOTS);
-    else if (node->leaf == SMC_LEAF_POINT) /* a rule of one point may have no loop */
-        smc_text_add(text, "read_point(self, inputs, %c, %" PRIu32 ")",
-                     emitter->request->points > 1 ? 'q' : '0', node->index / SMC_SLOTS);
-    else if (node->leaf == SMC_LEAF_TABLE)
-        smc_text_add(text, "(lanes)(point[%zu])", node->index * emitter->column_stride);
+    else if (node->leaf != SMC_LEAF_VARIABLE)
+        emitter->write_leaf(emitter, node->leaf, node->index);
     else
         smc_text_add(text, "%s", smc_text_string(&emitter->variables[node->index]));
 }
@@ -138,9 +139,10 @@ static bool cover_graph(smc_emitter *emitter)
 {
     const size_t count = emitter->graph->count;
     smc_error *const error = emitter->error;
-    if (!proceed(emitter,
-                 SMC_RESERVE(error, emitter->defined_at, emitter->defined_capacity, count)) ||
-        !proceed(emitter, SMC_RESERVE(error, emitter->pending, emitter->pending_capacity, count)))
+    if (!smc_emit_proceed(
+            emitter, SMC_RESERVE(error, emitter->defined_at, emitter->defined_capacity, count)) ||
+        !smc_emit_proceed(emitter,
+                          SMC_RESERVE(error, emitter->pending, emitter->pending_capacity, count)))
         return false;
     memset(emitter->defined_at + emitter->defined_count, 0, count - emitter->defined_count);
     emitter->defined_count = count;
@@ -216,7 +218,8 @@ void smc_emit_invariants(smc_emitter *emitter, const smc_expr *roots, size_t cou
     const smc_graph *const graph = emitter->graph;
     const uint32_t varying = SMC_POINTWISE_LEAVES | 1U << SMC_LEAF_VARIABLE;
     uint8_t *marks = NULL;
-    if (!cover_graph(emitter) || !proceed(emitter, SMC_NEW(emitter->error, marks, graph->count)))
+    if (!cover_graph(emitter) ||
+        !smc_emit_proceed(emitter, SMC_NEW(emitter->error, marks, graph->count)))
         return;
     smc_graph_mark(graph, roots, count, marks);
     for (smc_expr expr = 0; expr < graph->count; expr++)
@@ -228,8 +231,8 @@ void smc_emit_invariants(smc_emitter *emitter, const smc_expr *roots, size_t cou
 smc_expr smc_emit_leaf(smc_emitter *emitter, const char *format, ...)
 {
     const size_t index = emitter->variable_count;
-    if (!proceed(emitter, SMC_RESERVE(emitter->error, emitter->variables,
-                                      emitter->variable_capacity, index + 1)))
+    if (!smc_emit_proceed(emitter, SMC_RESERVE(emitter->error, emitter->variables,
+                                               emitter->variable_capacity, index + 1)))
         return SMC_ZERO;
     va_list arguments;
     va_start(arguments, format);
@@ -257,8 +260,8 @@ void smc_emit_point(smc_emitter *emitter, const smc_table *table, bool by_column
     const size_t offset = source->table_size, size = (size_t)table->rows * table->columns;
     const size_t row_stride = by_column ? 1 : table->columns;
     emitter->column_stride = by_column ? table->rows : 1;
-    if (!proceed(emitter, SMC_RESERVE(emitter->error, source->tables, emitter->table_capacity,
-                                      offset + size)))
+    if (!smc_emit_proceed(emitter, SMC_RESERVE(emitter->error, source->tables,
+                                               emitter->table_capacity, offset + size)))
         return;
     for (size_t k = 0; k < size; k++)
         source->tables[offset + k / table->columns * row_stride +

@@ -9,9 +9,16 @@
 /* The kinds of leaf, as in smc_node, that differ from one point of a cell to the next. */
 #define SMC_POINTWISE_LEAVES (1U << SMC_LEAF_TABLE | 1U << SMC_LEAF_POINT)
 
-typedef struct smc_emitter {
+typedef struct smc_emitter smc_emitter;
+
+/* Adds the text of a leaf that is neither a setting nor from smc_emit_leaf(). */
+typedef void smc_leaf_writer(smc_emitter *emitter, smc_leaf leaf, uint32_t index);
+
+struct smc_emitter {
+    smc_leaf_writer *write_leaf;
+    /* For a fused element only. The source receives the tables. */
     const smc_kernel_request *request;
-    smc_kernel_source *source; /* receives the settings and the tables */
+    smc_kernel_source *source;
     smc_graph *graph;
     smc_error *error;
     sumac_status status;
@@ -22,12 +29,22 @@ typedef struct smc_emitter {
     uint8_t *defined_at;  /* by node: the depth of the scope that holds it, or 0 */
     smc_expr *pending;
     smc_text *variables;
-    size_t defined_count, variable_count;
+    smc_expr *settings; /* what the text reads as SETTING(k), for the host to evaluate */
+    size_t defined_count, variable_count, setting_count;
     size_t defined_capacity, pending_capacity, variable_capacity, setting_capacity, table_capacity;
-} smc_emitter;
+};
 
-/* Releases what the emitter holds, but for its text. */
+/* Releases what the emitter holds, but for its text and settings. */
 sumac_status smc_emitter_finish(smc_emitter *emitter);
+
+/* Remembers the first failure, and says whether there has been none. */
+bool smc_emit_proceed(smc_emitter *emitter, sumac_status status);
+
+/* Appends the elementary functions, if the emitter's text calls any. */
+void smc_emit_include_functions(const smc_emitter *emitter, smc_text *source);
+
+/* The place among the settings of an expression that the host knows; it is added if need be. */
+uint32_t smc_emit_setting(smc_emitter *emitter, smc_expr expr);
 
 void smc_emit_line(smc_emitter *emitter, const char *format, ...) SMC_PRINTF(2, 3);
 

@@ -12,12 +12,13 @@ enum { MAX_LOAD_SIZE = 3 * SMC_MAX_CELL_NODES };
 static void pull_back(const smc_point *point, const smc_expr *factors, smc_expr *pulled)
 {
     smc_graph *const graph = point->emitter->graph;
-    const smc_expr scale = smc_divide(graph, point->volume, point->divisor);
+    const smc_expr scale = smc_divide(graph, point->volume, point->mapping.divisor);
     for (size_t first = 0; first < SMC_FIELD_SLOTS; first += SMC_SLOTS) {
         pulled[first] = smc_multiply(graph, factors[first], point->volume);
         for (size_t k = 0; k < 3; k++)
-            pulled[first + 1 + k] = smc_multiply(
-                graph, scale, smc_dot(graph, point->adjugate[k], factors + first + 1, 1, 3));
+            pulled[first + 1 + k] =
+                smc_multiply(graph, scale,
+                             smc_dot(graph, point->mapping.adjugate[k], factors + first + 1, 1, 3));
     }
 }
 
@@ -38,7 +39,7 @@ static void add_term(smc_emitter *emitter, const smc_term *term, smc_table *tabl
     smc_point_create(emitter, table, &point);
     smc_point_substitute(&point, term->load, SMC_FIELD_SLOTS, factors);
     const uint32_t leaves = smc_leaves_of(emitter->graph, factors, SMC_FIELD_SLOTS) |
-                            smc_leaves_of(emitter->graph, &point.divisor, 1);
+                            smc_leaves_of(emitter->graph, &point.mapping.divisor, 1);
     if (emitter->request->domain == SMC_CELLS && !(leaves & SMC_POINTWISE_LEAVES)) {
         smc_table_collapse(table);
         smc_point_create(emitter, table, &point);

@@ -61,9 +61,9 @@ static smc_expr list_record(const smc_point *point, matrix_term *term, smc_expr 
     smc_graph *const graph = emitter->graph;
     smc_expr mapping[MAPPING_SIZE];
     mapping[0] = smc_apply(graph, SMC_OP_SQRT, point->volume, SMC_ZERO, SMC_ZERO);
-    const smc_expr scale = smc_divide(graph, mapping[0], point->divisor);
+    const smc_expr scale = smc_divide(graph, mapping[0], point->mapping.divisor);
     for (uint32_t k = 1; k < MAPPING_SIZE; k++)
-        mapping[k] = smc_multiply(graph, point->adjugate[(k - 1) / 3][(k - 1) % 3], scale);
+        mapping[k] = smc_multiply(graph, point->mapping.adjugate[(k - 1) / 3][(k - 1) % 3], scale);
 
     smc_expr health = term->moments.uses_gradient ? scale : mapping[0];
     for (uint32_t c = 0; c < term->moments.coefficient_count; c++) {

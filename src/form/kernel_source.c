@@ -28,6 +28,22 @@ static void count_inputs(const smc_kernel_request *request, smc_kernel_source *s
                                : SMC_TAG_IS_CELL;
 }
 
+static void write_leaf(smc_emitter *emitter, smc_leaf leaf, uint32_t index)
+{
+    const uint32_t node_inputs = emitter->source->node_inputs;
+    smc_text *const text = &emitter->text;
+    if (leaf == SMC_LEAF_INPUT)
+        smc_text_add(text, "inputs->nodes[%" PRIu32 "][%" PRIu32 "]", index / node_inputs,
+                     index % node_inputs);
+    else if (leaf == SMC_LEAF_CELL)
+        smc_text_add(text, "inputs->inputs[%" PRIu32 "]", index / SMC_SLOTS);
+    else if (leaf == SMC_LEAF_POINT) /* a rule of one point may have no loop */
+        smc_text_add(text, "read_point(self, inputs, %c, %" PRIu32 ")",
+                     emitter->request->points > 1 ? 'q' : '0', index / SMC_SLOTS);
+    else
+        smc_text_add(text, "(lanes)(point[%zu])", index * emitter->column_stride);
+}
+
 static sumac_status write_functions(smc_emitter *emitter)
 {
     const smc_kernel_request *const request = emitter->request;
@@ -58,12 +74,7 @@ static void compose(const smc_emitter *emitter, smc_kernel_source *source)
                  "\n#define POINTS %" PRIu32 "\n#define HAS_ITEMS %d\n",
                  source->cell_values, request->point_components, request->points,
                  source->tag_kind == SMC_TAG_IS_ITEM);
-    if (emitter->calls_functions) {
-        smc_text_add(text, "#if !SINGLE\n");
-        smc_source_include(text, "kernels/math.cl");
-        smc_text_add(text, "#endif\n");
-        smc_source_include(text, "kernels/functions.cl");
-    }
+    smc_emit_include_functions(emitter, text);
     smc_source_include(text, "kernels/form_element.cl");
     smc_text_add(text, "#line 1 \"generated\"\n%s", smc_text_string(&emitter->text));
 }
@@ -73,10 +84,15 @@ sumac_status smc_kernel_source_create(const smc_kernel_request *request, smc_ker
 {
     *source = (smc_kernel_source){0};
     count_inputs(request, source);
-    smc_emitter emitter = {
-        .request = request, .source = source, .graph = request->graph, .error = error};
+    smc_emitter emitter = {.write_leaf = write_leaf,
+                           .request = request,
+                           .source = source,
+                           .graph = request->graph,
+                           .error = error};
     sumac_status status = write_functions(&emitter);
     const sumac_status finished = smc_emitter_finish(&emitter);
+    source->settings = emitter.settings;
+    source->setting_count = emitter.setting_count;
     SMC_TRY(status);
     SMC_TRY(finished);
     source->cell_inputs =

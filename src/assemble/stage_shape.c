@@ -1,0 +1,64 @@
+#include "assemble/stage_shape.h"
+
+#include "base/memory.h"
+
+enum {
+    GPU_GROUP_SIZE = 128,
+    WARP_SIZE = 32,
+    /* A work-group that keeps to this leaves room for several others on its compute unit. */
+    GPU_USUAL_LOCAL_BYTES = 24 << 10,
+    LOCAL_RESERVE_BYTES = 1 << 10, /* for the driver */
+    MAX_CPU_LANES = 8,
+    /* Global scratch is reused by one launch after another. */
+    GLOBAL_GROUPS_A_UNIT = 8,
+    MAX_GLOBAL_SCRATCH_BYTES = 128 << 20,
+    /* PoCL compiles a kernel anew for a larger grid. */
+    SMALL_GRID_SIZE = 65000,
+};
+
+static size_t cpu_lanes(const smc_schedule *schedule, const smc_device_traits *traits)
+{
+    size_t lanes = 1;
+    while (2 * lanes <= SMC_MIN(traits->vector_width[schedule->precision], MAX_CPU_LANES))
+        lanes *= 2;
+    return schedule->lanes ? schedule->lanes : lanes;
+}
+
+/* Small teams leave fewest members idle at the points, but each needs a scratch. A team that makes
+ * matrices should also be wide enough for its stores to coalesce. */
+static void form_teams(const smc_stage_source *source, size_t group_size, size_t teams_that_fit,
+                       smc_stage_shape *shape)
+{
+    const size_t tasks = SMC_MAX(source->task_count - source->vector_task_count, 1);
+    const size_t work = SMC_MAX(tasks, source->most_points);
+    const size_t wanted = SMC_MIN(smc_divide_up(work, smc_divide_up(work, WARP_SIZE)), group_size);
+    shape->teams = SMC_MAX(SMC_MIN(group_size / wanted, teams_that_fit), 1);
+    shape->team = group_size / shape->teams;
+}
+
+smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_schedule *schedule,
+                                   const smc_device_traits *traits)
+{
+    const bool is_for_gpu = smc_schedule_is_for_gpu(schedule, traits);
+    /* An odd size puts the same value of neighbouring teams in different banks. */
+    smc_stage_shape shape = {.lanes = is_for_gpu ? 1 : cpu_lanes(schedule, traits),
+                             .team = 1,
+                             .teams = 1,
+                             .scratch_size = (source->coefficient_count + source->input_count) | 1};
+    const size_t bytes = shape.scratch_size * shape.lanes * smc_real_size(schedule->precision);
+    size_t room = traits->local_bytes - SMC_MIN(traits->local_bytes, LOCAL_RESERVE_BYTES);
+    if (schedule->local_bytes)
+        room = SMC_MIN(room, schedule->local_bytes);
+    shape.is_local = bytes <= room;
+    if (is_for_gpu) {
+        const size_t group_size = schedule->group_size ? schedule->group_size : GPU_GROUP_SIZE;
+        form_teams(source, SMC_MIN(group_size, traits->max_group_size),
+                   SMC_MIN(room, GPU_USUAL_LOCAL_BYTES) / bytes, &shape);
+    }
+    shape.most_groups = (traits->is_gpu ? INT32_MAX : SMALL_GRID_SIZE) / (shape.team * shape.teams);
+    if (!shape.is_local)
+        shape.most_groups = SMC_MAX(SMC_MIN((size_t)GLOBAL_GROUPS_A_UNIT * traits->compute_units,
+                                            MAX_GLOBAL_SCRATCH_BYTES / bytes),
+                                    1);
+    return shape;
+}

@@ -1,0 +1,125 @@
+/* What the parts of a stage's generator share. A failure is remembered in the emitter. */
+#ifndef SUMAC_FORM_STAGE_BUILDER_H
+#define SUMAC_FORM_STAGE_BUILDER_H
+
+#include "form/kernel_emit.h"
+#include "form/kernel_mapping.h"
+#include "form/stage_source.h"
+
+/* The functions that are interpolated from a cell's nodes: position, the nodal parameters, and each
+ * rate of each field. */
+enum {
+    SMC_INTERPOLANT_POSITION,
+    SMC_INTERPOLANT_NODAL,
+    SMC_FIRST_FIELD_INTERPOLANT,
+    SMC_INTERPOLANTS = SMC_FIRST_FIELD_INTERPOLANT + SMC_MAX_FIELDS * SMC_RATES,
+};
+
+/* A unit is one component of the fields on one side; its slots start at SMC_SLOTS times it. */
+enum { SMC_UNITS = 2 * SMC_MAX_FORM_COMPONENTS, SMC_SLOT_PAIRS = SMC_SLOTS * SMC_SLOTS };
+
+/* A value that the generated code leaves in the scratch: once, or for each point in turn. */
+typedef struct smc_coefficient {
+    smc_expr value;
+    uint32_t place;
+    bool is_uniform, is_for_matrix;
+} smc_coefficient;
+
+/* What is evaluated at the points of one rule. */
+typedef struct smc_stage_term {
+    struct smc_stage_builder *builder;
+    uint32_t number, degree, points;
+    bool is_mapped[2];
+    smc_mapping mappings[2];
+    smc_expr measure, normal[3];
+    bool interpolates[2][SMC_INTERPOLANTS][2]; /* by side; values, then gradients */
+    smc_expr loads[SMC_TEST_SLOTS];
+    smc_expr (*couplings)[SMC_TEST_SLOTS]; /* by test slot; NULL if there are none */
+    size_t coefficient_count, coefficient_capacity;
+    smc_coefficient *coefficients;
+} smc_stage_term;
+
+/* The functions of an element on one side. */
+typedef struct smc_sided_element {
+    smc_finite_element element;
+    uint32_t side;
+} smc_sided_element;
+
+/* A table of shape functions runs by point, slot and function; the test functions' has the weights
+ * in it. One of moments holds the integrals of products of two slots, by moment, row and column. */
+typedef enum smc_table_kind {
+    SMC_PLAIN_TABLE,
+    SMC_WEIGHTED_TABLE,
+    SMC_MOMENT_TABLE
+} smc_table_kind;
+
+typedef struct smc_stage_table {
+    uint32_t kind, term, place;
+    smc_sided_element functions;
+    uint32_t factors[2];             /* for moments: the weighted and the plain table, by index */
+    uint8_t moments[SMC_SLOT_PAIRS]; /* by pair of slots: 1 + the moment that it adds to, or 0 */
+} smc_stage_table;
+
+typedef struct smc_stage_builder {
+    const smc_stage_request *request;
+    smc_stage_source *source;
+    smc_graph *graph;
+    smc_emitter emitter;
+    uint32_t sides, directions;
+    uint32_t tile_rows, most_columns; /* of a task, and of a table of moments */
+    size_t term_count, table_count;
+    smc_stage_term *terms;
+    smc_stage_table *tables;
+    uint32_t input_ends[2][SMC_INTERPOLANTS]; /* past an interpolant's inputs; 0 if it has none */
+    size_t table_capacity, input_capacity, strand_capacity, task_capacity;
+} smc_stage_builder;
+
+#define SMC_STAGE_RESERVE(builder, pointer, capacity, needed)                                      \
+    smc_emit_proceed(&(builder)->emitter,                                                          \
+                     SMC_RESERVE((builder)->emitter.error, pointer, capacity, needed))
+
+static inline smc_sided_element smc_unit_function(const smc_stage_builder *builder)
+{
+    return (smc_sided_element){
+        {SMC_LAGRANGE, smc_cell_of(builder->request->types[0])->shape, 0, 1, SUMAC_CELL_POINT}, 0};
+}
+
+/* stage_tables.c. A variant's tables start with its reference normal. */
+enum { SMC_FIRST_STAGE_TABLE = 3 };
+sumac_status smc_stage_count_points(smc_stage_term *term);
+
+/* These give a table's place, and add it if it is new. */
+uint32_t smc_stage_function_table(smc_stage_term *term, smc_table_kind kind,
+                                  smc_sided_element functions);
+uint32_t smc_stage_moment_table(smc_stage_term *term, smc_sided_element rows,
+                                smc_sided_element columns, const uint8_t moments[SMC_SLOT_PAIRS]);
+sumac_status smc_stage_fill_tables(smc_stage_builder *builder);
+
+/* stage_point.c. Mapping the plus side gives the measure and the normal too. */
+const smc_mapping *smc_stage_mapping(smc_stage_term *term, uint32_t side);
+
+/* Replaces the form's leaves by what the kernel has. */
+void smc_stage_substitute(smc_stage_term *term, const smc_expr *roots, size_t count,
+                          smc_expr *results);
+uint32_t smc_stage_add_input(smc_stage_builder *builder, smc_stage_input input);
+void smc_stage_emit_interpolation(smc_stage_term *term);
+smc_leaf_writer smc_stage_write_leaf;
+
+/* stage_coefficients.c. What multiplies the slots of two units' functions in space. */
+typedef struct smc_slot_factors {
+    smc_sided_element rows, columns;
+    smc_expr values[SMC_SLOTS][SMC_SLOTS];
+    bool is_for_matrix, is_symmetric;
+} smc_slot_factors;
+
+/* Appends the strands that integrate them, and the coefficients that those read. */
+void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors);
+void smc_stage_add_coefficient(smc_stage_term *term, smc_expr value, bool is_uniform,
+                               bool is_for_matrix);
+void smc_stage_emit_term(smc_stage_term *term);
+
+/* stage_tasks.c. */
+sumac_status smc_stage_add_integral_tasks(smc_stage_builder *builder);
+void smc_stage_add_value_task(smc_stage_builder *builder, uint32_t index, smc_expr value);
+
+#endif

@@ -1,0 +1,179 @@
+#include "form/stage_source.h"
+
+#include "base/memory.h"
+#include "device/program.h"
+#include "form/stage_builder.h"
+
+#include <inttypes.h>
+
+/* A task's sums should stay in the 16 vector registers of the smallest CPU. */
+enum { MAX_TILE_ROWS = 10 };
+
+static void choose_tiles(smc_stage_builder *builder)
+{
+    const smc_stage_request *const request = builder->request;
+    uint32_t most = 1;
+    for (uint32_t side = 0; request->terms && side < builder->sides; side++)
+        for (uint32_t field = 0; field < request->form->field_count; field++)
+            most = SMC_MAX(most, request->elements[side][field].function_count);
+    builder->most_columns = most;
+    builder->tile_rows = (uint32_t)smc_divide_up(most, smc_divide_up(most, MAX_TILE_ROWS));
+}
+
+static sumac_status start_terms(smc_stage_builder *builder)
+{
+    const smc_rule_terms *const terms = builder->request->terms;
+    const size_t count = terms ? terms->count : 1;
+    SMC_CHECK(SMC_NEW(builder->emitter.error, builder->terms, count));
+    builder->term_count = count;
+    for (uint32_t k = 0; k < count; k++) {
+        smc_stage_term *const term = &builder->terms[k];
+        term->builder = builder;
+        term->number = k;
+        term->degree = terms ? terms->terms[k].degree : builder->request->degree;
+        SMC_CHECK(smc_stage_count_points(term));
+        builder->source->most_points = SMC_MAX(builder->source->most_points, term->points);
+    }
+    return SUMAC_OK;
+}
+
+/* One substitution serves loads and couplings, so that they share what they have in common. */
+static sumac_status take_factors(smc_stage_term *term, const smc_rule_term *given)
+{
+    smc_error *const error = term->builder->emitter.error;
+    const size_t couplings = term->builder->request->matrix_items > 0 ? given->coupling_count : 0;
+    smc_expr *roots = NULL;
+    if (couplings > 0)
+        SMC_CHECK(SMC_NEW(error, term->couplings, SMC_TEST_SLOTS));
+    SMC_CHECK(SMC_NEW(error, roots, SMC_TEST_SLOTS + couplings));
+    for (size_t k = 0; k < SMC_TEST_SLOTS + couplings; k++)
+        roots[k] = k < SMC_TEST_SLOTS ? given->load[k] : given->couplings[k - SMC_TEST_SLOTS].value;
+    smc_stage_substitute(term, roots, SMC_TEST_SLOTS + couplings, roots);
+    for (size_t k = 0; k < SMC_TEST_SLOTS; k++)
+        term->loads[k] = roots[k];
+    for (size_t k = 0; k < couplings; k++)
+        term->couplings[given->couplings[k].test][given->couplings[k].trial] =
+            roots[SMC_TEST_SLOTS + k];
+    free(roots);
+    return SUMAC_OK;
+}
+
+static sumac_status add_integral(smc_stage_builder *builder)
+{
+    for (size_t k = 0; k < builder->term_count; k++)
+        SMC_CHECK(take_factors(&builder->terms[k], &builder->request->terms->terms[k]));
+    return smc_stage_add_integral_tasks(builder);
+}
+
+/* Values at points need no task: they are the coefficients. */
+static sumac_status add_values(smc_stage_builder *builder)
+{
+    const smc_stage_request *const request = builder->request;
+    smc_expr *values = NULL;
+    SMC_CHECK(SMC_NEW(builder->emitter.error, values, request->value_count));
+    smc_stage_substitute(builder->terms, request->values, request->value_count, values);
+    for (uint32_t k = 0; k < request->value_count; k++)
+        if (request->integrates)
+            smc_stage_add_value_task(builder, k, values[k]);
+        else
+            smc_stage_add_coefficient(builder->terms, values[k], false, false);
+    builder->source->vector_task_count = builder->source->task_count;
+    builder->source->uses_plan_points |= !request->integrates;
+    free(values);
+    return SUMAC_OK;
+}
+
+/* Gives the first input that is a setting of the text. */
+static uint32_t emit_terms(smc_stage_builder *builder)
+{
+    smc_emitter *const emitter = &builder->emitter;
+    smc_emit_open(emitter, "EVALUATE_POINTS");
+    for (size_t k = 0; k < builder->term_count; k++)
+        smc_stage_emit_term(&builder->terms[k]);
+    smc_emit_close(emitter);
+    const uint32_t first = (uint32_t)builder->source->input_count;
+    for (uint32_t k = 0; k < emitter->setting_count; k++)
+        smc_stage_add_input(builder,
+                            (smc_stage_input){.origin = SMC_FROM_SETTINGS, .component = k});
+    return first;
+}
+
+static void compose(const smc_stage_builder *builder, uint32_t first_setting)
+{
+    const smc_stage_request *const request = builder->request;
+    smc_stage_source *const source = builder->source;
+    const struct {
+        const char *name;
+        size_t value;
+    } sizes[] = {
+        {"DIRECTIONS", builder->directions},
+        {"INPUTS", source->input_count},
+        {"FIRST_SETTING", first_setting},
+        {"COEFFICIENTS", source->coefficient_count},
+        {"POINT_PARAMETERS", source->uses_plan_points ? request->point_components : 0},
+        {"POINT_RESULTS", request->terms || request->integrates ? 0 : request->value_count},
+        {"TABLE_SIZE", source->table_size},
+        {"TILE_ROWS", builder->tile_rows},
+        {"MOMENT_COLUMNS", builder->most_columns},
+        {"VECTOR_TASKS", source->vector_task_count},
+    };
+    for (size_t k = 0; k < SMC_LENGTH(sizes); k++)
+        smc_text_add(&source->text, "#define %s %zu\n", sizes[k].name, sizes[k].value);
+    smc_emit_include_functions(&builder->emitter, &source->text);
+    smc_source_include(&source->text, "kernels/stage_point.cl");
+    smc_text_add(&source->text, "#line 1 \"generated\"\n%s",
+                 smc_text_string(&builder->emitter.text));
+    smc_source_include(&source->text, "kernels/stage_sum.cl");
+}
+
+static sumac_status build(smc_stage_builder *builder)
+{
+    choose_tiles(builder);
+    SMC_CHECK(start_terms(builder));
+    SMC_CHECK(builder->request->terms ? add_integral(builder) : add_values(builder));
+    SMC_CHECK(builder->emitter.status);
+    SMC_CHECK(smc_graph_status(builder->graph, builder->emitter.error));
+    const uint32_t first_setting = emit_terms(builder);
+    SMC_CHECK(builder->emitter.status);
+    SMC_CHECK(smc_stage_fill_tables(builder));
+    compose(builder, first_setting);
+    return smc_text_status(&builder->source->text, builder->emitter.error);
+}
+
+sumac_status smc_stage_source_create(const smc_stage_request *request, smc_stage_source *source,
+                                     smc_error *error)
+{
+    *source = (smc_stage_source){.table_size = SMC_FIRST_STAGE_TABLE};
+    smc_stage_builder builder = {
+        .request = request,
+        .source = source,
+        .graph = request->graph,
+        .emitter = {.write_leaf = smc_stage_write_leaf, .graph = request->graph, .error = error},
+        .sides = request->domain == SMC_INTERIOR ? 2 : 1,
+        .directions = smc_cell_of(request->types[0])->dimension};
+    smc_emit_proceed(&builder.emitter, build(&builder));
+    const sumac_status status = smc_emitter_finish(&builder.emitter);
+    source->settings = builder.emitter.settings;
+    source->setting_count = builder.emitter.setting_count;
+    smc_text_release(&builder.emitter.text);
+    for (size_t k = 0; k < builder.term_count; k++) {
+        free(builder.terms[k].couplings);
+        free(builder.terms[k].coefficients);
+    }
+    free(builder.terms);
+    free(builder.tables);
+    return status;
+}
+
+void smc_stage_source_release(smc_stage_source *source)
+{
+    smc_text_release(&source->text);
+    free(source->layout.matrices);
+    free(source->layout.vectors);
+    free(source->inputs);
+    free(source->settings);
+    free(source->strands);
+    free(source->tasks);
+    free(source->tables);
+    *source = (smc_stage_source){0};
+}

@@ -7,8 +7,8 @@
 
 SUMAC_BEGIN_DECLARATIONS
 
-/* Choices by name, such as "strategy" = "rank" or "precision" = "single"; sumac_options(3) lists them.
- * Setting one checks both the name and the value. */
+/* Choices by name, such as "strategy" = "rank" or "precision" = "single"; sumac_options(3) lists
+ * them. Setting one checks both the name and the value. */
 SUMAC_API sumac_status sumac_options_create(sumac_context *context, sumac_options **options);
 SUMAC_API sumac_status sumac_options_set(sumac_options *options, const char *name,
                                          const char *value);
@@ -90,7 +90,8 @@ SUMAC_API sumac_status sumac_plan_set_parameter(sumac_plan *plan, const char *pa
 SUMAC_API sumac_status sumac_plan_set_parameter_array(sumac_plan *plan, const char *parameter,
                                                       const sumac_array *values, const char *group);
 
-/* The problem must have had a state, if only "0". A vector is in the plan's numbering. */
+/* Values run by the field's own nodes; "dt(u)" and "dt(dt(u))" name the rates of "u". The problem
+ * must have had a state, if only "0". A vector has all the fields, in the plan's numbering. */
 SUMAC_API sumac_status sumac_plan_set_state(sumac_plan *plan, const char *field,
                                             const double *values, int64_t count);
 SUMAC_API sumac_status sumac_plan_set_state_array(sumac_plan *plan, const char *field,

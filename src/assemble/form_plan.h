@@ -50,11 +50,7 @@ static inline const smc_numbering *smc_plan_state_order(const smc_form_plan *pla
     return plan->is_staged ? plan->base.numbering : plan->order;
 }
 
-/* As smc_quantity_of(), with the plan's points. */
-smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint32_t rank,
-                               sumac_place place);
-
-/* The same for a parameter. */
+/* As smc_declared_quantity(), with the plan's points. */
 smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *supply);
 
 #endif

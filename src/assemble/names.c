@@ -37,12 +37,6 @@ sumac_status smc_find_field(const sumac_form *form, const char *name, size_t len
     return SUMAC_ERROR_INPUT;
 }
 
-sumac_status smc_check_field(const sumac_form *form, const char *name, size_t length)
-{
-    uint32_t index = 0;
-    return smc_find_field(form, name, length, &index);
-}
-
 /* Takes off each "dt(" with its ")", and counts them. */
 static sumac_status unwrap(const sumac_form *form, const char **text, size_t *length,
                            uint32_t *rate)

@@ -15,7 +15,6 @@ typedef enum option_id {
     RESULTS,
     FUSION,
     QUADRATURE,
-    ORDER,
     PACKING,
     LINE_LENGTH,
     SHAPE,
@@ -42,7 +41,6 @@ static const struct {
     [RESULTS] = {"results", .words = {"both", "vector"}},
     [FUSION] = {"fusion", .words = {"auto", "off"}},
     [QUADRATURE] = {"quadrature", .least = 0, .most = SMC_MAX_DEGREE},
-    [ORDER] = {"order", .least = 1, .most = 99},
     [PACKING] = {"packing", .words = {"cutoff", "lpt"}},
     [LINE_LENGTH] = {"line-length", .least = 1, .most = 1 << 30},
     [SHAPE] = {"shape", .words = {"auto", "cpu", "gpu"}},
@@ -166,7 +164,6 @@ smc_choices smc_options_choices(const sumac_options *options)
         .is_vector_only = values[RESULTS],
         .state = (smc_state_kind)values[STATE],
         .quadrature = options->is_set[QUADRATURE] ? (int32_t)values[QUADRATURE] : -1,
-        .order = values[ORDER],
     };
 }
 

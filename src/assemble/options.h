@@ -16,7 +16,6 @@ typedef struct smc_choices {
     bool is_vector_only; /* a form's plan has no K */
     smc_state_kind state;
     int32_t quadrature; /* or -1 for the form's */
-    uint32_t order;     /* or 0 for the mesh's */
 } smc_choices;
 
 /* NULL gives the defaults, in any context. */

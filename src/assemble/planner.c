@@ -6,25 +6,14 @@
 #include "mesh/ordering.h"
 #include "sum/sparsity.h"
 
-#include <inttypes.h>
-
 enum { MAX_FUSED_ORDER = 2 };
 
 static sumac_status check_cells(smc_planner *planner)
 {
     const sumac_mesh *const mesh = planner->plan->mesh;
-    const uint32_t order = planner->plan->base.choices.order;
-    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++) {
-        const smc_cell *const cell = smc_cell_of(type);
-        if (cell->dimension != mesh->dimension || mesh->blocks[type].count == 0)
-            continue;
-        if (order != 0 && order != cell->order)
-            return SMC_FAIL(planner->error, SUMAC_ERROR_UNSUPPORTED,
-                            "%s: order %" PRIu32 " is not supported on %s cells: a field has the "
-                            "order of the mesh, which is %" PRIu32,
-                            mesh->name, order, cell->name, cell->order);
-        planner->types[planner->type_count++] = type;
-    }
+    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++)
+        if (smc_has_cells(mesh, type))
+            planner->types[planner->type_count++] = type;
     return smc_mesh_check_cells(mesh);
 }
 

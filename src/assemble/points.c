@@ -98,11 +98,9 @@ sumac_status smc_planner_index_places(smc_planner *planner)
     return number_points(planner);
 }
 
-smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint32_t rank,
-                               sumac_place place)
+static smc_quantity with_points(const smc_form_plan *plan, smc_quantity quantity)
 {
-    smc_quantity quantity = smc_quantity_of(plan->mesh, name, rank, place);
-    if (place != SUMAC_AT_POINTS)
+    if (quantity.place != SUMAC_AT_POINTS)
         return quantity;
     quantity.place_count = plan->points.count;
     for (size_t type = 0; type < SMC_CELL_TYPES; type++)
@@ -115,10 +113,7 @@ smc_quantity smc_plan_quantity(const smc_form_plan *plan, const char *name, uint
 smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *supply)
 {
     const smc_declaration *const declared = &plan->supplies.form->parameters[supply->parameter];
-    smc_quantity quantity = smc_plan_quantity(plan, declared->name, declared->rank, supply->place);
-    if (declared->has_extent)
-        quantity.dimension = declared->extents[quantity.dimension - 1];
-    return quantity;
+    return with_points(plan, smc_declared_quantity(plan->mesh, declared, supply->place));
 }
 
 int64_t sumac_plan_point_count(const sumac_plan *plan)
@@ -152,9 +147,10 @@ static sumac_status start_results(const sumac_plan *base, const char *function, 
                         "%s: the plan has no one rule for all its terms, since no parameter was "
                         "given or declared SUMAC_AT_POINTS",
                         function);
-    results[POSITIONS] =
-        (result){.quantity = smc_plan_quantity(plan, "positions", 1, SUMAC_AT_POINTS)};
-    results[WEIGHTS] = (result){.quantity = smc_plan_quantity(plan, "weights", 0, SUMAC_AT_POINTS)};
+    const smc_quantity positions = smc_quantity_of(plan->mesh, "positions", 1, SUMAC_AT_POINTS);
+    const smc_quantity weights = smc_quantity_of(plan->mesh, "weights", 0, SUMAC_AT_POINTS);
+    results[POSITIONS] = (result){.quantity = with_points(plan, positions)};
+    results[WEIGHTS] = (result){.quantity = with_points(plan, weights)};
     return SUMAC_OK;
 }
 

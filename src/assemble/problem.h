@@ -67,7 +67,6 @@ bool smc_is_same_group(const char *one, const char *other);
 sumac_status smc_find_parameter(const sumac_form *form, const char *name, uint32_t *index);
 sumac_status smc_find_field(const sumac_form *form, const char *name, size_t length,
                             uint32_t *index);
-sumac_status smc_check_field(const sumac_form *form, const char *name, size_t length);
 sumac_status smc_find_state(const sumac_form *form, const char *text, uint32_t *field,
                             uint32_t *rate);
 

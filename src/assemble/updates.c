@@ -70,7 +70,7 @@ static sumac_status set_coordinates(sumac_plan *base, const char *function, offe
     if (base->choices.fixes_coordinates)
         return SMC_FAIL(&base->context->error, SUMAC_ERROR_ARGUMENT,
                         "%s: the plan was made with the option coordinates=fixed", function);
-    smc_quantity quantity = smc_plan_quantity(plan, "position", 1, SUMAC_AT_NODES);
+    smc_quantity quantity = smc_quantity_of(plan->mesh, "position", 1, SUMAC_AT_NODES);
     const int64_t count = given.array ? sumac_array_size(given.array) : given.count;
     if (is_on_host(given) && count == 3 * (int64_t)quantity.place_count)
         quantity.dimension = 3;
@@ -141,13 +141,12 @@ sumac_status sumac_plan_set_parameter_array(sumac_plan *plan, const char *parame
     return set_parameter(plan, __func__, parameter, (offer){.array = values}, group);
 }
 
-static sumac_status take_field(const smc_form_plan *plan, const char *field, offer given,
-                               const uint8_t *masks, smc_numbers *numbers)
+static sumac_status take_field(const smc_form_plan *plan, uint32_t field, const char *name,
+                               offer given, const uint8_t *masks, smc_numbers *numbers)
 {
-    const sumac_form *const form = plan->supplies.form;
-    SMC_CHECK(smc_check_field(form, field, strlen(field)));
-    const smc_quantity quantity =
-        smc_plan_quantity(plan, field, form->fields[0].declared.rank, SUMAC_AT_NODES);
+    smc_quantity quantity =
+        smc_field_quantity(plan->fields[field].space, &plan->supplies.form->fields[field].declared);
+    quantity.name = name;
     return take_finite(plan, &quantity, given, masks, numbers);
 }
 
@@ -168,8 +167,14 @@ static sumac_status set_state(sumac_plan *base, const char *function, const char
     smc_numbers numbers;
     SMC_CHECK(check_call(base, function, field, given));
     SMC_CHECK(check_has_state(plan, function));
-    SMC_CHECK(take_field(plan, field, given, NULL, &numbers));
-    return smc_data_set_state(plan, 0, 0, &numbers);
+    uint32_t index = 0, rate = 0;
+    SMC_CHECK(smc_find_state(plan->supplies.form, field, &index, &rate));
+    if (plan->data.arrays[smc_state_array(rate)].bytes == 0)
+        return SMC_FAIL(&base->context->error, SUMAC_ERROR_INPUT,
+                        "%s: '%s' cannot be set, since the form has no such derivative in time",
+                        plan->supplies.form->name, field);
+    SMC_CHECK(take_field(plan, index, field, given, NULL, &numbers));
+    return smc_data_set_state(plan, index, rate, &numbers);
 }
 
 sumac_status sumac_plan_set_state(sumac_plan *plan, const char *field, const double *values,
@@ -207,8 +212,11 @@ static sumac_status set_prescribed(sumac_plan *base, const char *function, const
                         "%s: the plan prescribes no unknown; choose them with sumac_problem_fix() "
                         "or sumac_problem_fix_nodes() before planning",
                         function);
-    SMC_CHECK(take_field(plan, field, given, plan->data.fixed, &numbers));
-    return smc_data_set_prescribed(plan, 0, &numbers);
+    uint32_t index = 0;
+    SMC_CHECK(smc_find_field(plan->supplies.form, field, strlen(field), &index));
+    const uint8_t *const masks = plan->data.fixed + plan->fields[index].first_node;
+    SMC_CHECK(take_field(plan, index, field, given, masks, &numbers));
+    return smc_data_set_prescribed(plan, index, &numbers);
 }
 
 sumac_status sumac_plan_set_prescribed(sumac_plan *plan, const char *field, const double *values,

@@ -88,12 +88,6 @@ static void check_plans(sumac_mesh *mesh)
     check_plan(mesh, "elasticity", "E=1; nu=0.5", "elasticity:18: 'lambda' is not finite");
     check_plan(mesh, "elasticity", "E=1; nu=0.3; nu=-1@x>0.5", "'mu' is not finite");
     check_plan(mesh, "poisson", "k=1/0", "the value given to 'k' is not finite");
-
-    sumac_problem *const problem = make_problem(mesh, "poisson", "");
-    sumac_plan *plan = NULL;
-    expect(try_plan(problem, "order=2", &plan), SUMAC_ERROR_UNSUPPORTED,
-           "order 2 is not supported on tri3", "an order that the mesh does not have");
-    sumac_problem_destroy(problem);
 }
 
 static void check_scalar_field(sumac_mesh *mesh)

@@ -44,7 +44,7 @@ static void check_problem(sumac_mesh *mesh)
                  "'E' is not finite at the cell of index 2");
     expect_argument(sumac_problem_declare(problem, "E", (sumac_place)4, NULL), "no sumac_place");
     expect(sumac_problem_declare(problem, "pressure", SUMAC_AT_POINTS, NULL),
-           SUMAC_ERROR_UNSUPPORTED, "a boundary integral uses 'pressure'");
+           SUMAC_ERROR_UNSUPPORTED, "boundary integral uses 'pressure'");
     expect_input(sumac_problem_fix_nodes(problem, "u", (int64_t[]){0, NODES}, 2, zeros, 4),
                  "at the node of index 9, since there are 9");
     expect_input(sumac_problem_fix_nodes(problem, "u", (int64_t[]){0, 1}, 2, zeros, 2),
@@ -60,7 +60,7 @@ static void check_problem(sumac_mesh *mesh)
     expect_input(try_planning(problem),
                  "'thickness' needs 16 values, 1 at each quadrature point, and was given 15");
     require(give(problem, "pressure=1@xmax"));
-    expect(try_planning(problem), SUMAC_ERROR_UNSUPPORTED, "a boundary integral uses 'thickness'");
+    expect(try_planning(problem), SUMAC_ERROR_UNSUPPORTED, "boundary integral uses 'thickness'");
     sumac_problem_destroy(problem);
 
     sumac_problem *const sloped =

@@ -1,7 +1,11 @@
 libinternal_la_SOURCES += \
+	src/form/advice.c \
 	src/form/arithmetic.c \
 	src/form/arithmetic.h \
+	src/form/builtin_derivatives.c \
 	src/form/builtin_scalars.c \
+	src/form/builtin_shapes.c \
+	src/form/builtin_sides.c \
 	src/form/builtin_space.c \
 	src/form/builtin_tensors.c \
 	src/form/builtins.c \
@@ -19,18 +23,27 @@ libinternal_la_SOURCES += \
 	src/form/lexer.h \
 	src/form/lower_expression.c \
 	src/form/lower_form.c \
+	src/form/lower_statements.c \
+	src/form/lowering.h \
 	src/form/order.c \
+	src/form/parse_declaration.c \
 	src/form/parse_expression.c \
 	src/form/parse_form.c \
+	src/form/parse_include.c \
+	src/form/parse_integral.c \
+	src/form/parser.h \
 	src/form/resolve.c \
 	src/form/script.c \
 	src/form/script.h \
 	src/form/simplify.c \
+	src/form/stock.c \
+	src/form/stock.h \
 	src/form/syntax.h \
 	src/form/tensor.c \
 	src/form/tensor.h \
 	src/form/terms.c \
 	src/form/terms.h \
+	src/form/traits.c \
 	src/form/transform.c \
 	src/form/transform.h
 

@@ -30,9 +30,8 @@ static sumac_status require_condition(const smc_call *call, const smc_operand *a
 {
     if (argument->traits & SMC_IS_CONDITION)
         return SUMAC_OK;
-    return SMC_REFUSE(call->script, argument->start,
-                      "'%s' needs a condition such as x < 1 here, not %s", call->builtin->name,
-                      smc_name_shape(argument->tensor.shape).text);
+    return SMC_REFUSE(argument->start, "'%s' needs a condition such as x < 1 here, not %s",
+                      call->builtin->name, smc_name_shape(argument->tensor.shape).text);
 }
 
 sumac_status smc_lower_logic(const smc_call *call, smc_tensor *result)

@@ -1,10 +1,6 @@
 /* Arithmetic on vectors and matrices, with the checks of their shapes. */
 #include "form/builtins.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <string.h>
-
 static const smc_tensor *argument(const smc_call *call, uint32_t index)
 {
     return &call->arguments[index].tensor;
@@ -34,8 +30,7 @@ sumac_status smc_lower_product(const smc_call *call, smc_tensor *result)
 {
     const smc_tensor *const a = argument(call, 0), *const b = argument(call, 1);
     if (a->shape.rank == 1 && b->shape.rank == 1)
-        return SMC_REFUSE(call->script, call->place,
-                          "'*' cannot multiply two vectors; use dot, outer or cross");
+        return SMC_REFUSE(call->place, "'*' cannot multiply two vectors; use dot, outer or cross");
     if (a->shape.rank > 0 && b->shape.rank > 0)
         return contract(call, result);
     *result = smc_tensor_apply(call->graph, SMC_OP_MULTIPLY, a, b);
@@ -45,60 +40,9 @@ sumac_status smc_lower_product(const smc_call *call, smc_tensor *result)
 sumac_status smc_lower_quotient(const smc_call *call, smc_tensor *result)
 {
     if (argument(call, 1)->shape.rank > 0)
-        return SMC_REFUSE(call->script, call->place, "cannot divide by %s",
+        return SMC_REFUSE(call->place, "cannot divide by %s",
                           smc_name_shape(argument(call, 1)->shape).text);
     *result = smc_tensor_apply(call->graph, SMC_OP_DIVIDE, argument(call, 0), argument(call, 1));
-    return SUMAC_OK;
-}
-
-sumac_status smc_lower_list(const smc_call *call, smc_tensor *result)
-{
-    const smc_tensor_shape item = argument(call, 0)->shape;
-    if (call->count > SMC_MAX_EXTENT)
-        return SMC_REFUSE(call->script, call->place, "a list has at most %d items, not %" PRIu32,
-                          SMC_MAX_EXTENT, call->count);
-    if (item.rank == 2)
-        return SMC_REFUSE(call->script, call->arguments[0].start,
-                          "a list holds scalars or vectors, not matrices");
-    for (size_t i = 0; i < call->count; i++) {
-        const smc_operand *const next = &call->arguments[i];
-        if (!smc_same_shape(next->tensor.shape, item))
-            return SMC_REFUSE(call->script, next->start, "this item is %s, but the first is %s",
-                              smc_name_shape(next->tensor.shape).text, smc_name_shape(item).text);
-        memcpy(&result->entries[i * item.rows], next->tensor.entries, item.rows * sizeof(smc_expr));
-    }
-    result->shape = (smc_tensor_shape){item.rank + 1, call->count, item.rows};
-    return SUMAC_OK;
-}
-
-/* Replaces a vector with an entry, or a matrix with a row. */
-static sumac_status apply_index(const smc_call *call, const smc_operand *index, smc_tensor *value)
-{
-    const smc_tensor_shape shape = value->shape;
-    const smc_expr expr = index->tensor.entries[0];
-    const double number = call->graph->nodes[expr].value;
-    if (index->tensor.shape.rank > 0 || (index->traits & SMC_USES_ANYTHING) ||
-        !smc_is_constant(call->graph, expr) || number != floor(number))
-        return SMC_REFUSE(call->script, index->start, "an index must be a constant whole number");
-    if (number < 0 || number >= shape.rows)
-        return SMC_REFUSE(call->script, index->start,
-                          "%s has no index %g; x, y and z are 0, 1 and 2",
-                          smc_name_shape(argument(call, 0)->shape).text, number);
-    memmove(value->entries, &value->entries[(size_t)number * shape.columns],
-            shape.columns * sizeof(smc_expr));
-    value->shape = (smc_tensor_shape){shape.rank - 1, shape.columns, 1};
-    return SUMAC_OK;
-}
-
-sumac_status smc_lower_index(const smc_call *call, smc_tensor *result)
-{
-    *result = *argument(call, 0);
-    if (call->count - 1 > result->shape.rank)
-        return SMC_REFUSE(call->script, call->place, "%s cannot take %" PRIu32 " %s",
-                          smc_name_shape(result->shape).text, call->count - 1,
-                          call->count == 2 ? "index" : "indices");
-    for (uint32_t i = 1; i < call->count; i++)
-        SMC_CHECK(apply_index(call, &call->arguments[i], result));
     return SUMAC_OK;
 }
 
@@ -152,13 +96,19 @@ sumac_status smc_lower_cross(const smc_call *call, smc_tensor *result)
     return SUMAC_OK;
 }
 
+/* The selection gives the norm of zero the derivative 0, as abs has, in place of a NaN. */
 sumac_status smc_lower_norm(const smc_call *call, smc_tensor *result)
 {
+    smc_graph *const graph = call->graph;
     const smc_tensor *const a = argument(call, 0);
-    const bool is_single = smc_shape_size(a->shape) == 1;
-    const smc_expr operand = is_single ? a->entries[0] : smc_tensor_inner(call->graph, a, a);
+    if (smc_shape_size(a->shape) == 1) {
+        *result = smc_scalar(smc_apply(graph, SMC_OP_ABS, a->entries[0], SMC_ZERO, SMC_ZERO));
+        return SUMAC_OK;
+    }
+    const smc_expr square = smc_tensor_inner(graph, a, a);
+    const smc_expr root = smc_apply(graph, SMC_OP_SQRT, square, SMC_ZERO, SMC_ZERO);
     *result = smc_scalar(
-        smc_apply(call->graph, is_single ? SMC_OP_ABS : SMC_OP_SQRT, operand, SMC_ZERO, SMC_ZERO));
+        smc_apply(graph, SMC_OP_SELECT, smc_not(graph, square, SMC_ZERO), SMC_ZERO, root));
     return SUMAC_OK;
 }
 
@@ -220,5 +170,12 @@ sumac_status smc_lower_inv(const smc_call *call, smc_tensor *result)
 {
     SMC_CHECK(require_square(call));
     *result = smc_tensor_inverse(call->graph, argument(call, 0));
+    return SUMAC_OK;
+}
+
+sumac_status smc_lower_cof(const smc_call *call, smc_tensor *result)
+{
+    SMC_CHECK(require_square(call));
+    *result = smc_tensor_cofactors(call->graph, argument(call, 0));
     return SUMAC_OK;
 }

@@ -13,9 +13,9 @@ static sumac_status choose_parameters(const sumac_form *form, uint32_t dimension
     for (uint32_t i = 0; i < form->parameter_count; i++) {
         if (form->parameters[i].has_default)
             SMC_CHECK(smc_form_lower_default(form, i, dimension, graph, &values[i]));
-        for (uint32_t j = 0; j < smc_component_count(form->parameters[i].rank, dimension); j++)
-            values[i].components[j] =
-                smc_leaf_of(graph, SMC_LEAF_SETTING, SMC_MAX_COMPONENTS * i + j);
+        for (uint32_t j = 0; j < smc_declared_size(&form->parameters[i], dimension); j++)
+            values[i].components[j] = smc_leaf_of(
+                graph, SMC_LEAF_SETTING, SMC_FIRST_PARAMETER_SETTING + SMC_MAX_COMPONENTS * i + j);
     }
     return SUMAC_OK;
 }
@@ -32,14 +32,33 @@ static void add_formula(smc_text *text, const smc_formula *formula)
                  length < formula->span.length ? " ..." : "");
 }
 
-static void add_declarations(smc_text *text, const sumac_form *form)
+static void add_declaration(smc_text *text, const char *word, const smc_declaration *declared,
+                            uint32_t dimension)
 {
-    smc_text_add(text, "field %s : %s\n", form->fields[0].declared.name,
-                 smc_rank_name(form->fields[0].declared.rank));
+    smc_text_add(text, "%s %s : %s", word, declared->name, smc_rank_name(declared->rank));
+    if (declared->has_extent)
+        smc_text_add(text, " %" PRIu32, smc_declared_shape(declared, dimension).rows);
+}
+
+static void add_declarations(smc_text *text, const sumac_form *form, uint32_t dimension)
+{
+    for (uint32_t i = 0; i < form->field_count; i++) {
+        const smc_field *const field = &form->fields[i];
+        add_declaration(text, "field", &field->declared, dimension);
+        if (field->has_own_order || field->order != 0)
+            smc_text_add(text, " order %s%d",
+                         field->has_own_order ? ""
+                         : field->order < 0   ? "- "
+                                              : "+ ",
+                         abs(field->order));
+        smc_text_add(text, "%s\n", field->is_discontinuous ? " discontinuous" : "");
+    }
     for (uint32_t i = 0; i < form->parameter_count; i++) {
         const smc_declaration *const parameter = &form->parameters[i];
-        smc_text_add(text, "param %s : %s%s", parameter->name, smc_rank_name(parameter->rank),
-                     parameter->has_default ? " = " : ", required\n");
+        if (parameter->indicated_group)
+            continue;
+        add_declaration(text, parameter->is_history ? "history" : "param", parameter, dimension);
+        smc_text_add(text, "%s", parameter->has_default ? " = " : ", required\n");
         if (parameter->has_default)
             add_formula(text, &form->syntax->symbols[parameter->symbol].formula);
     }
@@ -47,13 +66,19 @@ static void add_declarations(smc_text *text, const sumac_form *form)
 
 static void add_integrals(smc_text *text, const smc_syntax *syntax)
 {
+    static const char *const kinds[] = {"residual", "energy", "functional "};
+    static const char *const domains[SMC_DOMAINS] = {"cells", "boundary", "interior facets"};
     for (uint32_t i = 0; i < syntax->integral_count; i++) {
         const smc_integral *const integral = &syntax->integrals[i];
-        smc_text_add(text, "%s over the %s", integral->is_energy ? "energy" : "residual",
-                     integral->domain == SMC_BOUNDARY ? "boundary" : "cells");
-        if (integral->degree >= 0)
-            smc_text_add(text, ", degree %" PRId32, integral->degree);
-        smc_text_add(text, ", line %" PRIu32 ": ", integral->place.line);
+        smc_text_add(text, "%s%s over the %s", kinds[integral->kind], integral->name,
+                     domains[integral->domain]);
+        if (integral->has_group)
+            smc_text_add(text, " on %s", syntax->symbols[integral->group].group);
+        if (smc_is_stated(&integral->degree))
+            smc_text_add(text, ", degree %.*s", integral->degree.span.length,
+                         integral->degree.span.text);
+        smc_text_add(text, ", %s: ",
+                     smc_name_line(integral->place, (smc_place){.script = &syntax->script}).text);
         add_formula(text, &integral->formula);
     }
 }
@@ -70,7 +95,9 @@ sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "the dimension must be 1, 2, 3 or 0 for the default, not %" PRId32,
                         dimension);
-    const uint32_t usual = form->syntax->dimension != 0 ? form->syntax->dimension : 3;
+    const uint32_t usual = form->is_axisymmetric                ? 2
+                           : form->syntax->dimension.value != 0 ? form->syntax->dimension.value
+                                                                : 3;
     const uint32_t space = dimension != 0 ? (uint32_t)dimension : usual;
 
     sumac_status status = SUMAC_OK;
@@ -81,12 +108,14 @@ sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char
     SMC_TRY(smc_graph_create(&graph, error));
     SMC_TRY(SMC_NEW(error, parameters, form->parameter_count));
     SMC_TRY(choose_parameters(form, space, graph, parameters));
-    SMC_TRY(smc_form_lower(form, (smc_frame){.dimension = space, .order = 1}, parameters, graph,
-                           &lowered));
+    SMC_TRY(smc_form_lower(
+        form,
+        (smc_frame){.dimension = space, .order = form->order >= 0 ? (uint32_t)form->order : 1},
+        parameters, graph, &lowered));
 
     smc_text_release(description);
     smc_text_add(description, "%s, in %" PRIu32 "D\n", form->name, space);
-    add_declarations(description, form);
+    add_declarations(description, form, space);
     add_integrals(description, form->syntax);
     for (size_t i = 0; i < lowered.output_count; i++)
         smc_text_add(description, "output %s, %s\n", lowered.outputs[i].name,

@@ -153,9 +153,11 @@ typedef struct smc_lowered_form {
     uint32_t components; /* of all fields */
     uint32_t field_count, first_components[SMC_MAX_FIELDS + 1];
     uint32_t highest_rate; /* of any field's leaf in the integrands, functionals and updates */
+    bool is_axisymmetric;  /* by the form's word or the frame's */
     size_t integrand_count, named_count, output_count, functional_count, update_count;
     smc_integrand *integrands; /* in the order of the text */
     smc_named_value *named;    /* that the integrands use, each after those that it uses */
+    smc_tensor *symbols;       /* the value of each in the syntax; a function's has no entries */
     smc_output *outputs;
     smc_functional *functionals;
     smc_update *updates;

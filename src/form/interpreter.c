@@ -1,29 +1,32 @@
 #include "form/interpreter.h"
 
 #include "base/memory.h"
+#include "form/transform.h"
 
 #include <inttypes.h>
 
 /* sumac-form(5) states these. */
-enum { MAX_NODES = 250000, MAX_WORK = 20000000 };
+enum { MAX_NODES = 250000, MAX_WORK = 20000000, MAX_CALL_DEPTH = 100 };
+
+/* A step in a function counts as this much work, since a short text can call for very many. */
+enum { WORK_OF_A_STEP = 20 };
+
+/* A message names this many of the calls that led to its place, the outermost ones. */
+enum { CALLS_IN_MESSAGE = 3 };
 
 sumac_status smc_interpreter_start(smc_interpreter *interpreter, const smc_syntax *syntax,
-                                   uint32_t dimension, smc_graph *graph)
+                                   smc_frame frame, smc_graph *graph)
 {
     *interpreter = (smc_interpreter){
         .syntax = syntax,
         .graph = graph,
-        .dimension = dimension,
+        .frame = frame,
         .work_limit = graph->work + MAX_WORK,
         .node_limit = graph->count + MAX_NODES,
     };
-    if (dimension < 1 || dimension > 3)
+    if (frame.dimension < 1 || frame.dimension > 3)
         return SMC_FAIL(syntax->script.error, SUMAC_ERROR_ARGUMENT,
                         "the dimension must be 1, 2 or 3");
-    if (syntax->dimension != 0 && syntax->dimension != dimension)
-        return SMC_REFUSE(&syntax->script, syntax->dimension_place,
-                          "this form is for %" PRIu32 "D only, and cannot be used in %" PRIu32 "D",
-                          syntax->dimension, dimension);
     return SUMAC_OK;
 }
 
@@ -35,107 +38,151 @@ void smc_interpreter_release(smc_interpreter *interpreter)
 
 sumac_status smc_interpreter_check_limits(const smc_interpreter *interpreter, smc_place place)
 {
-    const smc_script *const script = &interpreter->syntax->script;
-    SMC_CHECK(smc_graph_status(interpreter->graph, script->error));
+    SMC_CHECK(smc_graph_status(interpreter->graph, place.script->error));
     if (interpreter->graph->count > interpreter->node_limit)
-        return SMC_REFUSE(script, place, "the text expands to more than %d scalar operations",
-                          MAX_NODES);
+        return SMC_REFUSE(place, "the text expands to more than %d scalar operations", MAX_NODES);
     if (interpreter->graph->work > interpreter->work_limit)
-        return SMC_REFUSE(script, place, "the text takes more than %d steps to expand", MAX_WORK);
+        return SMC_REFUSE(place, "the text takes more than %d steps to expand", MAX_WORK);
     return SUMAC_OK;
 }
 
-static sumac_status refuse_nonlinear(const smc_call *call, const char *cause)
+void smc_interpreter_vary(smc_interpreter *interpreter, smc_operand *value)
 {
-    return SMC_REFUSE(call->script, call->place,
-                      "a residual must be linear in the test function, but this '%s' %s",
-                      call->builtin->name, cause);
+    value->first_variation = interpreter->variation_count;
+    for (uint32_t i = 0; i < smc_shape_size(value->tensor.shape); i++) {
+        const smc_expr variation =
+            smc_leaf_of(interpreter->graph, SMC_LEAF_VARIABLE, interpreter->variation_count++);
+        value->tensor.entries[i] = smc_add(interpreter->graph, value->tensor.entries[i], variation);
+    }
 }
 
-static sumac_status check_linearity(const smc_call *call)
+static smc_expr drop_variation(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
 {
-    const smc_linearity linearity = call->builtin->linearity;
-    uint32_t holders = 0;
-    const smc_operand *lacking = NULL;
-    for (uint32_t i = 0; i < call->count; i++) {
-        const smc_operand *const argument = &call->arguments[i];
-        const bool may_hold = linearity == SMC_LINEAR_IN_FIRST      ? i == 0
-                              : linearity == SMC_LINEAR_IN_BRANCHES ? i > 0
-                                                                    : linearity != SMC_NONLINEAR;
-        if (argument->traits & SMC_USES_TEST) {
-            if (!may_hold)
-                return refuse_nonlinear(call, "is not");
-            holders++;
-        } else if (may_hold && !lacking && !(argument->traits & SMC_IS_ZERO)) {
-            lacking = argument;
-        }
-    }
-    if (linearity == SMC_LINEAR_IN_EACH)
-        return holders > 1 ? refuse_nonlinear(call, "has it on both sides") : SUMAC_OK;
-    if (holders > 0 && lacking)
-        return SMC_REFUSE(
-            call->script, lacking->start,
-            "this term lacks the test function, which every term of a residual needs");
+    (void)data;
+    (void)index;
+    return leaf == SMC_LEAF_VARIABLE ? SMC_ZERO : self;
+}
+
+void smc_interpreter_settle(const smc_interpreter *interpreter, smc_expr *exprs, size_t count)
+{
+    if (interpreter->variation_count > 0)
+        smc_graph_substitute(interpreter->graph, exprs, count, drop_variation, NULL, exprs);
+}
+
+/* Where a formula runs: its values start at `base` on the stack, after its function's arguments. */
+typedef struct scope {
+    const smc_symbol *function; /* or NULL */
+    size_t base;
+} scope;
+
+static sumac_status run(smc_interpreter *interpreter, const smc_formula *formula, scope where);
+
+static void blame_step(const smc_formula_step *step, smc_operand *value)
+{
+    for (uint32_t use = 0; use < SMC_USES; use++)
+        value->sources[use] = step;
+}
+
+static void mention_call(const smc_interpreter *interpreter, const smc_formula_step *step)
+{
+    smc_error *const error = step->place.script->error;
+    if (interpreter->call_depth < CALLS_IN_MESSAGE)
+        smc_error_set(error, "%s; in '%.*s', called at %s:%" PRIu32 ":%" PRIu32,
+                      smc_error_message(error), step->name.length, step->name.text,
+                      step->place.script->file, step->place.line, step->place.column);
+}
+
+/* The arguments are on the stack from `first`. */
+static sumac_status call_function(smc_interpreter *interpreter, const smc_formula_step *step,
+                                  size_t first, smc_operand *result)
+{
+    const smc_syntax *const syntax = interpreter->syntax;
+    const smc_symbol *const function = &syntax->symbols[step->symbol];
+    if (interpreter->call_depth == MAX_CALL_DEPTH)
+        return SMC_REFUSE(step->place, "calls of functions nest more than %d deep", MAX_CALL_DEPTH);
+    for (uint32_t i = 0; i < step->count; i++)
+        if (syntax->arguments[function->first_argument + i].is_varied)
+            smc_interpreter_vary(interpreter, &interpreter->stack[first + i]);
+    const scope inside = {function, first + step->count};
+    interpreter->call_depth++;
+    const sumac_status status = run(interpreter, &function->formula, inside);
+    interpreter->call_depth--;
+    if (status == SUMAC_ERROR_INPUT)
+        mention_call(interpreter, step);
+    if (status != SUMAC_OK)
+        return status;
+    *result = interpreter->stack[inside.base];
+    /* A use that the body makes by itself is the call's. */
+    for (uint32_t use = 0; use < SMC_USES; use++)
+        if (smc_uses(result, use) &&
+            result->sources[use] >= &syntax->steps[function->formula.first] &&
+            result->sources[use] < &syntax->steps[function->formula.end])
+            result->sources[use] = step;
     return SUMAC_OK;
 }
 
-static uint32_t traits_of_result(const smc_call *call)
+static sumac_status call_builtin(const smc_interpreter *interpreter, const smc_formula_step *step,
+                                 size_t first, smc_operand *result)
 {
-    uint32_t of_any = 0, of_all = ~0U;
-    for (uint32_t i = 0; i < call->count; i++) {
-        of_any |= call->arguments[i].traits;
-        of_all &= call->arguments[i].traits;
-    }
-    uint32_t traits = call->builtin->traits | (of_any & SMC_USES_ANYTHING);
-    if (call->builtin->linearity == SMC_LINEAR_IN_ALL)
-        traits |= of_all & SMC_IS_ZERO;
-    if (call->builtin->linearity == SMC_LINEAR_IN_EACH)
-        traits |= of_any & SMC_IS_ZERO;
-    return traits;
+    const smc_call call = {
+        .graph = interpreter->graph,
+        .frame = interpreter->frame,
+        .is_interior = interpreter->is_interior,
+        .dimension = smc_tensor_dimension(interpreter->frame),
+        .test_functions = interpreter->test_functions,
+        .builtin = step->builtin,
+        .place = step->place,
+        .count = step->count,
+        .arguments = &interpreter->stack[first],
+    };
+    SMC_CHECK(step->builtin->lower(&call, &result->tensor));
+    return smc_infer_traits(&call, step, result);
 }
 
-/* The result replaces the first of the step's operands. */
-static sumac_status run_step(const smc_interpreter *interpreter, const smc_formula_step *step,
-                             smc_operand *operands)
+/* The result replaces the first of the step's operands, at `first` on the stack. */
+static sumac_status run_step(smc_interpreter *interpreter, const smc_formula_step *step,
+                             scope where, size_t first)
 {
     smc_operand result = {0};
     if (step->kind == SMC_STEP_NUMBER) {
         result.tensor = smc_scalar(smc_constant(interpreter->graph, step->number));
         result.traits = step->number == 0 ? SMC_IS_ZERO : 0;
-    } else if (step->kind == SMC_STEP_SYMBOL) {
-        result = interpreter->symbols[step->symbol];
+    } else if (step->kind == SMC_STEP_BUILTIN) {
+        SMC_CHECK(call_builtin(interpreter, step, first, &result));
+    } else if (step->kind == SMC_STEP_ARGUMENT && where.function) {
+        result = interpreter->stack[where.base - where.function->argument_count +
+                                    (step->argument - where.function->first_argument)];
+    } else if (step->count > 0) {
+        SMC_CHECK(call_function(interpreter, step, first, &result));
     } else {
-        const smc_call call = {
-            .script = &interpreter->syntax->script,
-            .graph = interpreter->graph,
-            .dimension = interpreter->dimension,
-            .builtin = step->builtin,
-            .place = step->place,
-            .count = step->count,
-            .arguments = operands,
-        };
-        SMC_CHECK(step->builtin->lower(&call, &result.tensor));
-        SMC_CHECK(check_linearity(&call));
-        result.traits = traits_of_result(&call);
+        result = interpreter->symbols[step->symbol];
+        blame_step(step, &result);
     }
     result.start = step->start;
-    *operands = result;
+    interpreter->stack[first] = result;
+    interpreter->graph->work += where.function ? WORK_OF_A_STEP : 0;
     return smc_interpreter_check_limits(interpreter, step->place);
 }
 
-sumac_status smc_interpret(smc_interpreter *interpreter, const smc_formula *formula,
-                           smc_operand *result)
+static sumac_status run(smc_interpreter *interpreter, const smc_formula *formula, scope where)
 {
     const smc_syntax *const syntax = interpreter->syntax;
-    size_t height = 0;
+    size_t height = where.base;
     uint32_t at = formula->first;
     do {
         const smc_formula_step *const step = &syntax->steps[at];
         height -= step->count;
         SMC_CHECK(SMC_RESERVE(syntax->script.error, interpreter->stack, interpreter->stack_capacity,
                               height + 1));
-        SMC_CHECK(run_step(interpreter, step, &interpreter->stack[height++]));
+        SMC_CHECK(run_step(interpreter, step, where, height++));
     } while (++at < formula->end);
+    return SUMAC_OK;
+}
+
+sumac_status smc_interpret(smc_interpreter *interpreter, const smc_formula *formula,
+                           smc_operand *result)
+{
+    SMC_CHECK(run(interpreter, formula, (scope){0}));
     *result = interpreter->stack[0];
     return SUMAC_OK;
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* No other word may ever be reserved, or a stored form could break: a new statement is known by the
- * lack of "=" after its first word. "interior" and "on" are kept for qualifying integrals. */
+ * lack of "=" after its first word. */
 static const char *const keywords[] = {"and", "or", "not", "boundary", "degree", "interior", "on"};
 
 /* Longer ones first. */
@@ -32,6 +32,10 @@ static const struct {
     {"\xef\xbb\xbf", "a byte order mark (U+FEFF) inside the text; delete it"},
     {"\xc3\x97", "a multiplication sign (U+00D7); write '*'"},
     {"\xc2\xb7", "a middle dot (U+00B7); write '*' or dot(a, b)"},
+    {"\xe2\x80\x9c", "a typographic quote (U+201C); write '\"'"},
+    {"\xe2\x80\x9d", "a typographic quote (U+201D); write '\"'"},
+    {"\xe2\x80\x9e", "a typographic quote (U+201E); write '\"'"},
+    {"'", "a single quote; write '\"' around a text, and transpose(A) for a transpose"},
     {"\xff\xfe", "the mark of UTF-16; save the file as UTF-8"},
     {"\xfe\xff", "the mark of UTF-16; save the file as UTF-8"},
     {"&", "'&'; write 'and'"},
@@ -43,6 +47,11 @@ static const struct {
 bool smc_excerpt_is(smc_excerpt span, const char *text)
 {
     return strncmp(span.text, text, (size_t)span.length) == 0 && text[span.length] == '\0';
+}
+
+bool smc_same_excerpt(smc_excerpt a, smc_excerpt b)
+{
+    return a.length == b.length && memcmp(a.text, b.text, (size_t)a.length) == 0;
 }
 
 static bool is_digit(char c)
@@ -130,7 +139,7 @@ static sumac_status read_number(smc_lexer *lexer)
             end = skip_digits(exponent);
     }
     if (is_letter(*end) || *end == '.')
-        return SMC_REFUSE(lexer->script, token->place,
+        return SMC_REFUSE(token->place,
                           "this number runs into '%c'; write numbers as 2.5e-3 and products as 2*x",
                           *end);
     smc_locale_scope scope;
@@ -139,7 +148,7 @@ static sumac_status read_number(smc_lexer *lexer)
     token->number = strtod(lexer->next, NULL);
     smc_locale_leave(&scope);
     if (isinf(token->number))
-        return SMC_REFUSE(lexer->script, token->place, "this number is too large");
+        return SMC_REFUSE(token->place, "this number is too large");
     take(lexer, SMC_TOKEN_NUMBER, end);
     return SUMAC_OK;
 }
@@ -151,11 +160,25 @@ static sumac_status read_word(smc_lexer *lexer)
         end++;
     take(lexer, SMC_TOKEN_NAME, end);
     if (lexer->token.span.length > SMC_MAX_NAME_LENGTH)
-        return SMC_REFUSE(lexer->script, lexer->token.place,
-                          "this name is longer than %d characters", SMC_MAX_NAME_LENGTH);
+        return SMC_REFUSE(lexer->token.place, "this name is longer than %d characters",
+                          SMC_MAX_NAME_LENGTH);
     for (size_t i = 0; i < SMC_LENGTH(keywords); i++)
         if (smc_lexer_is_at(lexer, keywords[i]))
             lexer->token.kind = SMC_TOKEN_KEYWORD;
+    return SUMAC_OK;
+}
+
+/* There are no escapes. Bytes beyond ASCII pass, since files and groups have such names. */
+static sumac_status read_string(smc_lexer *lexer)
+{
+    const char *end = lexer->next + 1;
+    while (*end != '"' && (unsigned char)*end >= ' ')
+        end++;
+    if (*end != '"')
+        return SMC_REFUSE(lexer->token.place, "this '\"' is not closed on its line");
+    if (end == lexer->next + 1)
+        return SMC_REFUSE(lexer->token.place, "there is nothing between these quotes");
+    take(lexer, SMC_TOKEN_STRING, end + 1);
     return SUMAC_OK;
 }
 
@@ -164,12 +187,12 @@ static sumac_status refuse_character(const smc_lexer *lexer)
     const smc_place place = lexer->token.place;
     for (size_t i = 0; i < SMC_LENGTH(strangers); i++)
         if (smc_starts_with(lexer->next, strangers[i].bytes))
-            return SMC_REFUSE(lexer->script, place, "found %s", strangers[i].description);
+            return SMC_REFUSE(place, "found %s", strangers[i].description);
     const unsigned char byte = (unsigned char)*lexer->next;
     if (byte > ' ' && byte <= '~')
-        return SMC_REFUSE(lexer->script, place, "'%c' has no meaning here", byte);
-    return SMC_REFUSE(lexer->script, place,
-                      "found the byte 0x%02X; outside comments, use printable ASCII only", byte);
+        return SMC_REFUSE(place, "'%c' has no meaning here", byte);
+    return SMC_REFUSE(place, "found the byte 0x%02X; outside comments, use printable ASCII only",
+                      byte);
 }
 
 static sumac_status read_punctuation(smc_lexer *lexer)
@@ -196,7 +219,7 @@ sumac_status smc_lexer_advance(smc_lexer *lexer)
     lexer->token = (smc_token){
         .kind = SMC_TOKEN_END,
         .span = {next, 0},
-        .place = {lexer->line, (uint32_t)(next - lexer->line_start) + 1},
+        .place = {lexer->script, lexer->line, (uint32_t)(next - lexer->line_start) + 1},
     };
     if (is_exhausted(lexer))
         return SUMAC_OK;
@@ -207,6 +230,8 @@ sumac_status smc_lexer_advance(smc_lexer *lexer)
     }
     if (is_digit(*next) || (*next == '.' && is_digit(next[1])))
         return read_number(lexer);
+    if (*next == '"')
+        return read_string(lexer);
     return is_letter(*next) ? read_word(lexer) : read_punctuation(lexer);
 }
 
@@ -215,9 +240,9 @@ sumac_status smc_lexer_start(smc_lexer *lexer, const smc_script *script)
     const char *const start = smc_skip_byte_order_mark(script->text);
     *lexer = (smc_lexer){
         .script = script, .token.span = {start, 0}, .next = start, .line_start = start, .line = 1};
-    const smc_place top = {1, 1};
+    const smc_place top = {script, 1, 1};
     if (script->size > SMC_MAX_SCRIPT_BYTES)
-        return SMC_REFUSE(script, top, "the text is longer than the limit of %d bytes",
+        return SMC_REFUSE(top, "the text is longer than the limit of %d bytes",
                           SMC_MAX_SCRIPT_BYTES);
     return smc_lexer_advance(lexer);
 }
@@ -232,5 +257,12 @@ void smc_lexer_report_expected(const smc_lexer *lexer, const char *what)
         smc_error_set(lexer->script->error, "expected %s, but found %s'%.*s'", what,
                       token->kind == SMC_TOKEN_KEYWORD ? "the keyword " : "",
                       SMC_MIN(token->span.length, SMC_MAX_NAME_LENGTH), token->span.text);
-    smc_script_locate(lexer->script, token->place);
+    smc_locate(token->place);
+}
+
+sumac_status smc_lexer_pass(smc_lexer *lexer, const char *text, const char *what)
+{
+    if (!smc_lexer_is_at(lexer, text))
+        return SMC_EXPECTED(lexer, what);
+    return smc_lexer_advance(lexer);
 }

@@ -11,6 +11,7 @@ typedef enum smc_token_kind {
     SMC_TOKEN_END,
     SMC_TOKEN_NUMBER,
     SMC_TOKEN_NAME,
+    SMC_TOKEN_STRING, /* with its quotes */
     SMC_TOKEN_KEYWORD,
     SMC_TOKEN_PUNCTUATION,
 } smc_token_kind;
@@ -35,6 +36,12 @@ sumac_status smc_lexer_start(smc_lexer *lexer, const smc_script *script);
 sumac_status smc_lexer_advance(smc_lexer *lexer);
 
 bool smc_excerpt_is(smc_excerpt span, const char *text);
+bool smc_same_excerpt(smc_excerpt a, smc_excerpt b);
+
+static inline smc_excerpt smc_unquoted(smc_excerpt string)
+{
+    return (smc_excerpt){string.text + 1, string.length - 2};
+}
 
 static inline bool smc_lexer_is_at(const smc_lexer *lexer, const char *text)
 {
@@ -45,5 +52,8 @@ static inline bool smc_lexer_is_at(const smc_lexer *lexer, const char *text)
 void smc_lexer_report_expected(const smc_lexer *lexer, const char *what);
 
 #define SMC_EXPECTED(lexer, what) (smc_lexer_report_expected((lexer), (what)), SUMAC_ERROR_INPUT)
+
+/* Advances past `text`, or else fails, having expected `what`. */
+sumac_status smc_lexer_pass(smc_lexer *lexer, const char *text, const char *what);
 
 #endif

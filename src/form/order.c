@@ -1,7 +1,7 @@
 /* Sorts the symbols so that each follows those that it uses, by a depth-first search. */
 #include "base/memory.h"
 #include "base/text.h"
-#include "form/syntax.h"
+#include "form/parser.h"
 
 enum { MAX_NAMES_IN_MESSAGE = 8 };
 
@@ -30,9 +30,8 @@ static sumac_status refuse_cycle(const search *s, const smc_formula_step *step)
         smc_text_add(&cycle, "%s -> ",
                      i - first < MAX_NAMES_IN_MESSAGE ? symbols[s->path[i].symbol].name : "...");
     const char *const name = symbols[step->symbol].name;
-    const sumac_status status =
-        SMC_REFUSE(&s->syntax->script, step->place, "'%s' is defined in terms of itself: %s%s",
-                   name, smc_text_string(&cycle), name);
+    const sumac_status status = SMC_REFUSE(step->place, "'%s' is defined in terms of itself: %s%s",
+                                           name, smc_text_string(&cycle), name);
     smc_text_release(&cycle);
     return status;
 }
@@ -76,6 +75,8 @@ sumac_status smc_order_symbols(smc_syntax *syntax)
     SMC_TRY(SMC_NEW(error, s.path, syntax->symbol_count));
     for (uint32_t i = 0; i < syntax->integral_count; i++) {
         const smc_formula *const formula = &syntax->integrals[i].formula;
+        if (syntax->integrals[i].kind == SMC_FUNCTIONAL)
+            continue;
         for (uint32_t at = formula->first; at < formula->end; at++)
             if (syntax->steps[at].kind == SMC_STEP_SYMBOL)
                 SMC_TRY(order_from(&s, syntax->steps[at].symbol));

@@ -1,9 +1,10 @@
 /* Expressions, by precedence climbing. */
 #include "base/memory.h"
 #include "form/builtins.h"
-#include "form/syntax.h"
+#include "form/parser.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -98,14 +99,42 @@ static sumac_status parse_axes(parser *p, uint32_t *count)
 /* All recursion passes through this function, which bounds its depth. */
 static sumac_status parse_above(parser *p, precedence lowest);
 
+static sumac_status parse_item(parser *p)
+{
+    return parse_above(p, DISJUNCTION);
+}
+
+/* The end of a range, which is `missing` if it is left out. */
+static sumac_status parse_bound(parser *p, bool is_missing, double missing)
+{
+    smc_formula_step step = step_at(&p->lexer->token, SMC_STEP_NUMBER);
+    step.number = missing;
+    return is_missing ? smc_syntax_add_step(p->syntax, &step) : parse_item(p);
+}
+
+static sumac_status parse_index(parser *p)
+{
+    const smc_place start = p->lexer->token.place;
+    SMC_CHECK(parse_bound(p, smc_lexer_is_at(p->lexer, ":"), 0));
+    if (!smc_lexer_is_at(p->lexer, ":"))
+        return SUMAC_OK;
+    const smc_formula_step range = operator_at(&p->lexer->token, start, 2);
+    SMC_CHECK(smc_lexer_advance(p->lexer));
+    SMC_CHECK(
+        parse_bound(p, smc_lexer_is_at(p->lexer, ",") || smc_lexer_is_at(p->lexer, "]"), INFINITY));
+    return smc_syntax_add_step(p->syntax, &range);
+}
+
 /* From an opening bracket to its closing one, adding to `count`. */
-static sumac_status parse_list(parser *p, uint32_t *count)
+static sumac_status parse_list(parser *p, sumac_status (*parse_one)(parser *), uint32_t *count)
 {
     const smc_token opening = p->lexer->token;
     do {
         SMC_CHECK(smc_lexer_advance(p->lexer));
-        SMC_CHECK(parse_above(p, DISJUNCTION));
-        ++*count;
+        SMC_CHECK(parse_one(p));
+        if (++*count > SMC_MAX_ARGUMENTS)
+            return SMC_REFUSE(opening.place, "these brackets hold more than %d items",
+                              SMC_MAX_ARGUMENTS);
     } while (smc_lexer_is_at(p->lexer, ","));
     return close_bracket(p->lexer, &opening);
 }
@@ -121,10 +150,10 @@ static sumac_status parse_atom(parser *p)
         SMC_CHECK(smc_lexer_advance(p->lexer));
         step.kind = smc_lexer_is_at(p->lexer, "(") ? SMC_STEP_CALL : SMC_STEP_NAME;
         if (step.kind == SMC_STEP_CALL)
-            SMC_CHECK(parse_list(p, &step.count));
+            SMC_CHECK(parse_list(p, parse_item, &step.count));
     } else if (smc_excerpt_is(token.span, "[")) {
         step = operator_at(&token, token.place, 0);
-        SMC_CHECK(parse_list(p, &step.count));
+        SMC_CHECK(parse_list(p, parse_item, &step.count));
     } else if (smc_excerpt_is(token.span, "(")) {
         SMC_CHECK(smc_lexer_advance(p->lexer));
         SMC_CHECK(parse_above(p, DISJUNCTION));
@@ -142,7 +171,7 @@ static sumac_status parse_indexed(parser *p)
     while (smc_lexer_is_at(p->lexer, "[") || smc_lexer_is_at(p->lexer, ".")) {
         const smc_token indexing = {.span = {".", 1}, .place = p->lexer->token.place};
         smc_formula_step step = operator_at(&indexing, start, 1);
-        SMC_CHECK(smc_lexer_is_at(p->lexer, "[") ? parse_list(p, &step.count)
+        SMC_CHECK(smc_lexer_is_at(p->lexer, "[") ? parse_list(p, parse_index, &step.count)
                                                  : parse_axes(p, &step.count));
         SMC_CHECK(smc_syntax_add_step(p->syntax, &step));
     }
@@ -165,8 +194,7 @@ static sumac_status parse_above(parser *p, precedence lowest)
 {
     const smc_place start = p->lexer->token.place;
     if (p->depth > SMC_MAX_NESTING)
-        return SMC_REFUSE(&p->syntax->script, start, "the expression nests more than %d deep",
-                          SMC_MAX_NESTING);
+        return SMC_REFUSE(start, "the expression nests more than %d deep", SMC_MAX_NESTING);
     p->depth++;
     SMC_CHECK(parse_prefixed(p));
     precedence previous = NO_OPERATOR;
@@ -174,8 +202,7 @@ static sumac_status parse_above(parser *p, precedence lowest)
          level = binary_level(p->lexer)) {
         const smc_formula_step step = operator_at(&p->lexer->token, start, 2);
         if (level == COMPARISON && previous == COMPARISON)
-            return SMC_REFUSE(&p->syntax->script, step.place,
-                              "comparisons do not chain; write a < b and b < c");
+            return SMC_REFUSE(step.place, "comparisons do not chain; write a < b and b < c");
         SMC_CHECK(smc_lexer_advance(p->lexer));
         SMC_CHECK(parse_above(p, level == POWER ? SIGN : (precedence)(level + 1)));
         SMC_CHECK(smc_syntax_add_step(p->syntax, &step));
@@ -185,16 +212,42 @@ static sumac_status parse_above(parser *p, precedence lowest)
     return SUMAC_OK;
 }
 
+static sumac_status parse_formula(parser p, sumac_status (*parse)(parser *), smc_formula *formula)
+{
+    const uint32_t first = p.syntax->step_count;
+    const char *const text = p.lexer->token.span.text;
+    SMC_CHECK(parse(&p));
+    *formula =
+        (smc_formula){first, p.syntax->step_count, {text, (int)(p.lexer->previous_end - text)}};
+    return SUMAC_OK;
+}
+
+sumac_status smc_parse_atom(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula)
+{
+    return parse_formula((parser){.syntax = syntax, .lexer = lexer}, parse_atom, formula);
+}
+
+sumac_status smc_parse_name(smc_syntax *syntax, smc_lexer *lexer, const char *what,
+                            smc_formula *formula)
+{
+    if (lexer->token.kind != SMC_TOKEN_NAME)
+        return SMC_EXPECTED(lexer, what);
+    const smc_formula_step step = step_at(&lexer->token, SMC_STEP_NAME);
+    *formula = (smc_formula){syntax->step_count, syntax->step_count + 1, step.name};
+    SMC_CHECK(smc_syntax_add_step(syntax, &step));
+    return smc_lexer_advance(lexer);
+}
+
+sumac_status smc_parse_arithmetic(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula)
+{
+    return parse_formula((parser){.syntax = syntax, .lexer = lexer}, parse_item, formula);
+}
+
 sumac_status smc_parse_expression(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula)
 {
-    parser p = {.syntax = syntax, .lexer = lexer};
-    const uint32_t first = syntax->step_count;
-    const char *const text = lexer->token.span.text;
-    SMC_CHECK(parse_above(&p, DISJUNCTION));
-    *formula = (smc_formula){first, syntax->step_count, {text, (int)(lexer->previous_end - text)}};
+    SMC_CHECK(smc_parse_arithmetic(syntax, lexer, formula));
     if (smc_lexer_is_at(lexer, "="))
-        return SMC_REFUSE(&syntax->script, lexer->token.place,
-                          "found '=' inside an expression; '==' compares");
+        return SMC_REFUSE(lexer->token.place, "found '=' inside an expression; '==' compares");
     return SUMAC_OK;
 }
 
@@ -204,7 +257,7 @@ sumac_status smc_parse_lone_expression(smc_syntax *syntax, smc_formula *formula)
     SMC_CHECK(smc_lexer_start(&lexer, &syntax->script));
     SMC_CHECK(smc_parse_expression(syntax, &lexer, formula));
     if (smc_lexer_is_at(&lexer, ","))
-        return SMC_REFUSE(&syntax->script, lexer.token.place,
+        return SMC_REFUSE(lexer.token.place,
                           "found a comma; write a vector as [a, b, c] and a decimal as 0.5");
     if (lexer.token.kind != SMC_TOKEN_END)
         return SMC_EXPECTED(&lexer, "an operator");

@@ -2,172 +2,126 @@
  * that `div = div(u)` means what it says. */
 #include "base/memory.h"
 #include "form/builtins.h"
-#include "form/syntax.h"
+#include "form/parser.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct entry {
-    const char *name;
+    smc_excerpt name;
+    bool is_function;
     uint32_t symbol;
 } entry;
 
 typedef struct resolver {
     smc_syntax *syntax;
-    entry *entries; /* sorted by name, then by symbol */
+    entry *entries; /* sorted by name and kind, then by symbol */
+    uint32_t count;
 } resolver;
+
+static int compare_names(const void *a, const void *b)
+{
+    const entry *const left = a, *const right = b;
+    if (left->name.length != right->name.length)
+        return left->name.length - right->name.length;
+    const int order = memcmp(left->name.text, right->name.text, (size_t)left->name.length);
+    return order ? order : left->is_function - right->is_function;
+}
 
 static int compare_entries(const void *a, const void *b)
 {
     const entry *const left = a, *const right = b;
-    const int order = strcmp(left->name, right->name);
+    const int order = compare_names(a, b);
     return order ? order : (left->symbol > right->symbol) - (left->symbol < right->symbol);
 }
 
-static int compare_span_to_entry(const void *key, const void *element)
+static const entry *find_symbol(const resolver *r, smc_excerpt name, bool is_function)
 {
-    const smc_excerpt *const span = key;
-    const char *const name = ((const entry *)element)->name;
-    const int order = strncmp(span->text, name, (size_t)span->length);
-    return order ? order : -(name[span->length] != '\0');
+    const entry key = {.name = name, .is_function = is_function};
+    return bsearch(&key, r->entries, r->count, sizeof *r->entries, compare_names);
 }
 
-static const entry *find_symbol(const resolver *r, smc_excerpt name)
-{
-    return bsearch(&name, r->entries, r->syntax->symbol_count, sizeof *r->entries,
-                   compare_span_to_entry);
-}
-
-static sumac_status index_symbols(const resolver *r)
+static sumac_status index_symbols(resolver *r)
 {
     const smc_syntax *const syntax = r->syntax;
-    for (uint32_t i = 0; i < syntax->symbol_count; i++)
-        r->entries[i] = (entry){syntax->symbols[i].name, i};
-    qsort(r->entries, syntax->symbol_count, sizeof *r->entries, compare_entries);
-    for (uint32_t i = 1; i < syntax->symbol_count; i++) {
+    for (uint32_t i = 0; i < syntax->symbol_count; i++) {
+        const smc_symbol *const symbol = &syntax->symbols[i];
+        if (symbol->kind != SMC_SYMBOL_GROUP)
+            r->entries[r->count++] = (entry){
+                {symbol->name, (int)strlen(symbol->name)}, symbol->kind == SMC_SYMBOL_FUNCTION, i};
+    }
+    qsort(r->entries, r->count, sizeof *r->entries, compare_entries);
+    for (uint32_t i = 1; i < r->count; i++) {
         const smc_symbol *const first = &syntax->symbols[r->entries[i - 1].symbol];
         const smc_symbol *const second = &syntax->symbols[r->entries[i].symbol];
-        if (strcmp(first->name, second->name) == 0)
-            return SMC_REFUSE(&syntax->script, second->place,
-                              "'%s' is already defined on line %" PRIu32, first->name,
-                              first->place.line);
+        if (compare_names(&r->entries[i - 1], &r->entries[i]) == 0)
+            return SMC_REFUSE(second->place, "'%s' is already defined on %s", first->name,
+                              smc_name_line(first->place, second->place).text);
     }
     return SUMAC_OK;
 }
 
-static bool differ_in_more_than_case(char a, char b)
+static sumac_status refuse_unbound(const resolver *r, const smc_formula_step *step)
 {
-    return (a | ('a' - 'A')) != (b | ('a' - 'A'));
-}
-
-/* The insertions, deletions, changes and swaps of neighbours between two names, ignoring case. */
-static int edit_distance(smc_excerpt a, const char *b)
-{
-    const int b_length = (int)strlen(b);
-    int rows[3][SMC_MAX_NAME_LENGTH + 1] = {{0}};
-    for (int j = 0; j <= b_length; j++)
-        rows[0][j] = j;
-    for (int i = 1; i <= a.length; i++) {
-        int *const row = rows[i % 3];
-        const int *const above = rows[(i + 2) % 3], *const two_above = rows[(i + 1) % 3];
-        row[0] = i;
-        for (int j = 1; j <= b_length; j++) {
-            const int change = above[j - 1] + differ_in_more_than_case(a.text[i - 1], b[j - 1]);
-            const int gap = SMC_MIN(above[j], row[j - 1]) + 1;
-            row[j] = SMC_MIN(change, gap);
-            if (i > 1 && j > 1 && a.text[i - 1] == b[j - 2] && a.text[i - 2] == b[j - 1])
-                row[j] = SMC_MIN(row[j], two_above[j - 2] + 1);
-        }
-    }
-    return rows[a.length % 3][b_length];
-}
-
-typedef struct suggestion {
-    const char *name;
-    int distance;
-} suggestion;
-
-static void consider(suggestion *best, smc_excerpt unknown, const char *name)
-{
-    const int distance = edit_distance(unknown, name);
-    if (distance < best->distance)
-        *best = (suggestion){name, distance};
-}
-
-/* What users bring from textbooks and other form languages. */
-static const struct {
-    const char *name;
-    bool is_call;
-    const char *advice;
-} habits[] = {
-    {"ln", true, "did you mean 'log'?"},
-    {"Identity", true, "the identity matrix is 'I'"},
-    {"conditional", true, "did you mean 'if'?"},
-    {"dx", false, "leave it out, since an integral is over the cells unless it says 'boundary'"},
-    {"ds", false, "leave it out, and start the integral with 'boundary'"},
-    {"n", false, "the outward normal is 'normal'"},
-};
-
-static sumac_status refuse_unknown(const smc_syntax *syntax, const smc_formula_step *step)
-{
-    const smc_excerpt name = step->name;
     const bool is_call = step->kind == SMC_STEP_CALL;
-    suggestion best = {NULL, name.length / 3 + 1};
-    for (uint32_t i = 0; !is_call && i < syntax->symbol_count; i++)
-        consider(&best, name, syntax->symbols[i].name);
-    for (const smc_builtin *b = is_call ? smc_functions : smc_values; b->name; b++)
-        consider(&best, name, b->name);
-    const char *const kind = is_call ? "function" : "name";
-    for (size_t i = 0; i < SMC_LENGTH(habits); i++)
-        if (habits[i].is_call == is_call && smc_excerpt_is(name, habits[i].name) &&
-            (is_call || syntax->script.file))
-            return SMC_REFUSE(&syntax->script, step->place, "unknown %s '%s'; %s", kind,
-                              habits[i].name, habits[i].advice);
-    if (best.name)
-        return SMC_REFUSE(&syntax->script, step->place, "unknown %s '%.*s'; did you mean '%s'?",
-                          kind, name.length, name.text, best.name);
-    return SMC_REFUSE(
-        &syntax->script, step->place, "unknown %s '%.*s'%s", kind, name.length, name.text,
-        is_call || syntax->script.file ? "" : "; an expression may use x, y, z and pi");
+    if (find_symbol(r, step->name, !is_call) ||
+        smc_find_builtin(is_call ? smc_values : smc_functions, step->name))
+        return SMC_REFUSE(step->place, "'%.*s' is %s", step->name.length, step->name.text,
+                          is_call ? "not a function; to multiply, write '*' before the bracket"
+                                  : "a function; put its arguments in round brackets");
+    smc_report_unknown(r->syntax, step);
+    return SUMAC_ERROR_INPUT;
 }
 
-static sumac_status resolve_name(const resolver *r, smc_formula_step *step)
+static sumac_status check_count(const smc_formula_step *step, uint32_t least, uint32_t most)
 {
-    const entry *const found = find_symbol(r, step->name);
-    const smc_builtin *const builtin = smc_find_builtin(smc_values, step->name);
+    if (step->count >= least && step->count <= most)
+        return SUMAC_OK;
+    const uint32_t bound = step->count < least ? least : most;
+    return SMC_REFUSE(step->place, "%.*s takes %s%" PRIu32 " argument%s, not %" PRIu32,
+                      step->name.length, step->name.text,
+                      least == most    ? ""
+                      : bound == least ? "at least "
+                                       : "at most ",
+                      bound, bound == 1 ? "" : "s", step->count);
+}
+
+/* `step` is the last of what something is differentiated by. */
+static sumac_status vary(smc_syntax *syntax, const smc_formula_step *step)
+{
+    if (step->kind == SMC_STEP_ARGUMENT)
+        syntax->arguments[step->argument].is_varied = true;
+    else if (step->kind == SMC_STEP_SYMBOL && step->count == 0)
+        syntax->symbols[step->symbol].is_varied = true;
+    else if (step->kind == SMC_STEP_BUILTIN && step->count == 0)
+        return SMC_REFUSE(step->start, "'diff' needs one of the form's own names here; grad and dt "
+                                       "differentiate by position and time");
+    else
+        return SMC_REFUSE(step->start,
+                          "'diff' needs a name here; give this expression one, and write what is "
+                          "differentiated in terms of it");
+    return SUMAC_OK;
+}
+
+static sumac_status resolve(const resolver *r, smc_formula_step *step)
+{
+    const bool is_call = step->kind == SMC_STEP_CALL;
+    const entry *const found = find_symbol(r, step->name, is_call);
     if (found) {
+        const uint32_t count = r->syntax->symbols[found->symbol].argument_count;
         step->kind = SMC_STEP_SYMBOL;
         step->symbol = found->symbol;
-    } else if (builtin) {
-        step->kind = SMC_STEP_BUILTIN;
-        step->builtin = builtin;
-    } else if (smc_find_builtin(smc_functions, step->name)) {
-        return SMC_REFUSE(&r->syntax->script, step->place,
-                          "'%.*s' is a function; put its arguments in round brackets",
-                          step->name.length, step->name.text);
-    } else {
-        return refuse_unknown(r->syntax, step);
+        return check_count(step, count, count);
     }
-    return SUMAC_OK;
-}
-
-static sumac_status resolve_call(const resolver *r, smc_formula_step *step)
-{
-    const smc_script *const script = &r->syntax->script;
-    const smc_builtin *const builtin = smc_find_builtin(smc_functions, step->name);
-    if (!builtin && (find_symbol(r, step->name) || smc_find_builtin(smc_values, step->name)))
-        return SMC_REFUSE(script, step->place,
-                          "'%.*s' is not a function; to multiply, write '*' before the bracket",
-                          step->name.length, step->name.text);
+    const smc_builtin *const builtin =
+        smc_find_builtin(is_call ? smc_functions : smc_values, step->name);
     if (!builtin)
-        return refuse_unknown(r->syntax, step);
-    if (step->count != builtin->argument_count)
-        return SMC_REFUSE(script, step->place, "%s takes %" PRIu32 " argument%s, not %" PRIu32,
-                          builtin->name, builtin->argument_count,
-                          builtin->argument_count == 1 ? "" : "s", step->count);
+        return refuse_unbound(r, step);
     step->kind = SMC_STEP_BUILTIN;
     step->builtin = builtin;
-    return SUMAC_OK;
+    SMC_CHECK(check_count(step, builtin->argument_count,
+                          builtin->argument_count + builtin->optional_count));
+    return builtin->lower == smc_lower_diff ? vary(r->syntax, step - 1) : SUMAC_OK;
 }
 
 static sumac_status check_defaults(const smc_syntax *syntax)
@@ -179,10 +133,43 @@ static sumac_status check_defaults(const smc_syntax *syntax)
         for (uint32_t at = symbol->formula.first; at < symbol->formula.end; at++) {
             const smc_formula_step *const step = &syntax->steps[at];
             if (step->kind == SMC_STEP_SYMBOL)
-                return SMC_REFUSE(&syntax->script, step->place,
-                                  "the default of '%s' may depend on position alone, not on '%s'",
-                                  symbol->name, syntax->symbols[step->symbol].name);
+                return SMC_REFUSE(
+                    step->place,
+                    "the default of '%s' may depend on position and time alone, not on '%s'",
+                    symbol->name, syntax->symbols[step->symbol].name);
         }
+    }
+    return SUMAC_OK;
+}
+
+/* The name in the first update of a symbol, or NULL. */
+static const smc_formula_step *find_update(const smc_syntax *syntax, uint32_t symbol)
+{
+    for (uint32_t i = 0; i < syntax->update_count; i++)
+        if (syntax->steps[syntax->updates[i].history.first].symbol == symbol)
+            return &syntax->steps[syntax->updates[i].history.first];
+    return NULL;
+}
+
+/* Each history has one. */
+static sumac_status check_updates(const smc_syntax *syntax)
+{
+    for (uint32_t i = 0; i < syntax->update_count; i++) {
+        const smc_formula_step *const name = &syntax->steps[syntax->updates[i].history.first];
+        if (name->kind != SMC_STEP_SYMBOL ||
+            !syntax->symbols[name->symbol].stated.declared.is_history)
+            return SMC_REFUSE(name->place, "'%.*s' is not a history, and so has no update",
+                              name->name.length, name->name.text);
+        const smc_formula_step *const first = find_update(syntax, name->symbol);
+        if (first && first != name)
+            return SMC_REFUSE(name->place, "'%.*s' is already updated on %s", name->name.length,
+                              name->name.text, smc_name_line(first->place, name->place).text);
+    }
+    for (uint32_t i = 0; i < syntax->symbol_count; i++) {
+        const smc_symbol *const symbol = &syntax->symbols[i];
+        if (symbol->stated.declared.is_history && !find_update(syntax, i))
+            return SMC_REFUSE(symbol->place, "the history '%s' needs a statement 'update %s = ...'",
+                              symbol->name, symbol->name);
     }
     return SUMAC_OK;
 }
@@ -193,14 +180,11 @@ sumac_status smc_resolve_names(smc_syntax *syntax)
     resolver r = {.syntax = syntax};
     SMC_TRY(SMC_NEW(syntax->script.error, r.entries, syntax->symbol_count));
     SMC_TRY(index_symbols(&r));
-    for (uint32_t i = 0; i < syntax->step_count; i++) {
-        smc_formula_step *const step = &syntax->steps[i];
-        if (step->kind == SMC_STEP_NAME)
-            SMC_TRY(resolve_name(&r, step));
-        else if (step->kind == SMC_STEP_CALL)
-            SMC_TRY(resolve_call(&r, step));
-    }
+    for (uint32_t i = 0; i < syntax->step_count; i++)
+        if (syntax->steps[i].kind == SMC_STEP_NAME || syntax->steps[i].kind == SMC_STEP_CALL)
+            SMC_TRY(resolve(&r, &syntax->steps[i]));
     SMC_TRY(check_defaults(syntax));
+    SMC_TRY(check_updates(syntax));
 done:
     free(r.entries);
     return status;

@@ -33,6 +33,15 @@ smc_tensor smc_tensor_transpose(const smc_tensor *a)
     return result;
 }
 
+smc_tensor smc_tensor_resize(const smc_tensor *a, smc_tensor_shape shape)
+{
+    smc_tensor result = {.shape = shape};
+    for (uint32_t i = 0; i < shape.rows && i < a->shape.rows; i++)
+        for (uint32_t j = 0; j < shape.columns && j < a->shape.columns; j++)
+            result.entries[i * shape.columns + j] = a->entries[i * a->shape.columns + j];
+    return result;
+}
+
 smc_tensor smc_tensor_apply(smc_graph *graph, smc_operation operation, const smc_tensor *a,
                             const smc_tensor *b)
 {
@@ -116,19 +125,19 @@ smc_expr smc_tensor_determinant(smc_graph *graph, const smc_tensor *a)
     return minors[(1U << a->shape.rows) - 1];
 }
 
-smc_tensor smc_tensor_inverse(smc_graph *graph, const smc_tensor *a)
+/* The transpose of the cofactors, times `factor`. */
+static smc_tensor scaled_adjugate(smc_graph *graph, const smc_tensor *a, smc_expr factor)
 {
     const uint32_t size = a->shape.rows, all = (1U << size) - 1;
     const smc_tensor transpose = smc_tensor_transpose(a);
     const bool is_symmetric =
         memcmp(a->entries, transpose.entries, smc_shape_size(a->shape) * sizeof *a->entries) == 0;
-    const smc_expr reciprocal = smc_divide(graph, SMC_ONE, smc_tensor_determinant(graph, a));
     smc_tensor result = {.shape = a->shape};
     smc_expr minors[1U << SMC_MAX_EXTENT] = {0};
     for (uint32_t row = 0; row < size; row++) {
         find_minors(graph, a, row, minors);
         for (uint32_t column = 0; column < size; column++) {
-            smc_expr entry = smc_multiply(graph, minors[all ^ 1U << column], reciprocal);
+            smc_expr entry = smc_multiply(graph, minors[all ^ 1U << column], factor);
             if (is_symmetric && column < row)
                 entry = result.entries[row * size + column];
             else if ((row + column) % 2 == 1)
@@ -137,4 +146,15 @@ smc_tensor smc_tensor_inverse(smc_graph *graph, const smc_tensor *a)
         }
     }
     return result;
+}
+
+smc_tensor smc_tensor_cofactors(smc_graph *graph, const smc_tensor *a)
+{
+    const smc_tensor adjugate = scaled_adjugate(graph, a, SMC_ONE);
+    return smc_tensor_transpose(&adjugate);
+}
+
+smc_tensor smc_tensor_inverse(smc_graph *graph, const smc_tensor *a)
+{
+    return scaled_adjugate(graph, a, smc_divide(graph, SMC_ONE, smc_tensor_determinant(graph, a)));
 }

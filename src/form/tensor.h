@@ -57,6 +57,9 @@ smc_shape_name smc_name_shape(smc_tensor_shape shape);
 smc_tensor smc_tensor_identity(uint32_t size);
 smc_tensor smc_tensor_transpose(const smc_tensor *a);
 
+/* Cuts rows and columns off the end, or adds ones of zeros. */
+smc_tensor smc_tensor_resize(const smc_tensor *a, smc_tensor_shape shape);
+
 /* A binary operation entry by entry, a scalar operand standing for every entry. */
 smc_tensor smc_tensor_apply(smc_graph *graph, smc_operation operation, const smc_tensor *a,
                             const smc_tensor *b);
@@ -68,6 +71,7 @@ smc_expr smc_tensor_trace(smc_graph *graph, const smc_tensor *a);
 smc_expr smc_tensor_determinant(smc_graph *graph, const smc_tensor *a);
 
 /* Symmetric node for node if `a` is. */
+smc_tensor smc_tensor_cofactors(smc_graph *graph, const smc_tensor *a);
 smc_tensor smc_tensor_inverse(smc_graph *graph, const smc_tensor *a);
 
 #endif

@@ -36,7 +36,8 @@ void fixture_load(fixture *f, const char *name_or_text)
     for (uint32_t i = 0; i < MAX_PARAMETERS; i++)
         for (uint32_t j = 0; j < SMC_MAX_COMPONENTS; j++)
             f->parameters[i].components[j] =
-                smc_leaf_of(f->graph, SMC_LEAF_SETTING, SMC_MAX_COMPONENTS * i + j);
+                smc_leaf_of(f->graph, SMC_LEAF_SETTING,
+                            SMC_FIRST_PARAMETER_SETTING + SMC_MAX_COMPONENTS * i + j);
 }
 
 void fixture_lower(fixture *f, uint32_t dimension)

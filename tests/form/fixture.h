@@ -7,7 +7,10 @@
 #include "form/transform.h"
 #include "support/tap.h"
 
-enum { MAX_PARAMETERS = 8, LEAVES_OF_A_KIND = MAX_PARAMETERS * SMC_MAX_COMPONENTS };
+enum {
+    MAX_PARAMETERS = 8,
+    LEAVES_OF_A_KIND = SMC_FIRST_PARAMETER_SETTING + MAX_PARAMETERS * SMC_MAX_COMPONENTS
+};
 enum { FACTORS = 3 * SMC_SLOTS };
 
 typedef struct fixture {

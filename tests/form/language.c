@@ -156,7 +156,7 @@ static void test_faults(const fixture *f)
         {SCALAR "param a b", "f:2:9: expected the end of the statement, but found 'b'"},
         {SCALAR "param a, b : vector", "f:2:10: ': vector' would apply to 'b' alone"},
         {SCALAR "param a, b = 2*a\n" MASS,
-         "f:2:16: the default of 'b' may depend on position alone"},
+         "f:2:16: the default of 'b' may depend on position and time alone"},
         {SCALAR "param a : vector = 1\n" MASS, "f:2:20: expected a vector of 3, not a scalar"},
         {SCALAR "a = 1\n  + 2", "f:3:3: a statement cannot start with '+'"},
         {SCALAR "a = (1\nb = 2", "f:3:1: expected an operator, or ')' to close the '(' on line 2"},
@@ -209,9 +209,6 @@ static void test_faults(const fixture *f)
         tap_fails(status, SUMAC_ERROR_INPUT, sumac_context_message(f->context), cases[i].message,
                   "%s", cases[i].message);
     }
-    const sumac_status status = check(f, VECTOR "field p : scalar");
-    tap_fails(status, SUMAC_ERROR_UNSUPPORTED, sumac_context_message(f->context),
-              "f:2:7: 'p' is a second field", "a second field is refused by name");
 }
 
 /* A text of `head`, then `count` times `body`, then `tail`. In those, @ stands for the number of

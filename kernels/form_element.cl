@@ -1,7 +1,8 @@
 /* A form as an element (see element.cl). The compiler's output follows, and defines the functions
  * declared here. A node's inputs are its DIMENSION coordinates, then FIELD_INPUTS of the state,
- * NODAL_INPUTS of parameters and LIFT_INPUTS of prescribed increments. A cell's inputs are
- * CELL_VALUES of parameters and then, if they differ from cell to cell, its region's settings. */
+ * RATE_INPUTS and SECOND_RATE_INPUTS of its derivatives in time, NODAL_INPUTS of parameters and
+ * LIFT_INPUTS of prescribed increments. A cell's inputs are CELL_VALUES of parameters and then, if
+ * they differ from cell to cell, its region's settings. */
 
 /* As smc_item_record. */
 typedef struct item {
@@ -12,17 +13,19 @@ typedef struct item {
     global const real *restrict coordinates, global const real *restrict field,                    \
         global const real *restrict nodal, global const real *restrict increments,                 \
         global const real *restrict by_cell, global const real *restrict by_point,                 \
+        global const real *restrict rate, global const real *restrict second_rate,                 \
         global const real *restrict settings, global const real *restrict tables,                  \
         global const item *restrict items
 
 typedef struct element {
     global const real *coordinates, *field, *nodal, *increments, *by_cell, *by_point;
-    global const real *settings, *tables;
+    global const real *rate, *second_rate, *settings, *tables;
     global const item *items;
 } element;
 
 #define ELEMENT_CREATE                                                                             \
-    ((element){coordinates, field, nodal, increments, by_cell, by_point, settings, tables, items})
+    ((element){coordinates, field, nodal, increments, by_cell, by_point, rate, second_rate,        \
+               settings, tables, items})
 
 #define FACET (inputs->tags[0] & ((1 << FACET_BITS) - 1))
 #define REGION_SETTINGS (CELL_INPUTS - CELL_VALUES)
@@ -83,6 +86,8 @@ INLINE void element_read_node(const element *self, uint node, real *values)
 {
     values = read_values(self->coordinates, node, DIMENSION, values);
     values = read_values(self->field, node, FIELD_INPUTS, values);
+    values = read_values(self->rate, node, RATE_INPUTS, values);
+    values = read_values(self->second_rate, node, SECOND_RATE_INPUTS, values);
     values = read_values(self->nodal, node, NODAL_INPUTS, values);
     read_values(self->increments, node, LIFT_INPUTS, values);
 }

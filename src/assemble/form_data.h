@@ -9,7 +9,7 @@
 
 typedef struct smc_planner smc_planner;
 
-/* The fused arrays are in the order of ELEMENT_PARAMETERS. Nodes are in the schedule's order, and
+/* These are in the order of ELEMENT_PARAMETERS. Nodes are in the schedule's order, and
  * cells and points in the caller's. The parameters at a place lie side by side. */
 typedef enum smc_data_array {
     SMC_COORDINATES,
@@ -21,7 +21,6 @@ typedef enum smc_data_array {
     SMC_RATE,        /* dt(u), laid out as the state; empty, and so zero, if the problem has none */
     SMC_SECOND_RATE, /* dt(dt(u)), likewise */
     SMC_DATA_ARRAYS,
-    SMC_FUSED_ARRAYS = SMC_RATE,
 } smc_data_array;
 
 /* The state, or its first or second derivative in time. */

@@ -13,7 +13,7 @@
 enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
 
 /* A form's kernel takes the plan's arrays, and then its step's settings, tables and items. */
-enum { ARGUMENT_COUNT = SMC_FUSED_ARRAYS + 3 };
+enum { ARGUMENT_COUNT = SMC_DATA_ARRAYS + 3 };
 
 /* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
 typedef struct batch {
@@ -185,8 +185,8 @@ static sumac_status create_pass(const batch *own, item_list *items, const smc_ke
     const smc_form_plan *const plan = own->planner->plan;
     smc_step *const step = &steps->steps[steps->count++];
     const smc_buffer *arguments[ARGUMENT_COUNT] = {
-        [SMC_FUSED_ARRAYS] = &step->settings, &step->tables, &step->items};
-    for (size_t k = 0; k < SMC_FUSED_ARRAYS; k++)
+        [SMC_DATA_ARRAYS] = &step->settings, &step->tables, &step->items};
+    for (size_t k = 0; k < SMC_DATA_ARRAYS; k++)
         arguments[k] = &plan->data.arrays[k];
     const bool reads_cells = source->tag_kind != SMC_TAG_IS_REGION;
     const bool has_tags = reads_cells || items->by_region || own->facets;
@@ -246,17 +246,17 @@ static sumac_status add_batch(batch *own)
     sumac_status status = SUMAC_OK;
     smc_planner *const planner = own->planner;
     const int32_t degree = smc_planner_degree(planner, own->regions->domain, own->type);
-    const smc_term_choices choices = {.domain = own->regions->domain,
-                                      .cell = smc_cell_of(own->type),
-                                      .degree = degree,
-                                      .has_state = planner->problem->state != NULL};
-    SMC_TRY(smc_terms_create(planner->binding.graph, &planner->binding.form, &choices, &own->terms,
-                             planner->error));
+    smc_rule_terms sparse = {0};
+    SMC_TRY(smc_planner_create_terms(planner, own->regions->domain,
+                                     (const sumac_cell_type[]){own->type, own->type}, degree,
+                                     planner->problem->state != NULL, &sparse));
+    SMC_TRY(smc_terms_create(&sparse, &own->terms, planner->error));
     SMC_TRY(SMC_NEW(planner->error, own->facts, own->regions->count));
     if (planner->matrix.pattern)
         SMC_TRY(add_step(own, &planner->matrix, &planner->plan->matrix));
     SMC_TRY(add_step(own, &planner->vector, &planner->plan->vector));
 done:
+    smc_rule_terms_release(&sparse);
     free(own->terms.terms);
     free(own->facts);
     return status;

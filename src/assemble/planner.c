@@ -21,15 +21,9 @@ static sumac_status check_cells(smc_planner *planner)
 static bool can_fuse(const smc_planner *planner)
 {
     const sumac_problem *const problem = planner->problem;
-    const smc_lowered_form *const form = &planner->binding.form;
     const smc_space *const space = problem->fields[0].space;
-    uint32_t leaves = 0;
-    for (size_t k = 0; k < form->integrand_count; k++)
-        leaves |=
-            smc_leaves_of(planner->binding.graph, form->integrands[k].factors, SMC_TEST_SLOTS);
     return problem->form->field_count == 1 && problem->components <= SMC_FIELD_SLOTS / SMC_SLOTS &&
-           space->is_geometric && space->order <= MAX_FUSED_ORDER && form->highest_rate == 0 &&
-           !(leaves >> SMC_LEAF_DIAMETER & 1) &&
+           space->is_geometric && space->order <= MAX_FUSED_ORDER &&
            !smc_binding_has_integral(&planner->binding, SMC_INTERIOR);
 }
 
@@ -143,6 +137,25 @@ sumac_status smc_planner_exterior(smc_planner *planner, const smc_facet_list **f
                            : smc_exterior_require(planner->plan->mesh, &planner->exterior);
 }
 
+static sumac_status check_lumped(const smc_planner *planner, const smc_rule_term *term)
+{
+    const sumac_form *const form = planner->problem->form;
+    uint32_t leaves = smc_leaves_of(planner->binding.graph, term->load, SMC_TEST_SLOTS);
+    for (size_t k = 0; k < term->coupling_count; k++)
+        leaves |= smc_leaves_of(planner->binding.graph, &term->couplings[k].value, 1);
+    const char *const obstacle =
+        planner->problem->frame.is_axisymmetric
+            ? "axisymmetry would leave those on the axis no mass"
+        : leaves >> SMC_LEAF_POINT & 1
+            ? "they use history or a parameter that has values only at the quadrature points"
+            : NULL;
+    if (!obstacle)
+        return SUMAC_OK;
+    return SMC_FAIL(planner->error, SUMAC_ERROR_UNSUPPORTED,
+                    "%s: the terms in '%s' cannot be lumped at the nodes: %s", form->name,
+                    form->fields[term->lumped_field].declared.name, obstacle);
+}
+
 sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain domain,
                                       const sumac_cell_type types[2], int32_t degree,
                                       bool has_state, smc_rule_terms *terms)
@@ -154,9 +167,14 @@ sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain dom
         orders[f] = SMC_MAX(elements[types[0]].order, elements[types[1]].order);
     }
     const bool is_simplex = smc_cell_of(types[0])->is_simplex && smc_cell_of(types[1])->is_simplex;
-    const smc_rule_choices choices = {domain, orders, is_simplex, degree, has_state};
-    return smc_rule_terms_create(planner->binding.graph, &planner->binding.form, &choices, terms,
-                                 planner->error);
+    const smc_rule_choices choices = {domain, orders,    is_simplex,
+                                      degree, has_state, planner->plan->base.choices.lumps};
+    SMC_CHECK(smc_rule_terms_create(planner->binding.graph, &planner->binding.form, &choices, terms,
+                                    planner->error));
+    for (size_t k = 0; k < terms->count; k++)
+        if (terms->terms[k].is_lumped)
+            SMC_CHECK(check_lumped(planner, &terms->terms[k]));
+    return SUMAC_OK;
 }
 
 static sumac_status run_stages(smc_planner *planner)

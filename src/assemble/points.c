@@ -6,22 +6,7 @@
 
 #include <inttypes.h>
 
-static sumac_status raise_to_fused(const smc_planner *planner, sumac_cell_type type,
-                                   uint32_t *degree)
-{
-    const smc_term_choices choices = {
-        .domain = SMC_CELLS, .cell = smc_cell_of(type), .degree = -1, .has_state = true};
-    smc_terms terms = {0};
-    const sumac_status status = smc_terms_create(planner->binding.graph, &planner->binding.form,
-                                                 &choices, &terms, planner->error);
-    for (size_t k = 0; k < terms.count; k++)
-        *degree = SMC_MAX(*degree, terms.terms[k].degree);
-    free(terms.terms);
-    return status;
-}
-
-static sumac_status raise_to_staged(const smc_planner *planner, sumac_cell_type type,
-                                    uint32_t *degree)
+static sumac_status raise_degree(const smc_planner *planner, sumac_cell_type type, uint32_t *degree)
 {
     smc_rule_terms terms;
     const sumac_status status = smc_planner_create_terms(
@@ -41,8 +26,7 @@ static sumac_status choose_rule(const smc_planner *planner, sumac_cell_type type
     if (plan->base.choices.quadrature >= 0)
         *degree = (uint32_t)plan->base.choices.quadrature;
     else
-        SMC_CHECK(plan->is_staged ? raise_to_staged(planner, type, degree)
-                                  : raise_to_fused(planner, type, degree));
+        SMC_CHECK(raise_degree(planner, type, degree));
     SMC_CHECK(smc_rule_create(smc_cell_of(type)->shape, *degree, &rule, planner->error));
     plan->points.per_cell[type] = rule.count;
     smc_rule_release(&rule);

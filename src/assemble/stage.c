@@ -206,7 +206,7 @@ static sumac_status check_points(const smc_planner *planner, const smc_items *it
 {
     if (!source->uses_plan_points ||
         (items->regions->domain == SMC_CELLS && planner->first_points &&
-         planner->plan->points.per_cell[items->sides[0].type] == source->most_points))
+         planner->plan->points.per_cell[items->sides[0].type] == source->unlumped_points))
         return SUMAC_OK;
     return SMC_FAIL(planner->error, SUMAC_ERROR_UNSUPPORTED,
                     "%s: values at the quadrature points serve only the plan's own rule on cells",

@@ -11,6 +11,8 @@ libinternal_la_SOURCES += \
 	src/element/children.h \
 	src/element/gauss.c \
 	src/element/gauss.h \
+	src/element/lumped_rule.c \
+	src/element/lumped_rule.h \
 	src/element/nodes.c \
 	src/element/nodes.h \
 	src/element/quadrature.c \

@@ -41,6 +41,8 @@ libinternal_la_SOURCES += \
 	src/form/syntax.h \
 	src/form/tensor.c \
 	src/form/tensor.h \
+	src/form/lumping.c \
+	src/form/lumping.h \
 	src/form/terms.c \
 	src/form/terms.h \
 	src/form/traits.c \

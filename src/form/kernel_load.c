@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_LOAD_SIZE = 3 * SMC_MAX_CELL_NODES };
+enum { MAX_LOAD_SIZE = 3 * SMC_MAX_LATTICE_POINTS };
 
 /* Gives what multiplies each reference slot of the test function, weight included. */
 static void pull_back(const smc_point *point, const smc_expr *factors, smc_expr *pulled)
@@ -73,8 +73,7 @@ sumac_status smc_emit_load(smc_emitter *emitter)
         if (smc_all_zero(term->load, SMC_FIELD_SLOTS))
             continue;
         smc_table table;
-        SMC_CHECK(
-            smc_table_create(request->type, request->domain, term->degree, &table, emitter->error));
+        SMC_CHECK(smc_table_create(request->type, request->domain, term, &table, emitter->error));
         add_term(emitter, term, &table, load, size);
         free(table.values);
     }

@@ -14,7 +14,7 @@
 enum {
     /* A mapping is the scale of a value, then the scaled inverse Jacobian row by row. */
     MAPPING_SIZE = 10,
-    MAX_RECORD = SMC_JACOBIAN_SIZE + SMC_MAX_CELL_NODES * SMC_SLOTS,
+    MAX_RECORD = SMC_JACOBIAN_SIZE + SMC_MAX_LATTICE_POINTS * SMC_SLOTS,
 };
 
 typedef enum coefficient_home { IN_SETTINGS, IN_CELL, IN_RECORD } coefficient_home;
@@ -156,7 +156,7 @@ static void write_applied(smc_emitter *emitter, const matrix_term *term, const s
                           const smc_expr *sums, bool continues)
 {
     const uint32_t components = emitter->request->components, size = components * components;
-    smc_expr block[SMC_MAX_COMPONENTS] = {SMC_ZERO};
+    smc_expr block[3 * 3] = {SMC_ZERO};
     for (uint32_t k = 0; continues && k < size; k++)
         block[k] = smc_emit_leaf(emitter, "blocks[n * %" PRIu32 " + %" PRIu32 "]", size, k);
     smc_moments_apply(&term->moments, emitter->graph, values, sums, components, block);
@@ -210,8 +210,7 @@ static sumac_status prepare_term(const smc_emitter *emitter, const smc_term *fro
 {
     const smc_kernel_request *const request = emitter->request;
     smc_moments_find(from->jacobian, &term->moments);
-    SMC_CHECK(smc_table_create(request->type, request->domain, from->degree, &term->table,
-                               emitter->error));
+    SMC_CHECK(smc_table_create(request->type, request->domain, from, &term->table, emitter->error));
     term->first_slot = !term->moments.uses_value;
     term->slot_count = term->moments.uses_value + term->moments.uses_gradient * request->dimension;
     /* A block is not told its facet, so only a cell's own tables can serve it. */

@@ -60,21 +60,35 @@ static smc_expr function_slot(const smc_point *point, uint32_t first_input, uint
     return smc_push_forward(&point->mapping, reference, slot - 1);
 }
 
+static smc_expr diameter(const smc_point *point)
+{
+    const smc_emitter *const emitter = point->emitter;
+    smc_expr vertices[SMC_MAX_CELL_VERTICES][3] = {{0}};
+    for (uint32_t a = 0; a < point->cell->vertex_count; a++)
+        for (uint32_t i = 0; i < emitter->request->dimension; i++)
+            vertices[a][i] =
+                smc_leaf_of(emitter->graph, SMC_LEAF_INPUT, a * emitter->source->node_inputs + i);
+    return smc_diameter(emitter->graph, vertices, point->cell->vertex_count);
+}
+
 static smc_expr leaf_at_point(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
 {
     const smc_point *const point = *(const smc_point **)data;
     const smc_kernel_request *const request = point->emitter->request;
+    const smc_kernel_source *const source = point->emitter->source;
     switch (leaf) {
     case SMC_LEAF_POSITION:
         return index < request->dimension ? interpolate(point, index, 0)
                                           : smc_constant(request->graph, request->plane[index]);
     case SMC_LEAF_NORMAL:
         return point->normal[index];
+    case SMC_LEAF_DIAMETER:
+        return diameter(point);
     case SMC_LEAF_FIELD:
-        return function_slot(point, request->dimension, index);
+        return function_slot(point, source->first_state_inputs[smc_rate_of(index)],
+                             smc_unmarked(index));
     case SMC_LEAF_NODAL:
-        return function_slot(point, request->dimension + point->emitter->source->field_inputs,
-                             index);
+        return function_slot(point, source->first_nodal_input, index);
     default:
         return self;
     }

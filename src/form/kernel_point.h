@@ -16,7 +16,7 @@ typedef struct smc_point {
 
 void smc_point_create(const smc_emitter *emitter, const smc_table *table, smc_point *point);
 
-/* Replaces position, normal, field and nodal parameters by their values at the point. */
+/* Replaces position, normal, diameter, field and nodal parameters by their values at the point. */
 void smc_point_substitute(const smc_point *point, const smc_expr *roots, size_t count,
                           smc_expr *results);
 

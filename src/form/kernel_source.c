@@ -3,23 +3,52 @@
 #include "base/memory.h"
 #include "device/program.h"
 #include "form/kernel_functions.h"
+#include "form/transform.h"
 
 #include <inttypes.h>
 
-static void count_inputs(const smc_kernel_request *request, smc_kernel_source *source)
+/* The leaves that a kernel reads: their kinds, as in smc_node, and a bit for each rate. */
+typedef struct leaves_read {
+    uint32_t kinds, rates;
+} leaves_read;
+
+static sumac_status find_leaves(const smc_kernel_request *request, leaves_read *read,
+                                smc_error *error)
 {
-    uint32_t leaves = 0;
+    const smc_graph *const graph = request->graph;
+    uint8_t *marks = NULL;
+    SMC_CHECK(SMC_NEW(error, marks, graph->count));
     for (size_t k = 0; k < request->terms->count; k++) {
         const smc_term *const term = &request->terms->terms[k];
         if (request->is_vector)
-            leaves |= smc_leaves_of(request->graph, term->load, SMC_FIELD_SLOTS);
+            smc_graph_mark(graph, term->load, SMC_FIELD_SLOTS, marks);
         if (!request->is_vector || request->lifts)
-            leaves |= smc_leaves_of(request->graph, term->jacobian, SMC_JACOBIAN_SIZE);
+            smc_graph_mark(graph, term->jacobian, SMC_JACOBIAN_SIZE, marks);
     }
-    source->field_inputs = leaves >> SMC_LEAF_FIELD & 1 ? request->components : 0;
-    source->nodal_inputs = leaves >> SMC_LEAF_NODAL & 1 ? request->nodal_components : 0;
-    source->node_inputs = request->dimension + source->field_inputs + source->nodal_inputs +
-                          request->lifts * request->components;
+    for (smc_expr expr = 0; expr < graph->count; expr++) {
+        const smc_node *const node = &graph->nodes[expr];
+        if (!marks[expr] || node->operation != SMC_OP_LEAF)
+            continue;
+        read->kinds |= node->leaves;
+        if (node->leaf == SMC_LEAF_FIELD)
+            read->rates |= 1U << smc_rate_of(node->index);
+    }
+    free(marks);
+    return SUMAC_OK;
+}
+
+static void count_inputs(const smc_kernel_request *request, leaves_read read,
+                         smc_kernel_source *source)
+{
+    const uint32_t leaves = read.kinds;
+    uint32_t count = request->dimension;
+    for (uint32_t rate = 0; rate < SMC_RATES; rate++) {
+        source->first_state_inputs[rate] = count;
+        count += read.rates >> rate & 1 ? request->components : 0;
+    }
+    source->first_nodal_input = count;
+    count += leaves >> SMC_LEAF_NODAL & 1 ? request->nodal_components : 0;
+    source->node_inputs = count + request->lifts * request->components;
     const bool reads_points = leaves >> SMC_LEAF_POINT & 1;
     source->cell_values = leaves >> SMC_LEAF_CELL & 1 ? request->cell_components : 0;
     if (source->cell_values > 0 || reads_points)
@@ -63,12 +92,17 @@ static void compose(const smc_emitter *emitter, smc_kernel_source *source)
 {
     const smc_kernel_request *const request = emitter->request;
     smc_text *const text = &source->text;
+    const uint32_t *const firsts = source->first_state_inputs;
+    const uint32_t lift_inputs = request->lifts * request->components;
     smc_text_add(text,
                  "#define DIMENSION %" PRIu32 "\n#define FIELD_INPUTS %" PRIu32
+                 "\n#define RATE_INPUTS %" PRIu32 "\n#define SECOND_RATE_INPUTS %" PRIu32
                  "\n#define NODAL_INPUTS %" PRIu32 "\n#define LIFT_INPUTS %" PRIu32
                  "\n#define FACET_BITS %d\n",
-                 request->dimension, source->field_inputs, source->nodal_inputs,
-                 request->lifts * request->components, SMC_FACET_BITS);
+                 request->dimension, firsts[1] - firsts[0], firsts[2] - firsts[1],
+                 source->first_nodal_input - firsts[2],
+                 source->node_inputs - lift_inputs - source->first_nodal_input, lift_inputs,
+                 SMC_FACET_BITS);
     smc_text_add(text,
                  "#define CELL_VALUES %" PRIu32 "\n#define POINT_VALUES %" PRIu32
                  "\n#define POINTS %" PRIu32 "\n#define HAS_ITEMS %d\n",
@@ -83,7 +117,9 @@ sumac_status smc_kernel_source_create(const smc_kernel_request *request, smc_ker
                                       smc_error *error)
 {
     *source = (smc_kernel_source){0};
-    count_inputs(request, source);
+    leaves_read read = {0};
+    SMC_CHECK(find_leaves(request, &read, error));
+    count_inputs(request, read, source);
     smc_emitter emitter = {.write_leaf = write_leaf,
                            .request = request,
                            .source = source,

@@ -37,7 +37,8 @@ typedef struct smc_kernel_request {
 
 typedef struct smc_kernel_source {
     smc_text text;
-    uint32_t field_inputs, nodal_inputs, node_inputs;
+    /* Where a node's inputs have the state, its rates and the parameters, and their count. */
+    uint32_t first_state_inputs[SMC_RATES], first_nodal_input, node_inputs;
     uint32_t cell_values, cell_inputs; /* the inputs are those values, then any region's settings */
     smc_tag_kind tag_kind;
     uint32_t state_size, parts;

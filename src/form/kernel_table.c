@@ -2,16 +2,18 @@
 
 #include "base/memory.h"
 #include "element/basis.h"
-#include "element/quadrature.h"
+#include "element/lumped_rule.h"
 
 #include <math.h>
 #include <string.h>
 
 static void fill_row(sumac_cell_type type, const smc_rule *rule, const double normal[3],
-                     uint32_t point, double *row)
+                     uint32_t point, bool is_lumped, double *row)
 {
     double values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
     smc_basis_evaluate(type, rule->points[SMC_MIN(point, rule->count - 1)], values, gradients);
+    if (is_lumped)
+        smc_round_nodal_values(values, smc_cell_of(type)->node_count);
     row[SMC_TABLE_WEIGHT] = point < rule->count ? rule->weights[point] : 0;
     memcpy(row + SMC_TABLE_NORMAL, normal, 3 * sizeof *normal);
     for (size_t a = 0; a < smc_cell_of(type)->node_count; a++) {
@@ -21,26 +23,30 @@ static void fill_row(sumac_cell_type type, const smc_rule *rule, const double no
     }
 }
 
-sumac_status smc_table_create(sumac_cell_type type, smc_domain domain, uint32_t degree,
+sumac_status smc_table_create(sumac_cell_type type, smc_domain domain, const smc_term *term,
                               smc_table *table, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
     const smc_cell *const cell = smc_cell_of(type);
+    const smc_finite_element element = smc_finite_element_of(type);
     const uint32_t rule_count = domain == SMC_BOUNDARY ? cell->facet_count : 1;
     smc_rule rules[SMC_MAX_CELL_FACETS] = {{0}};
     double normals[SMC_MAX_CELL_FACETS][3] = {{0}};
     *table = (smc_table){.columns = SMC_TABLE_BASIS + cell->node_count * SMC_SLOTS};
     for (uint32_t k = 0; k < rule_count; k++) {
         SMC_TRY(domain == SMC_BOUNDARY
-                    ? smc_rule_create_on_facet(type, k, degree, &rules[k], normals[k], error)
-                    : smc_rule_create(cell->shape, degree, &rules[k], error));
+                    ? smc_rule_create_on_facet(type, k, term->degree, &rules[k], normals[k], error)
+                    : smc_rule_create(cell->shape, term->degree, &rules[k], error));
+        if (term->is_lumped)
+            SMC_TRY(smc_rule_lump(&element, &rules[k], error));
         table->points = SMC_MAX(table->points, rules[k].count);
     }
     table->rows = rule_count * table->points;
     SMC_TRY(SMC_NEW(error, table->values, (size_t)table->rows * table->columns));
     for (uint32_t row = 0; row < table->rows; row++)
         fill_row(type, &rules[row / table->points], normals[row / table->points],
-                 row % table->points, table->values + (size_t)row * table->columns);
+                 row % table->points, term->is_lumped,
+                 table->values + (size_t)row * table->columns);
 done:
     for (uint32_t k = 0; k < rule_count; k++)
         smc_rule_release(&rules[k]);

@@ -3,7 +3,7 @@
 #define SUMAC_FORM_KERNEL_TABLE_H
 
 #include "element/cell.h"
-#include "form/form.h"
+#include "form/kernel_terms.h"
 
 /* A row has a point's weight, the reference normal, and then the slots of each shape function. */
 enum { SMC_TABLE_WEIGHT = 0, SMC_TABLE_NORMAL = 1, SMC_TABLE_BASIS = 4 };
@@ -15,7 +15,7 @@ typedef struct smc_table {
     double *values;
 } smc_table;
 
-sumac_status smc_table_create(sumac_cell_type type, smc_domain domain, uint32_t degree,
+sumac_status smc_table_create(sumac_cell_type type, smc_domain domain, const smc_term *term,
                               smc_table *table, smc_error *error);
 
 /* Leaves one point, with the whole weight and the mean of each function. That is the same rule for

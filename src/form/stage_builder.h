@@ -29,6 +29,7 @@ typedef struct smc_coefficient {
 typedef struct smc_stage_term {
     struct smc_stage_builder *builder;
     uint32_t number, degree, points;
+    const smc_finite_element *lumped; /* at whose nodes the points are, or NULL */
     bool is_mapped[2];
     smc_mapping mappings[2];
     smc_expr measure, normal[3];

@@ -31,8 +31,13 @@ static sumac_status start_terms(smc_stage_builder *builder)
         term->builder = builder;
         term->number = k;
         term->degree = terms ? terms->terms[k].degree : builder->request->degree;
+        if (terms && terms->terms[k].is_lumped)
+            term->lumped = &builder->request->elements[0][terms->terms[k].lumped_field];
         SMC_CHECK(smc_stage_count_points(term));
         builder->source->most_points = SMC_MAX(builder->source->most_points, term->points);
+        if (!term->lumped)
+            builder->source->unlumped_points =
+                SMC_MAX(builder->source->unlumped_points, term->points);
     }
     return SUMAC_OK;
 }

@@ -85,6 +85,7 @@ typedef struct smc_stage_source {
     smc_stage_layout layout;
     uint32_t coefficient_count; /* an item's scratch holds these, and then its inputs */
     uint32_t most_points;       /* of any rule */
+    uint32_t unlumped_points;   /* the same, but for those at nodes */
     bool uses_plan_points;
     size_t input_count, setting_count, strand_count, task_count;
     size_t vector_task_count; /* the first tasks; the others make matrices */

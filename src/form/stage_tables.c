@@ -1,6 +1,6 @@
 /* The rules of a stage's terms, and its tables of shape functions at their points. */
 #include "base/memory.h"
-#include "element/quadrature.h"
+#include "element/lumped_rule.h"
 #include "form/stage_builder.h"
 
 #include <string.h>
@@ -41,11 +41,13 @@ static sumac_status create_rule(const smc_stage_term *term, smc_domain domain,
     smc_error *const error = term->builder->emitter.error;
     const smc_shape shape = smc_cell_of(request->types[0])->shape;
     *rule = (sided_rule){0};
-    if (domain == SMC_CELLS)
-        return smc_rule_create(shape, term->degree, &rule->plus, error);
-    SMC_CHECK(smc_rule_create_on_facet(request->types[0], variant.facets[0], term->degree,
-                                       &rule->plus, rule->normal, error));
-    if (domain == SMC_BOUNDARY)
+    SMC_CHECK(domain == SMC_CELLS
+                  ? smc_rule_create(shape, term->degree, &rule->plus, error)
+                  : smc_rule_create_on_facet(request->types[0], variant.facets[0], term->degree,
+                                             &rule->plus, rule->normal, error));
+    if (term->lumped)
+        return smc_rule_lump(term->lumped, &rule->plus, error);
+    if (domain != SMC_INTERIOR)
         return SUMAC_OK;
     const uint8_t *vertices = NULL;
     const smc_shape facet_shape = smc_shape_facet(shape, variant.facets[0], &vertices);
@@ -138,18 +140,20 @@ uint32_t smc_stage_moment_table(smc_stage_term *term, smc_sided_element rows,
 }
 
 /* A facet with fewer points than another repeats one with no weight. */
-static void fill_functions(const smc_stage_table *table, const sided_rule *rule, uint32_t points,
-                           double *into)
+static void fill_functions(const smc_stage_table *table, const sided_rule *rule,
+                           const smc_stage_term *term, double *into)
 {
     const smc_rule *const own = table->functions.side == 0 ? &rule->plus : &rule->minus;
     const size_t count = table->functions.element.function_count;
-    for (uint32_t q = 0; q < points; q++, into += SMC_SLOTS * count) {
+    for (uint32_t q = 0; q < term->points; q++, into += SMC_SLOTS * count) {
         double values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
         const double weight = table->kind == SMC_PLAIN_TABLE ? 1
                               : q < own->count               ? rule->plus.weights[q]
                                                              : 0;
         smc_finite_element_evaluate(&table->functions.element,
                                     own->points[SMC_MIN(q, own->count - 1)], values, gradients);
+        if (term->lumped)
+            smc_round_nodal_values(values, (uint32_t)count);
         for (size_t a = 0; a < count; a++)
             for (size_t slot = 0; slot < SMC_SLOTS; slot++)
                 into[slot * count + a] = weight * (slot == 0 ? values[a] : gradients[a][slot - 1]);
@@ -189,7 +193,7 @@ static sumac_status fill_term(const smc_stage_term *term, smc_stage_variant vari
         if (table->kind == SMC_MOMENT_TABLE)
             fill_moments(builder, table, tables);
         else
-            fill_functions(table, &rule, term->points, tables + table->place);
+            fill_functions(table, &rule, term, tables + table->place);
     }
     release_rule(&rule);
     return status;

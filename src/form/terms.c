@@ -1,6 +1,7 @@
 #include "form/terms.h"
 
 #include "base/memory.h"
+#include "form/lumping.h"
 #include "form/transform.h"
 
 #include <string.h>
@@ -89,17 +90,21 @@ static uint32_t degree_of(const smc_rule_choices *choices, const smc_integrand *
     return 2 * traits.order - (is_lowered ? 2 : 0);
 }
 
-static sumac_status find_term(smc_rule_terms *terms, uint32_t degree, smc_rule_term **term,
-                              smc_error *error)
+/* The `lumped_field` of a term that is not lumped. */
+enum { NOT_LUMPED = SMC_MAX_FIELDS };
+
+static sumac_status find_term(smc_rule_terms *terms, uint32_t degree, uint32_t lumped_field,
+                              smc_rule_term **term, smc_error *error)
 {
-    for (size_t k = 0; k < terms->count; k++)
-        if (terms->terms[k].degree == degree) {
-            *term = &terms->terms[k];
+    for (size_t k = 0; k < terms->count; k++) {
+        *term = &terms->terms[k];
+        if ((*term)->degree == degree && (*term)->lumped_field == lumped_field)
             return SUMAC_OK;
-        }
+    }
     SMC_CHECK(SMC_RESERVE(error, terms->terms, terms->capacity, terms->count + 1));
     *term = &terms->terms[terms->count++];
-    **term = (smc_rule_term){.degree = degree};
+    **term = (smc_rule_term){
+        .degree = degree, .is_lumped = lumped_field != NOT_LUMPED, .lumped_field = lumped_field};
     return SUMAC_OK;
 }
 
@@ -126,25 +131,53 @@ static sumac_status add_coupling(smc_graph *graph, smc_rule_term *term, smc_coup
     return SUMAC_OK;
 }
 
-static sumac_status add_integrand(smc_graph *graph, const smc_lowered_form *form,
-                                  const smc_rule_choices *choices, const smc_integrand *integrand,
-                                  dense_jacobian jacobian, smc_rule_terms *terms, smc_error *error)
+typedef struct sorter {
+    smc_graph *graph;
+    const smc_lowered_form *form;
+    const smc_rule_choices *choices;
+    smc_expr (*jacobian)[SMC_TEST_SLOTS];
+    smc_rule_terms *terms;
+    smc_error *error;
+} sorter;
+
+static sumac_status add_factors(const sorter *job, const smc_integrand *integrand,
+                                uint32_t lumped_field)
 {
-    differentiate(graph, form, integrand, jacobian);
-    const statement_traits traits = study(form, choices, integrand, jacobian);
+    differentiate(job->graph, job->form, integrand, job->jacobian);
+    const statement_traits traits = study(job->form, job->choices, integrand, job->jacobian);
     for (uint32_t test = 0; test < SMC_TEST_SLOTS; test++) {
         smc_rule_term *term = NULL;
         if (integrand->factors[test] == SMC_ZERO)
             continue;
-        SMC_CHECK(find_term(terms, degree_of(choices, integrand, traits, test), &term, error));
-        term->load[test] = smc_subtract(graph, term->load[test], integrand->factors[test]);
-        for (uint32_t trial = 0; trial < SMC_TEST_SLOTS; trial++)
-            if (jacobian[test][trial] != SMC_ZERO)
-                SMC_CHECK(add_coupling(
-                    graph, term,
-                    (smc_coupling){(uint16_t)test, (uint16_t)trial, jacobian[test][trial]}, error));
+        const uint32_t degree = lumped_field == NOT_LUMPED
+                                    ? degree_of(job->choices, integrand, traits, test)
+                                    : 2 * job->choices->orders[lumped_field];
+        SMC_CHECK(find_term(job->terms, degree, lumped_field, &term, job->error));
+        term->load[test] = smc_subtract(job->graph, term->load[test], integrand->factors[test]);
+        for (uint32_t trial = 0; trial < SMC_TEST_SLOTS; trial++) {
+            const smc_coupling added = {(uint16_t)test, (uint16_t)trial,
+                                        job->jacobian[test][trial]};
+            if (added.value != SMC_ZERO)
+                SMC_CHECK(add_coupling(job->graph, term, added, job->error));
+        }
     }
     return SUMAC_OK;
+}
+
+/* A field of order 0 has a diagonal mass matrix as it is. */
+static sumac_status add_integrand(const sorter *job, const smc_integrand *integrand)
+{
+    const bool lumps = job->choices->lumps && integrand->domain != SMC_INTERIOR;
+    smc_integrand rest = *integrand;
+    for (uint32_t field = 0; lumps && field < job->form->field_count; field++) {
+        smc_integrand lumped = {.domain = integrand->domain};
+        if (job->choices->orders[field] == 0 ||
+            !smc_take_lumped_terms(job->graph, job->form, field, rest.factors, lumped.factors))
+            continue;
+        rest.is_potential = false;
+        SMC_CHECK(add_factors(job, &lumped, field));
+    }
+    return add_factors(job, &rest, NOT_LUMPED);
 }
 
 static smc_expr zero_field(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
@@ -154,6 +187,11 @@ static smc_expr zero_field(void *data, smc_expr self, smc_leaf leaf, uint32_t in
     return leaf == SMC_LEAF_FIELD ? SMC_ZERO : self;
 }
 
+void smc_assume_zero_state(smc_graph *graph, smc_expr *values, size_t count)
+{
+    smc_graph_substitute(graph, values, count, zero_field, NULL, values);
+}
+
 /* Applies a zero state, if that is the choice, and drops the couplings that have vanished. */
 static void finish_term(smc_graph *graph, bool has_state, smc_expr *values, smc_rule_term *term)
 {
@@ -161,8 +199,8 @@ static void finish_term(smc_graph *graph, bool has_state, smc_expr *values, smc_
     for (size_t k = 0; k < term->coupling_count; k++)
         values[k] = term->couplings[k].value;
     if (!has_state) {
-        smc_graph_substitute(graph, term->load, SMC_TEST_SLOTS, zero_field, NULL, term->load);
-        smc_graph_substitute(graph, values, term->coupling_count, zero_field, NULL, values);
+        smc_assume_zero_state(graph, term->load, SMC_TEST_SLOTS);
+        smc_assume_zero_state(graph, values, term->coupling_count);
     }
     for (size_t k = 0; k < term->coupling_count; k++)
         if (values[k] != SMC_ZERO) {
@@ -180,10 +218,10 @@ sumac_status smc_rule_terms_create(smc_graph *graph, const smc_lowered_form *for
     smc_expr *scratch = NULL;
     *terms = (smc_rule_terms){0};
     SMC_TRY(SMC_NEW(error, scratch, (size_t)SMC_TEST_SLOTS * SMC_TEST_SLOTS));
+    const sorter job = {graph, form, choices, (smc_expr(*)[SMC_TEST_SLOTS])scratch, terms, error};
     for (size_t k = 0; k < form->integrand_count; k++)
         if (form->integrands[k].domain == choices->domain)
-            SMC_TRY(add_integrand(graph, form, choices, &form->integrands[k],
-                                  (smc_expr(*)[SMC_TEST_SLOTS])scratch, terms, error));
+            SMC_TRY(add_integrand(&job, &form->integrands[k]));
     for (size_t k = 0; k < terms->count; k++)
         finish_term(graph, choices->has_state, scratch, &terms->terms[k]);
     status = smc_graph_status(graph, error);

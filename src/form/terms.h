@@ -13,6 +13,8 @@ typedef struct smc_coupling {
 /* What is integrated by one rule. */
 typedef struct smc_rule_term {
     uint32_t degree;
+    bool is_lumped; /* the rule of that degree is moved to the nodes of `lumped_field` */
+    uint32_t lumped_field;
     smc_expr load[SMC_TEST_SLOTS]; /* the factors of -R */
     size_t coupling_count, coupling_capacity;
     smc_coupling *couplings; /* by test slot, then by trial slot */
@@ -29,6 +31,7 @@ typedef struct smc_rule_choices {
     bool is_simplex;
     int32_t degree; /* overrides the form's, or -1 */
     bool has_state; /* else the fields and their rates are zero */
+    bool lumps;
 } smc_rule_choices;
 
 /* Release them after a failure too. */
@@ -36,6 +39,9 @@ sumac_status smc_rule_terms_create(smc_graph *graph, const smc_lowered_form *for
                                    const smc_rule_choices *choices, smc_rule_terms *terms,
                                    smc_error *error);
 void smc_rule_terms_release(smc_rule_terms *terms);
+
+/* Replaces the fields and their rates by zero. */
+void smc_assume_zero_state(smc_graph *graph, smc_expr *values, size_t count);
 
 /* The field that a slot of the test functions belongs to. */
 uint32_t smc_field_of_slot(const smc_lowered_form *form, uint32_t slot);

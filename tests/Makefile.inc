@@ -44,5 +44,6 @@ include tests/io/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
+include tests/staged/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc

@@ -106,6 +106,7 @@ sumac_status smc_contributions_find(smc_planner *planner, const smc_rule_terms *
     *found = (smc_contributions){0};
     SMC_TRY(list_factors(&job));
     SMC_TRY(SMC_NEW(planner->error, job.chains, items->regions->count));
+    SMC_TRY(SMC_RESERVE(planner->error, job.links, job.link_capacity, items->regions->count));
     SMC_TRY(SMC_NEW(planner->error, found->kind_of_item, items->count));
     SMC_TRY(SMC_NEW(planner->error, found->constrained, items->count));
     for (uint32_t item = 0; item < items->count; item++) {

@@ -149,6 +149,9 @@ int main(void)
     check_against_host(boundary_of(solid), "surface");
     sumac_mesh_destroy(solid);
     if (tap_is_full()) {
+        for (sumac_cell_type type = SUMAC_CELL_LINE4; type <= SUMAC_CELL_HEX125; type++)
+            check_against_host(edited(plain_box(type, 2), (mesh_edit){.reverses_every = 2}),
+                               sumac_cell_type_name(type));
         check_faults("shape=gpu");
         check_faults("precision=single");
     }

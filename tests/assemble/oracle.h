@@ -11,4 +11,8 @@ void check_oracle_rows(const char *prefix, const char *quick);
 /* Checks a `converged` row far within its tolerance, with options that choose a high degree. */
 void check_converged_row(const char *mesh, const char *physics, const char *options);
 
+/* Checks all the rows of a straight quadratic mesh, at order 2 on `linear` cells of its vertices.
+ */
+void check_raised_rows(const char *mesh, sumac_cell_type linear);
+
 #endif

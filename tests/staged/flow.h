@@ -1,0 +1,19 @@
+/* One coupled problem, whose kernels several tests share: Navier-Stokes on Taylor-Hood cells. */
+#ifndef SUMAC_TESTS_STAGED_FLOW_H
+#define SUMAC_TESTS_STAGED_FLOW_H
+
+#include "assemble/giving.h"
+
+/* For give(): some of the velocity, and one pressure. */
+extern const char flow_constraints[];
+
+/* On a mesh of two dimensions, with a state but no constraint. */
+sumac_problem *flow_problem(sumac_mesh *mesh);
+
+/* K and F, of a plan with a matrix, by an assembly each. */
+host_system assemble_apart(sumac_plan *plan);
+
+/* Whether F alone has those bits. */
+bool gives_vector(sumac_plan *plan, const host_system *expected);
+
+#endif

@@ -3,6 +3,7 @@ libinternal_la_SOURCES += \
 	src/io/gmsh_layout.c \
 	src/io/gmsh_layout.h \
 	src/io/gmsh_names.c \
+	src/io/gmsh_periodic.c \
 	src/io/gmsh_read.c \
 	src/io/gmsh_reader.h \
 	src/io/gmsh_records.c \

@@ -62,21 +62,36 @@ done:
     return status;
 }
 
+static void widen_box(const sumac_mesh *mesh, uint32_t node, smc_gmsh_piece *piece)
+{
+    const double *const position = &mesh->coordinates[3 * (size_t)node];
+    for (int axis = 0; axis < 3; axis++) {
+        piece->low[axis] = SMC_MIN(piece->low[axis], position[axis]);
+        piece->high[axis] = SMC_MAX(piece->high[axis], position[axis]);
+    }
+}
+
 static void widen_boxes(const sumac_mesh *mesh, sumac_cell_type type, smc_gmsh_layout *layout)
 {
     const smc_block *const block = &mesh->blocks[type];
     const size_t node_count = smc_cell_of(type)->node_count;
     for (size_t i = 0; i < block->count; i++) {
         smc_gmsh_piece *const piece = &layout->pieces[layout->element_pieces[block->first + i]];
-        for (size_t node = 0; node < node_count; node++) {
-            const double *const position =
-                &mesh->coordinates[3 * (size_t)block->nodes[i * node_count + node]];
-            for (int axis = 0; axis < 3; axis++) {
-                piece->low[axis] = SMC_MIN(piece->low[axis], position[axis]);
-                piece->high[axis] = SMC_MAX(piece->high[axis], position[axis]);
-            }
-        }
+        for (size_t node = 0; node < node_count; node++)
+            widen_box(mesh, block->nodes[i * node_count + node], piece);
     }
+}
+
+static sumac_status add_link_pieces(const sumac_mesh *mesh, const smc_link *link,
+                                    smc_gmsh_layout *layout)
+{
+    SMC_CHECK(add_piece(layout, 0, &mesh->context->error));
+    SMC_CHECK(add_piece(layout, 0, &mesh->context->error));
+    for (size_t p = 0; p < link->count; p++) {
+        widen_box(mesh, link->pairs[p].slave, &layout->pieces[layout->piece_count - 2]);
+        widen_box(mesh, link->pairs[p].master, &layout->pieces[layout->piece_count - 1]);
+    }
+    return SUMAC_OK;
 }
 
 sumac_status smc_gmsh_lay_out(const sumac_mesh *mesh, uint32_t dimension, smc_gmsh_layout *layout)
@@ -100,6 +115,11 @@ sumac_status smc_gmsh_lay_out(const sumac_mesh *mesh, uint32_t dimension, smc_gm
     for (sumac_cell_type type = 0; (int)type < SMC_CELL_TYPES; type++) {
         if (smc_cell_of(type)->dimension == dimension)
             widen_boxes(mesh, type, layout);
+    }
+    layout->first_link_piece = layout->piece_count;
+    for (uint32_t k = 0; k < mesh->link_count; k++) {
+        if (mesh->links[k].dimension == dimension)
+            SMC_TRY(add_link_pieces(mesh, &mesh->links[k], layout));
     }
 done:
     free(element_sets);

@@ -24,6 +24,7 @@ typedef struct smc_gmsh_layout {
     size_t set_count, set_capacity;
     smc_gmsh_piece *pieces;
     size_t piece_count, piece_capacity;
+    size_t first_link_piece; /* from here each link has two empty ones, its slave and its master */
     uint32_t *element_pieces;
     size_t element_count;
 } smc_gmsh_layout;

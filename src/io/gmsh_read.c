@@ -103,6 +103,7 @@ static const struct {
     {"Nodes", smc_gmsh2_read_nodes, smc_gmsh4_read_nodes},
     {"ParametricNodes", smc_gmsh2_read_parametric_nodes, NULL},
     {"Elements", smc_gmsh2_read_elements, smc_gmsh4_read_elements},
+    {"Periodic", smc_gmsh_read_periodic, smc_gmsh_read_periodic},
 };
 
 static section_reader *find_section_reader(smc_gmsh_reader *reader, smc_gmsh_span name)
@@ -172,6 +173,8 @@ static void release_reader(smc_gmsh_reader *reader)
     for (size_t i = 0; i < reader->loose_name_count; i++)
         free(reader->loose_names[i].name);
     free(reader->loose_names);
+    free(reader->links.links);
+    free(reader->links.numbers);
 }
 
 static sumac_status read_file(sumac_context *context, const char *path, sumac_mesh **mesh)
@@ -191,6 +194,8 @@ static sumac_status read_file(sumac_context *context, const char *path, sumac_me
     status = smc_mesh_builder_finish(reader.builder, mesh);
     if (status == SUMAC_OK)
         status = smc_gmsh_apply_loose_names(&reader, *mesh);
+    if (status == SUMAC_OK)
+        status = smc_gmsh_apply_links(&reader, *mesh);
     if (status != SUMAC_OK) {
         smc_error_prefix(&context->error, "%s: ", path);
         sumac_mesh_destroy(*mesh);

@@ -33,6 +33,14 @@ typedef struct smc_gmsh_loose_name {
     char *name;
 } smc_gmsh_loose_name;
 
+/* Links wait here, without their pairs, until the nodes have their indices. */
+typedef struct smc_gmsh_links {
+    smc_link *links;
+    size_t count, capacity;
+    int64_t *numbers; /* of the slave and the master of each pair, link after link */
+    size_t number_count, number_capacity;
+} smc_gmsh_links;
+
 typedef struct smc_gmsh_reader {
     smc_gmsh_scanner scanner;
     smc_gmsh_version version;
@@ -40,6 +48,7 @@ typedef struct smc_gmsh_reader {
     smc_gmsh_entity_table table;
     smc_gmsh_loose_name *loose_names;
     size_t loose_name_count, loose_name_capacity;
+    smc_gmsh_links links;
     bool has_nodes, has_elements;
     /* The unsupported type of the highest dimension so far, and where it first appears. */
     smc_gmsh_type refused_type;
@@ -78,6 +87,11 @@ void smc_gmsh_refuse_types(smc_gmsh_reader *reader);
 
 void smc_gmsh_read_names(smc_gmsh_reader *reader);
 sumac_status smc_gmsh_apply_loose_names(smc_gmsh_reader *reader, sumac_mesh *mesh);
+
+/* ---- gmsh_periodic.c ---- */
+
+void smc_gmsh_read_periodic(smc_gmsh_reader *reader);
+sumac_status smc_gmsh_apply_links(const smc_gmsh_reader *reader, sumac_mesh *mesh);
 
 /* ---- gmsh_entities.c ---- */
 

@@ -262,6 +262,16 @@ const char *smc_gmsh_place(smc_gmsh_scanner *scanner)
     return scanner->next;
 }
 
+bool smc_gmsh_accept(smc_gmsh_scanner *scanner, const char *bytes, size_t length)
+{
+    const char *const at = smc_gmsh_place(scanner);
+    if ((size_t)(scanner->end - at) < length || memcmp(at, bytes, length) != 0 ||
+        (!scanner->in_binary && !ends_word(scanner, at + length)))
+        return false;
+    scanner->next += length;
+    return true;
+}
+
 bool smc_gmsh_at_record_end(smc_gmsh_scanner *scanner)
 {
     if (scanner->in_binary)

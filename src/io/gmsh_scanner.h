@@ -57,6 +57,9 @@ int64_t smc_gmsh_int_count(smc_gmsh_scanner *scanner, const char *what);
 /* Where the next value starts. */
 const char *smc_gmsh_place(smc_gmsh_scanner *scanner);
 
+/* Moves past these bytes if they are the next value. */
+bool smc_gmsh_accept(smc_gmsh_scanner *scanner, const char *bytes, size_t length);
+
 /* Whether a record may end here: in binary data, or where a line has no more values. */
 bool smc_gmsh_at_record_end(smc_gmsh_scanner *scanner);
 

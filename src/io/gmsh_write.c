@@ -51,14 +51,14 @@ static void put_size(writer *out, int64_t value)
         put_text_integer(out, value);
 }
 
-static void put_position(writer *out, const double position[3])
+static void put_reals(writer *out, const double *values, size_t count)
 {
     if (out->is_binary)
-        (void)fwrite(position, sizeof *position, 3, out->stream);
-    else
-        (void)fprintf(out->stream, "%s%.17g %.17g %.17g", out->separator, position[0], position[1],
-                      position[2]);
-    out->separator = " ";
+        (void)fwrite(values, sizeof *values, count, out->stream);
+    for (size_t i = 0; !out->is_binary && i < count; i++) {
+        (void)fprintf(out->stream, "%s%.17g", out->separator, values[i]);
+        out->separator = " ";
+    }
 }
 
 static void end_record(writer *out)
@@ -133,9 +133,9 @@ static void write_entity(writer *out, uint32_t dimension, size_t index)
     const smc_gmsh_layout *const layout = &out->layouts[dimension];
     const smc_gmsh_piece *const piece = &layout->pieces[index];
     put_int(out, (int32_t)index + 1);
-    put_position(out, piece->low);
+    put_reals(out, piece->low, 3);
     if (dimension > 0)
-        put_position(out, piece->high);
+        put_reals(out, piece->high, 3);
     put_size(out, layout->sets[piece->set].size);
     for (uint32_t set = piece->set; set != 0; set = layout->sets[set].rest)
         put_int(out, (int32_t)out->mesh->groups[layout->sets[set].group].tag);
@@ -174,7 +174,7 @@ static void write_nodes(writer *out)
         end_record(out);
     }
     for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
-        put_position(out, &mesh->coordinates[3 * i]);
+        put_reals(out, &mesh->coordinates[3 * i], 3);
         end_record(out);
     }
     end_data_section(out, "Nodes");
@@ -236,6 +236,40 @@ static void write_elements(writer *out)
         earlier += out->mesh->blocks[type].count;
     }
     end_data_section(out, "Elements");
+}
+
+static void write_link(writer *out, const smc_link *link, size_t slave_piece)
+{
+    put_int(out, (int32_t)link->dimension);
+    put_int(out, (int32_t)slave_piece + 1);
+    put_int(out, (int32_t)slave_piece + 2);
+    end_record(out);
+    put_size(out, link->has_transform ? 16 : 0);
+    for (size_t row = 0; link->has_transform && row < 4; row++)
+        put_reals(out, link->transform[row], 4);
+    end_record(out);
+    put_size(out, (int64_t)link->count);
+    end_record(out);
+    for (size_t p = 0; p < link->count && is_sound(out); p++) {
+        put_size(out, node_number(out, link->pairs[p].slave));
+        put_size(out, node_number(out, link->pairs[p].master));
+        end_record(out);
+    }
+}
+
+static void write_periodic(writer *out)
+{
+    const sumac_mesh *const mesh = out->mesh;
+    if (mesh->link_count == 0)
+        return;
+    begin_section(out, "Periodic");
+    put_size(out, mesh->link_count);
+    end_record(out);
+    size_t written[4] = {0};
+    for (const smc_link *link = mesh->links; link < mesh->links + mesh->link_count; link++)
+        write_link(out, link,
+                   out->layouts[link->dimension].first_link_piece + 2 * written[link->dimension]++);
+    end_data_section(out, "Periodic");
 }
 
 /* ---- The file ---- */
@@ -302,6 +336,7 @@ static sumac_status write_sections(writer *out, smc_pending_file *file, smc_erro
     write_entities(out);
     write_nodes(out);
     write_elements(out);
+    write_periodic(out);
     const sumac_status status = smc_pending_file_finish(file, error);
     smc_locale_leave(&scope);
     return status;

@@ -26,6 +26,8 @@ libinternal_la_SOURCES += \
 	src/mesh/high_order.h \
 	src/mesh/jacobian.c \
 	src/mesh/jacobian.h \
+	src/mesh/links.c \
+	src/mesh/links.h \
 	src/mesh/measure.c \
 	src/mesh/mesh.c \
 	src/mesh/mesh.h \

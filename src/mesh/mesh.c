@@ -33,6 +33,9 @@ void sumac_mesh_destroy(sumac_mesh *mesh)
         free(mesh->blocks[type].nodes);
         free(mesh->blocks[type].numbers);
     }
+    for (uint32_t k = 0; k < mesh->link_count; k++)
+        free(mesh->links[k].pairs);
+    free(mesh->links);
     free(mesh->groups);
     free(mesh->coordinates);
     free(mesh->node_numbers);

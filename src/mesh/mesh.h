@@ -6,6 +6,8 @@
 #include "device/context.h"
 #include "element/cell.h"
 
+#include <stddef.h>
+
 /* No node or element has this index. */
 #define SMC_NO_INDEX UINT32_MAX
 
@@ -28,6 +30,21 @@ typedef struct smc_group {
     uint32_t *members; /* ascending indices among the elements of its dimension */
 } smc_group;
 
+typedef struct smc_node_pair {
+    uint32_t slave, master;
+} smc_node_pair;
+
+/* Says that the mesh of one point, curve, surface or volume is the image of another's. It holds the
+ * vertices on the rim too, but a file may leave out the nodes that are not vertices. A node may be
+ * a slave in several links, and on an axis it is its own master. */
+typedef struct smc_link {
+    uint32_t dimension;
+    bool has_transform;
+    double transform[4][4]; /* row by row; it takes a master's (x, y, z, 1) to its slave's */
+    size_t count;           /* at least 1 */
+    smc_node_pair *pairs;   /* ascending */
+} smc_link;
+
 struct sumac_mesh {
     sumac_context *context;
     uint32_t references;
@@ -42,6 +59,8 @@ struct sumac_mesh {
     smc_block blocks[SMC_CELL_TYPES];
     uint32_t group_count;
     smc_group *groups;
+    uint32_t link_count;
+    smc_link *links;
 };
 
 /* Returns its argument; sumac_mesh_destroy() drops the reference. */

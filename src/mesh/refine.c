@@ -7,6 +7,7 @@
 #include "mesh/capacity.h"
 #include "mesh/facets.h"
 #include "mesh/geometry.h"
+#include "mesh/links.h"
 #include "mesh/parent_maps.h"
 
 #include <inttypes.h>
@@ -241,8 +242,11 @@ static sumac_status refine_once(const sumac_mesh *coarse, sumac_mesh *fine)
     SMC_TRY(smc_mesh_add_midpoints(fine, job.lattices, smc_place_lattice_point, &job.maps));
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         SMC_TRY(check_attached(&job, type, job.lattices[type].nodes, job.lattices[type].width));
+    SMC_TRY(smc_mesh_copy_links(coarse, fine));
+    SMC_TRY(smc_mesh_complete_links(fine, job.lattices));
     SMC_TRY(split_elements(&job));
     SMC_TRY(curve_children(&job));
+    SMC_TRY(smc_mesh_complete_links(fine, NULL));
     SMC_TRY(refine_groups(&job));
 done:
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)

@@ -4,6 +4,7 @@ check_PROGRAMS += \
 	tests/io/gmsh_corpus \
 	tests/io/gmsh_faults \
 	tests/io/gmsh_formats \
+	tests/io/gmsh_periodic \
 	tests/io/gmsh_write
 
 check_LTLIBRARIES += tests/io/libmeshes.la
@@ -13,6 +14,7 @@ tests_io_gmsh_bad_input_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_corpus_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_faults_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_formats_LDADD = tests/io/libmeshes.la $(LDADD)
+tests_io_gmsh_periodic_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_write_LDADD = tests/io/libmeshes.la $(LDADD)
 
 EXTRA_DIST += tests/io/samples

@@ -23,14 +23,20 @@
 #define DECOY                                                                                      \
     "$NodeData\n{i0 r1}\n$Nodes\n$EndNodes\n$EndNodeDatas\n{i36}$EndNodeData\n$EndNodeData\n"
 
+/* Node 99 is not in the file. */
+#define SHIFT "r1 r0 r0 r1 r0 r1 r0 r0 r0 r0 r1 r0 r0 r0 r0 r1\n"
+#define TEXT_LINKS                                                                                 \
+    "$Periodic\n3\n1 2 4\nAffine 1 0 0 1 0 1 0 0 0 0 1 0 0 0 0 1\n3\n32 9\n99 9\n13 10\n"          \
+    "0 7 8\n1\n9 99\n0 2 1\n1\n13 10\n$EndPeriodic\n"
+
 static const char version2_nodes[] =
     "$Nodes\n5\n{i10 r0 r0 r0\ni13 r1 r0 r0\ni32 r1 r1 r0\ni9 r0 r1 r0\ni36 r2.5 r0.5 r0}\n"
     "$EndNodes\n";
-static const char version2_text_elements[] =
-    "$Elements\n3\n1 1 2 7 1 9 10\n2 3 2 7 1 10 13 32 9\n3 2 2 7 1 13 36 32\n$EndElements\n";
+static const char version2_text_elements[] = "$Elements\n3\n1 1 2 7 1 9 10\n2 3 2 7 1 10 13 32 "
+                                             "9\n3 2 2 7 1 13 36 32\n$EndElements\n" TEXT_LINKS;
 static const char version2_binary_elements[] =
     "$Elements\n3\n{i1 i1 i2 i1 i7 i1 i9 i10\ni3 i1 i2 i2 i7 i1 i10 i13 i32 i9\n"
-    "i2 i1 i2 i3 i7 i1 i13 i36 i32}\n$EndElements\n";
+    "i2 i1 i2 i3 i7 i1 i13 i36 i32}\n$EndElements\n" TEXT_LINKS;
 
 static const char version40_sections[] =
     "$Entities\n{z1 z1 z1 z0\ni1 r0 r0 r0 r0 r0 r0 z0\ni4 r0 r0 r0 r0 r1 r0 z1 i-7 z1 i1\n"
@@ -52,9 +58,17 @@ static const char version41_sections[] =
     "$Elements\n{z3 z3 z1 z3\ni1 i4 i1 z1\nz1 z9 z10\ni2 i6 i3 z1\nz2 z10 z13 z32 z9\n"
     "i2 i5 i2 z1\nz3 z13 z36 z32}\n$EndElements\n";
 
+static const char version40_marked_links[] =
+    "$Periodic\n{i3\ni1 i2 i4\nz-1 " SHIFT "z3\ni32 i9\ni99 i9\ni13 i10\n"
+    "i0 i7 i8\nz1\ni9 i99\ni0 i2 i1\nz1\ni13 i10}\n$EndPeriodic\n";
+static const char version41_links[] =
+    "$Periodic\n{z3\ni1 i2 i4\nz16 " SHIFT "z3\nz32 z9\nz99 z9\nz13 z10\n"
+    "i0 i7 i8\nz0\nz1\nz9 z99\ni0 i2 i1\nz0\nz1\nz13 z10}\n$EndPeriodic\n";
+
 static const char template_mesh[] =
     "9(0 1 0) 10(0 0 0) 13(1 0 0) 32(1 1 0) 36(2.5 0.5 0); tri3 [13 36 32]; quad4 [10 13 32 9]; "
-    "1:7 'left side' [9 10]; 2:7 'plate' [13 36 32] [10 13 32 9]";
+    "1:7 'left side' [9 10]; 2:7 'plate' [13 36 32] [10 13 32 9]; "
+    "link 1 (1 0 0 1 0 1 0 0 0 0 1 0) 13=10 32=9; link 0 13=10";
 
 typedef struct encoding {
     const char *name;
@@ -138,9 +152,10 @@ static void test_encodings(void)
             check_encoding("2.1", version2_nodes, elements, way);
             check_encoding("2.2", version2_nodes, elements, way);
         }
-        check_encoding("4", version40_sections, "", way);
-        check_encoding("4.0", version40_sections, "", way);
-        check_encoding("4.1", version41_sections, "", way);
+        check_encoding("4", version40_sections,
+                       way->is_binary ? version40_marked_links : TEXT_LINKS, way);
+        check_encoding("4.0", version40_sections, version40_marked_links, way);
+        check_encoding("4.1", version41_sections, version41_links, way);
     }
 }
 

@@ -73,6 +73,17 @@ static void describe_element(const sumac_mesh *mesh, uint32_t dimension, uint32_
     smc_text_add(text, "]");
 }
 
+static void describe_link(const sumac_mesh *mesh, const smc_link *link, smc_text *text)
+{
+    smc_text_add(text, "; link %" PRIu32, link->dimension);
+    for (size_t i = 0; link->has_transform && i < 12; i++)
+        smc_text_add(text, " %s%.17g%s", i == 0 ? "(" : "", link->transform[i / 4][i % 4],
+                     i == 11 ? ")" : "");
+    for (size_t p = 0; p < link->count; p++)
+        smc_text_add(text, " %" PRId64 "=%" PRId64, mesh->node_numbers[link->pairs[p].slave],
+                     mesh->node_numbers[link->pairs[p].master]);
+}
+
 char *describe_mesh(const sumac_mesh *mesh)
 {
     smc_text text = {0};
@@ -94,6 +105,8 @@ char *describe_mesh(const sumac_mesh *mesh)
         for (uint32_t i = 0; i < group->count; i++)
             describe_element(mesh, group->dimension, group->members[i], &text);
     }
+    for (uint32_t k = 0; k < mesh->link_count; k++)
+        describe_link(mesh, &mesh->links[k], &text);
     tap_require(smc_text_status(&text, &test_context()->error), test_context());
     return text.characters;
 }

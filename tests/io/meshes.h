@@ -30,7 +30,7 @@ sumac_status read_bytes(const void *bytes, size_t size, sumac_mesh **mesh);
 sumac_mesh *mesh_from_file(const char *path);
 sumac_mesh *mesh_from_text(const char *text);
 
-/* The nodes, the cells in order and the groups, by node number. Release it with free().
+/* The nodes, the cells in order, the groups and the links, by node number. Release it with free().
  * "1(0 0 0) 2(0.5 0 0); line2 [1 2]; 0:7 'tip' [2]" */
 char *describe_mesh(const sumac_mesh *mesh);
 

@@ -23,3 +23,8 @@ save 41-all-parametric-binary -save_all -save_parametric -bin
 save 41-partitioned -part 2 -part_ghosts
 save 41-partitioned-binary -part 2 -part_ghosts -bin
 save 41-split -part 2 -part_ghosts -part_split
+
+gmsh -v 2 -3 wedge.geo -format msh22 -bin -o wedge-22-binary.msh
+gmsh -v 2 -3 wedge.geo -format msh40 -o wedge-40.msh
+gmsh -v 2 -3 wedge.geo -bin -o wedge-41-binary.msh
+gmsh -v 2 -3 wedge.geo -order 4 -bin -o wedge-tet35.msh

@@ -1,0 +1,115 @@
+/* $Periodic: which nodes are images of which. */
+#include "io/gmsh_reader.h"
+
+#include "base/memory.h"
+#include "mesh/links.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* Before 4.1 a word announces the transform; in binary data, a long of -1 does. */
+static int64_t read_transform_size(smc_gmsh_reader *reader)
+{
+    smc_gmsh_scanner *const scanner = &reader->scanner;
+    if (reader->version == SMC_MSH_41)
+        return smc_gmsh_count(scanner, "the number of values in a transform");
+    const bool is_announced =
+        scanner->in_binary
+            ? smc_gmsh_accept(scanner, "\xff\xff\xff\xff\xff\xff\xff\xff", scanner->size_width)
+            : smc_gmsh_accept(scanner, "Affine", 6) || smc_gmsh_accept(scanner, "-1", 2);
+    return is_announced ? 16 : 0;
+}
+
+/* The pairs say all that is needed, so values that are no affine map are only left out. */
+static void read_transform(smc_gmsh_reader *reader, smc_link *link)
+{
+    smc_gmsh_scanner *const scanner = &reader->scanner;
+    const int64_t size = read_transform_size(reader);
+    link->has_transform = size == 16;
+    if (!link->has_transform)
+        smc_gmsh_skip_reals(scanner, size, "a value of a transform");
+    for (uint32_t i = 0; size == 16 && i < 16; i++) {
+        const double value = smc_gmsh_real(scanner, "a value of a transform");
+        link->transform[i / 4][i % 4] = value;
+        link->has_transform &= i < 12 ? isfinite(value) != 0 : fabs(value - (i == 15)) < 1e-9;
+    }
+}
+
+static void read_pairs(smc_gmsh_reader *reader, smc_link *link)
+{
+    smc_gmsh_scanner *const scanner = &reader->scanner;
+    smc_gmsh_links *const links = &reader->links;
+    const int64_t count = smc_gmsh_count(scanner, "the number of periodic nodes");
+    for (int64_t i = 0; i < 2 * count && smc_gmsh_ok(scanner); i++) {
+        const int64_t number = smc_gmsh_read_number(reader, "a node number");
+        smc_gmsh_check(scanner, scanner->latest,
+                       SMC_RESERVE(scanner->error, links->numbers, links->number_capacity,
+                                   links->number_count + 1));
+        if (smc_gmsh_ok(scanner))
+            links->numbers[links->number_count++] = number;
+    }
+    link->count = (size_t)count;
+}
+
+void smc_gmsh_read_periodic(smc_gmsh_reader *reader)
+{
+    smc_gmsh_scanner *const scanner = &reader->scanner;
+    smc_gmsh_links *const links = &reader->links;
+    static const char what[] = "the number of periodic links";
+    if (reader->version != SMC_MSH_2) /* where it is text even in a binary file */
+        smc_gmsh_begin_data(scanner);
+    const int64_t count = reader->version == SMC_MSH_41 ? smc_gmsh_count(scanner, what)
+                                                        : smc_gmsh_int_count(scanner, what);
+    for (int64_t i = 0; i < count && smc_gmsh_ok(scanner); i++) {
+        smc_link link = {.dimension = (uint32_t)smc_gmsh_read_dimension(reader)};
+        smc_gmsh_skip_ints(scanner, 2, "an entity's tag");
+        read_transform(reader, &link);
+        read_pairs(reader, &link);
+        if (links->count == INT32_MAX)
+            smc_gmsh_fail(scanner, scanner->latest, SUMAC_ERROR_UNSUPPORTED,
+                          "a mesh can have at most %" PRId32 " periodic links", INT32_MAX);
+        if (smc_gmsh_ok(scanner))
+            smc_gmsh_check(
+                scanner, scanner->latest,
+                SMC_RESERVE(scanner->error, links->links, links->capacity, links->count + 1));
+        if (smc_gmsh_ok(scanner))
+            links->links[links->count++] = link;
+    }
+}
+
+static uint32_t index_of(const sumac_mesh *mesh, int64_t number)
+{
+    uint32_t low = 0, high = mesh->node_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (mesh->node_numbers[middle] < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < mesh->node_count && mesh->node_numbers[low] == number ? low : SMC_NO_INDEX;
+}
+
+/* Gmsh lists the pairs of the whole model, even those whose nodes it does not save. */
+sumac_status smc_gmsh_apply_links(const smc_gmsh_reader *reader, sumac_mesh *mesh)
+{
+    const smc_gmsh_links *const links = &reader->links;
+    const int64_t *numbers = links->numbers;
+    SMC_CHECK(SMC_NEW(&mesh->context->error, mesh->links, links->count));
+    for (size_t k = 0; k < links->count; k++) {
+        smc_link link = links->links[k];
+        SMC_CHECK(SMC_NEW(&mesh->context->error, link.pairs, link.count));
+        link.count = 0;
+        for (size_t p = 0; p < links->links[k].count; p++, numbers += 2) {
+            const smc_node_pair pair = {index_of(mesh, numbers[0]), index_of(mesh, numbers[1])};
+            if (pair.slave != SMC_NO_INDEX && pair.master != SMC_NO_INDEX)
+                link.pairs[link.count++] = pair;
+        }
+        smc_link_tidy(&link);
+        if (link.count > 0)
+            mesh->links[mesh->link_count++] = link;
+        else
+            free(link.pairs);
+    }
+    return SUMAC_OK;
+}

@@ -100,7 +100,7 @@ static bool search(smc_bernstein *polynomial, double level, uint32_t depth)
         return false;
     if (has_corner_below(polynomial, level))
         return true;
-    if (depth == SMC_BERNSTEIN_HALVINGS)
+    if (depth == (polynomial->degrees[0] > 5 ? SMC_BERNSTEIN_HALVINGS : 3 * 6))
         return false;
     if (polynomial->degrees[axis] <= 1) /* then the least value is at one end */
         return search(polynomial, level, depth + 1);

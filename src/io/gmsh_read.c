@@ -175,6 +175,7 @@ static void release_reader(smc_gmsh_reader *reader)
     free(reader->loose_names);
     free(reader->links.links);
     free(reader->links.numbers);
+    free(reader->links.surfaces);
 }
 
 static sumac_status read_file(sumac_context *context, const char *path, sumac_mesh **mesh)

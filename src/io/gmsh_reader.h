@@ -33,12 +33,24 @@ typedef struct smc_gmsh_loose_name {
     char *name;
 } smc_gmsh_loose_name;
 
-/* Links wait here, without their pairs, until the nodes have their indices. */
+/* A link waits here, without its pairs, until the nodes have their indices. */
+typedef struct smc_gmsh_link {
+    smc_link link;
+    int64_t slave_tag;
+} smc_gmsh_link;
+
+/* In MSH 4, the span of the numbers of the nodes inside a surface. */
+typedef struct smc_gmsh_surface_nodes {
+    int64_t tag, least, greatest;
+} smc_gmsh_surface_nodes;
+
 typedef struct smc_gmsh_links {
-    smc_link *links;
+    smc_gmsh_link *links;
     size_t count, capacity;
     int64_t *numbers; /* of the slave and the master of each pair, link after link */
     size_t number_count, number_capacity;
+    smc_gmsh_surface_nodes *surfaces;
+    size_t surface_count, surface_capacity;
 } smc_gmsh_links;
 
 typedef struct smc_gmsh_reader {
@@ -49,6 +61,7 @@ typedef struct smc_gmsh_reader {
     smc_gmsh_loose_name *loose_names;
     size_t loose_name_count, loose_name_capacity;
     smc_gmsh_links links;
+    int64_t least_node, greatest_node; /* the numbers so far in a block of MSH 4 */
     bool has_nodes, has_elements;
     /* The unsupported type of the highest dimension so far, and where it first appears. */
     smc_gmsh_type refused_type;
@@ -90,6 +103,8 @@ sumac_status smc_gmsh_apply_loose_names(smc_gmsh_reader *reader, sumac_mesh *mes
 
 /* ---- gmsh_periodic.c ---- */
 
+/* After a block of the nodes inside a surface. */
+void smc_gmsh_note_surface(smc_gmsh_reader *reader, int64_t tag);
 void smc_gmsh_read_periodic(smc_gmsh_reader *reader);
 sumac_status smc_gmsh_apply_links(const smc_gmsh_reader *reader, sumac_mesh *mesh);
 

@@ -1,6 +1,8 @@
 /* Nodes and elements of MSH 4.0 and 4.1, which come in blocks, each on one entity. */
 #include "io/gmsh_reader.h"
 
+#include "base/memory.h"
+
 #include <inttypes.h>
 
 /* Reads one block, and returns its size. */
@@ -46,6 +48,8 @@ static void read_node_values(smc_gmsh_reader *reader, const char *place, int64_t
     smc_gmsh_read_position(reader, position);
     smc_gmsh_skip_reals(&reader->scanner, parametric_count, "a parametric coordinate");
     smc_gmsh_end_node(reader, place, number, position);
+    reader->least_node = SMC_MIN(reader->least_node, number);
+    reader->greatest_node = SMC_MAX(reader->greatest_node, number);
 }
 
 /* In MSH 4.0 each number precedes its coordinates. */
@@ -81,10 +85,14 @@ static int64_t read_node_block(smc_gmsh_reader *reader)
         smc_gmsh_fail(scanner, scanner->latest, SUMAC_ERROR_INPUT,
                       "expected 0 or 1 for parametric nodes, found %" PRId64, is_parametric);
     const int64_t count = smc_gmsh_count(scanner, "the number of nodes in a block");
+    reader->least_node = INT64_MAX;
+    reader->greatest_node = INT64_MIN;
     if (reader->version == SMC_MSH_40)
         read_interleaved_nodes(reader, count, is_parametric ? dimension : 0);
     else
         read_separated_nodes(reader, count, is_parametric ? dimension : 0);
+    if (dimension == 2)
+        smc_gmsh_note_surface(reader, tag);
     return count;
 }
 

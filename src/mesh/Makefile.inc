@@ -26,6 +26,8 @@ libinternal_la_SOURCES += \
 	src/mesh/high_order.h \
 	src/mesh/jacobian.c \
 	src/mesh/jacobian.h \
+	src/mesh/link_search.c \
+	src/mesh/link_search.h \
 	src/mesh/links.c \
 	src/mesh/links.h \
 	src/mesh/measure.c \

@@ -73,10 +73,24 @@ static void test_wedge(const char *name)
 {
     sumac_mesh *const mesh = sample(name), *const fine = refined(mesh, 2);
     tap_ok(follows_transforms(mesh), "%s: each slave is the image of its master", name);
-    tap_ok(follows_transforms(fine) && fine->link_count == mesh->link_count &&
-               links_side(fine, "z>1-1e-9"),
-           "%s: refinement pairs every node of the top", name);
+    tap_ok(
+        follows_transforms(fine) && fine->link_count == mesh->link_count &&
+            links_side(fine, "z>1-1e-9") && links_side(fine, "x<1e-9"),
+        "%s: refinement pairs every node of the top, and of the side that has no pairs in the file",
+        name);
     check_round_trip(mesh, name);
+    sumac_mesh_destroy(fine);
+    sumac_mesh_destroy(mesh);
+}
+
+static void test_half_periodic(void)
+{
+    sumac_mesh *const mesh = sample("blocks"), *const fine = refined(mesh, 1);
+    const smc_link *const link = &fine->links[fine->link_count - 1];
+    bool holds = follows_transforms(fine) && link->dimension == 2 && link->count == 5 * 5;
+    for (size_t p = 0; p < link->count; p++)
+        holds &= fine->coordinates[3 * (size_t)link->pairs[p].slave] <= 1;
+    tap_ok(holds, "the search for pairs keeps to the surface that is periodic");
     sumac_mesh_destroy(fine);
     sumac_mesh_destroy(mesh);
 }
@@ -116,6 +130,7 @@ int main(void)
                                          "wedge-tet35"};
     for (size_t i = 0; i < SMC_LENGTH(wedges); i++)
         test_wedge(wedges[i]);
+    test_half_periodic();
     test_small_cases();
     return tap_done();
 }

@@ -1,4 +1,4 @@
-/* Fails each allocation in turn, while meshes are made from arrays and copied back. */
+/* Fails each allocation in turn, while meshes are made, refined and copied back. */
 #include "mesh/fixture.h"
 #include "support/faults.h"
 
@@ -22,6 +22,25 @@ static long build(sumac_mesh **mesh)
     return failures;
 }
 
+/* A cubic line that is its own mirror image. The pair of its ends is left to be found. */
+static const char periodic_file[] =
+    "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n4\n1 0 0 0\n2 3 0 0\n3 1 0 0\n4 2 0 0\n"
+    "$EndNodes\n$Elements\n1\n1 26 0 1 2 3 4\n$EndElements\n$Periodic\n2\n"
+    "0 2 1\nAffine 1 0 0 3 0 1 0 0 0 0 1 0 0 0 0 1\n0\n1 1 1\n2\n1 2\n2 1\n$EndPeriodic\n";
+
+static long read_and_refine(const char *path, bool *is_right)
+{
+    long failures = 0;
+    sumac_mesh *coarse = NULL, *fine = NULL;
+    PERSIST(sumac_mesh_read(context, path, &coarse));
+    PERSIST(sumac_mesh_refine(coarse, 1, &fine));
+    *is_right &= fine->node_count == 7 && fine->link_count == 2 && fine->links[0].count == 1 &&
+                 fine->links[1].count == 7;
+    sumac_mesh_destroy(fine);
+    sumac_mesh_destroy(coarse);
+    return failures;
+}
+
 static long run(bool *is_right)
 {
     sumac_mesh *built = NULL, *copy = NULL;
@@ -42,11 +61,14 @@ static long run(bool *is_right)
 int main(void)
 {
     fixture_start();
+    const char *const path = tap_scratch_path("periodic.msh");
+    tap_write_file(path, periodic_file, sizeof periodic_file - 1);
     long failures = 0, allowed = 0;
     bool is_right = true;
     do {
         fault_after(allowed++);
         failures += run(&is_right);
+        failures += read_and_refine(path, &is_right);
     } while (!fault_cancel());
     tap_ok(failures == allowed - 1 && failures > 0, "each of %ld faults is reported", failures);
     tap_ok(is_right && context->references == 1, "and the call can then be made again");

@@ -69,6 +69,49 @@ static void test_type(sumac_cell_type type)
     sumac_mesh_destroy(coarse);
 }
 
+/* Lists a cell's nodes as if its reference cell were moved by the map. */
+static void remap_cell(sumac_mesh *mesh, sumac_cell_type type, size_t cell,
+                       smc_steps (*map)(smc_steps, int32_t order))
+{
+    const smc_cell *const facts = smc_cell_of(type);
+    uint32_t *const nodes = mesh->blocks[type].nodes + cell * facts->node_count;
+    uint32_t before[SMC_MAX_CELL_NODES];
+    memcpy(before, nodes, facts->node_count * sizeof *nodes);
+    for (uint32_t a = 0; a < facts->node_count; a++) {
+        const smc_steps wanted =
+            map(smc_node_steps(facts->shape, facts->order, a), (int32_t)facts->order);
+        for (uint32_t b = 0; b < facts->node_count; b++) {
+            const smc_steps other = smc_node_steps(facts->shape, facts->order, b);
+            if (memcmp(&other, &wanted, sizeof other) == 0)
+                nodes[a] = before[b];
+        }
+    }
+}
+
+/* Six of these make the identity; they take in reflections. */
+static smc_steps turn(smc_steps s, int32_t order)
+{
+    return (smc_steps){{s.along[1], s.along[2], order - s.along[0]}};
+}
+
+static void test_turned(sumac_cell_type type)
+{
+    sumac_mesh *const coarse = box_mesh(type, 2, 2, 2), *const direct = box_mesh(type, 4, 4, 4);
+    for (size_t cell = 0; cell < coarse->cell_count; cell++)
+        for (size_t k = 0; k < cell; k++)
+            remap_cell(coarse, type, cell, turn);
+    sumac_mesh *const fine = refined(coarse, 1);
+    const size_t size = 3 * sizeof *fine->coordinates * coarse->node_count;
+    tap_ok(fine->node_count == direct->node_count && is_well_formed(fine) &&
+               is_straight(fine, type) && has_box_sides(fine) &&
+               memcmp(fine->coordinates, coarse->coordinates, size) == 0,
+           "%s conforms however its cells are turned, and keeps its nodes",
+           sumac_cell_type_name(type));
+    sumac_mesh_destroy(fine);
+    sumac_mesh_destroy(direct);
+    sumac_mesh_destroy(coarse);
+}
+
 static void test_mixed(void)
 {
     sumac_mesh *const coarse = mixed_mesh(), *const fine = refined(coarse, 1),
@@ -179,6 +222,25 @@ static void test_collapsed(void)
     sumac_mesh_destroy(coarse);
 }
 
+static void test_collapsed_cubic(void)
+{
+    double positions[16][3] = {{0}};
+    element cell = {.type = SUMAC_CELL_QUAD16};
+    for (uint32_t a = 0; a < 16; a++) {
+        double square[3];
+        smc_cell_node(cell.type, a, square);
+        smc_shape_from_cube(SMC_TRIANGLE, square, positions[a]);
+        cell.nodes[a] = square[1] == 1 ? 3 : a + 1;
+    }
+    sumac_mesh *const coarse = sample_mesh((const double(*)[3])positions, 16, &cell, 1);
+    sumac_mesh *const fine = refined(coarse, 2);
+    tap_ok(is_well_formed(fine) && fine->node_count == 12 * 13 + 1 &&
+               fabs(measure_of(fine) - 0.5) < 1e-14,
+           "so does a collapsed cubic cell");
+    sumac_mesh_destroy(fine);
+    sumac_mesh_destroy(coarse);
+}
+
 static void refuse(sumac_mesh *mesh, int32_t levels, sumac_status expected, const char *part,
                    const char *description)
 {
@@ -225,10 +287,13 @@ int main(void)
     fixture_start();
     for (sumac_cell_type type = SUMAC_CELL_LINE2; type <= SMC_LAST_CELL_TYPE; type++)
         test_type(type);
+    test_turned(SUMAC_CELL_HEX64);
+    test_turned(SUMAC_CELL_HEX125);
     test_mixed();
     test_numbering();
     test_levels();
     test_collapsed();
+    test_collapsed_cubic();
     test_refusals();
     return fixture_finish();
 }

@@ -28,3 +28,4 @@ gmsh -v 2 -3 wedge.geo -format msh22 -bin -o wedge-22-binary.msh
 gmsh -v 2 -3 wedge.geo -format msh40 -o wedge-40.msh
 gmsh -v 2 -3 wedge.geo -bin -o wedge-41-binary.msh
 gmsh -v 2 -3 wedge.geo -order 4 -bin -o wedge-tet35.msh
+gmsh -v 2 -3 blocks.geo -o blocks.msh

@@ -50,17 +50,34 @@ libinternal_la_SOURCES += \
 	src/form/transform.h
 
 stock_forms = \
+	data/forms/advection-diffusion.form \
+	data/forms/anisotropic-elasticity.form \
 	data/forms/elasticity.form \
+	data/forms/euler.form \
+	data/forms/heat.form \
 	data/forms/mass.form \
+	data/forms/navier-stokes.form \
+	data/forms/neohookean.form \
 	data/forms/plane-stress.form \
-	data/forms/poisson.form
+	data/forms/plasticity.form \
+	data/forms/poisson.form \
+	data/forms/poisson-dg.form \
+	data/forms/stokes.form \
+	data/forms/thermoelasticity.form \
+	data/forms/two-fluid.form
+stock_parts = \
+	data/forms/parts/gas.form \
+	data/forms/parts/isotropic.form \
+	data/forms/parts/loads.form
 
-embedded += kernels/math.cl $(stock_forms)
+embedded += kernels/math.cl $(stock_forms) $(stock_parts)
 dist_man_MANS += man/sumac-form.5 man/sumac_form.3
 
 # The library has its own copies; these are for users to start from.
 formsdir = $(pkgdatadir)/forms
 forms_DATA = $(stock_forms)
+formpartsdir = $(formsdir)/parts
+formparts_DATA = $(stock_parts)
 
 # The kernel generator.
 libinternal_la_SOURCES += \

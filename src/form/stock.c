@@ -19,6 +19,24 @@ static const stock_form stock_forms[] = {
     {"mass", "data/forms/mass.form"},
     {"elasticity", "data/forms/elasticity.form"},
     {"plane-stress", "data/forms/plane-stress.form"},
+    {"neohookean", "data/forms/neohookean.form"},
+    {"heat", "data/forms/heat.form"},
+    {"thermoelasticity", "data/forms/thermoelasticity.form"},
+    {"anisotropic-elasticity", "data/forms/anisotropic-elasticity.form"},
+    {"plasticity", "data/forms/plasticity.form"},
+    {"advection-diffusion", "data/forms/advection-diffusion.form"},
+    {"poisson-dg", "data/forms/poisson-dg.form"},
+    {"stokes", "data/forms/stokes.form"},
+    {"navier-stokes", "data/forms/navier-stokes.form"},
+    {"euler", "data/forms/euler.form"},
+    {"two-fluid", "data/forms/two-fluid.form"},
+};
+
+/* These have no field, and serve only to be included. */
+static const stock_form stock_parts[] = {
+    {"parts/gas", "data/forms/parts/gas.form"},
+    {"parts/isotropic", "data/forms/parts/isotropic.form"},
+    {"parts/loads", "data/forms/parts/loads.form"},
 };
 
 const char *sumac_stock_form_name(int32_t index)
@@ -31,6 +49,9 @@ const char *smc_stock_text(const char *name)
     for (size_t i = 0; i < SMC_LENGTH(stock_forms); i++)
         if (strcmp(name, stock_forms[i].name) == 0)
             return smc_embedded_text(stock_forms[i].path);
+    for (size_t i = 0; i < SMC_LENGTH(stock_parts); i++)
+        if (strcmp(name, stock_parts[i].name) == 0)
+            return smc_embedded_text(stock_parts[i].path);
     return NULL;
 }
 

@@ -6,7 +6,7 @@
 
 #include <stddef.h>
 
-/* NULL if no stock form has the name. */
+/* NULL if no stock form, and no part that they share, has the name. */
 const char *smc_stock_text(const char *name);
 
 /* Reads the file of a form; if there is none, the message lists the stock forms. A NUL follows the

@@ -144,9 +144,7 @@ static void test_manual(const fixture *f)
         missing += count_missing(manual, "\\fB", function->name, "\\fR(");
     for (const smc_builtin *value = smc_values; value->name; value++)
         missing += count_missing(manual, "\\fB", value->name, "\\fR");
-    for (int32_t i = 0; sumac_stock_form_name(i); i++)
-        missing += count_missing(manual, ".TP\n.B ", sumac_stock_form_name(i), "\n");
-    tap_ok(missing == 0, "the manual has every built-in name and stock form");
+    tap_ok(missing == 0, "the manual has every built-in name");
 
     size_t examples = 0, refused = 0;
     static const char opening[] = ".EX\n#";

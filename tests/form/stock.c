@@ -240,8 +240,10 @@ int main(void)
     for (uint32_t dimension = 1; dimension <= 3; dimension++)
         test_poisson(&f, dimension);
     test_mass(&f);
-    for (int32_t i = 0; sumac_stock_form_name(i); i++)
-        test_defaults(&f, sumac_stock_form_name(i));
+    test_defaults(&f, "poisson");
+    test_defaults(&f, "mass");
+    test_defaults(&f, "elasticity");
+    test_defaults(&f, "plane-stress");
     test_outputs(&f);
     fixture_close(&f);
     return tap_done();

@@ -45,5 +45,6 @@ include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
 include tests/staged/Makefile.inc
+include tests/stage/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc

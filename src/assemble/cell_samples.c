@@ -9,6 +9,9 @@
 /* Four stencils and a weight. */
 enum { MAX_SAMPLE_SIZE = 4 * (1 + 2 * SMC_MAX_CELL_NODES) + 1 };
 
+/* As fine as the host looks. */
+enum { FINE_LINE_STEPS = 64 };
+
 typedef struct sample_list {
     sumac_cell_type type;
     uint32_t count;
@@ -46,7 +49,10 @@ sumac_status smc_samples_for_check(const sumac_plan *plan, sumac_cell_type type,
                                    smc_samples *samples)
 {
     const smc_cell *const cell = smc_cell_of(type);
-    const uint32_t *const degrees = smc_density_degrees(type);
+    /* Unlike a quadratic line's, such a density can dip between nodes, and samples cost little. */
+    static const uint32_t fine_line[3] = {FINE_LINE_STEPS};
+    const bool is_fine_line = cell->dimension == 1 && cell->order > 2;
+    const uint32_t *const degrees = is_fine_line ? fine_line : smc_density_degrees(type);
     const bool is_affine = cell->is_simplex && cell->order == 1;
     /* A pyramid's map has no gradient at its apex, which is its last node. */
     const uint32_t nodes = is_affine ? 0 : cell->node_count - (cell->shape == SMC_PYRAMID);

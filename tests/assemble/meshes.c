@@ -138,14 +138,14 @@ sumac_mesh *boundary_of(const sumac_mesh *mesh)
 }
 
 /* The node at the mirror image of another: a line is turned round, other shapes swap two axes. */
-static uint32_t mirrored_node(const smc_cell *cell, uint32_t node)
+static uint32_t mirrored_node(sumac_cell_type type, uint32_t node)
 {
     double point[3], other[3];
-    smc_lattice_point(cell->shape, node, point);
+    smc_cell_node(type, node, point);
     for (uint32_t a = 0;; a++) {
-        smc_lattice_point(cell->shape, a, other);
-        if (cell->dimension == 1
-                ? other[0] == 1 - point[0]
+        smc_cell_node(type, a, other);
+        if (smc_cell_of(type)->dimension == 1
+                ? fabs(other[0] + point[0] - 1) < 1e-12
                 : other[0] == point[1] && other[1] == point[0] && other[2] == point[2])
             return a;
     }
@@ -171,7 +171,7 @@ static void add_element(smc_mesh_builder *builder, const sumac_mesh *mesh, const
         cell->dimension == mesh->dimension && edit->reverses_every && k % edit->reverses_every == 0;
     int64_t numbers[SMC_MAX_CELL_NODES] = {0}, tags[MAX_TAGS];
     for (uint32_t a = 0; a < cell->node_count; a++)
-        numbers[a] = edit->node_numbers[nodes[reverses ? mirrored_node(cell, a) : a]];
+        numbers[a] = edit->node_numbers[nodes[reverses ? mirrored_node(type, a) : a]];
     if (edit->collapses_prisms && type == SUMAC_CELL_PRISM6) {
         memmove(numbers + 3, numbers + 2, 4 * sizeof *numbers);
         numbers[7] = numbers[6];

@@ -28,8 +28,7 @@ int main(void)
     int count = 0;
     for (char *rest = manifest; rest;) {
         char *row[COLUMN_COUNT];
-        if (!next_row(&rest, row, COLUMN_COUNT) || !strstr(row[FILE_NAME], ".msh") ||
-            strstr(row[CELL_TYPES], "tri10"))
+        if (!next_row(&rest, row, COLUMN_COUNT) || !strstr(row[FILE_NAME], ".msh"))
             continue;
         if (tap_is_full() || (strstr(row[CELL_TYPES], "tri3") && !strchr(row[CELL_TYPES], ' '))) {
             check_mass(row[FILE_NAME], strtod(row[MEASURE], NULL));

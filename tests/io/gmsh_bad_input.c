@@ -34,7 +34,7 @@ static const bad_file wrong_files[] = {
     {"no cells", ELEMENTS22("0\n"), "test.msh: "},
     {"a cut line", MSH22 "$Nodes\n1\n1 0.5 0", ":6: the file is cut short: expected a coordinate"},
     {"a cut marker", MSH22 "$Nodes\n0\n$EndNo", ":6: the file is cut short: expected $EndNodes"},
-    {"an endless section", MSH22 "$Periodic\n0\n", ":4: $Periodic has no end"},
+    {"an endless section", MSH22 "$NodeData\n0\n", ":4: $NodeData has no end"},
     {"a lost heading", MSH41 "0 0 0 0\n$EndEntities\n",
      ":5: $EndEntities ends a section that never began"},
     {"a huge count", NODES22("9000000000000000000\n1 0 0 0\n"),

@@ -75,9 +75,11 @@ static void check_fused_vector(void)
 
 int main(void)
 {
+    if (!tap_is_full()) {
+        tap_skip("only in the full selection", "staged plans against fused ones");
+        return tap_done();
+    }
     check_fused_vector();
-    if (!tap_is_full())
-        return finish();
     check_rich("heat on tri3", oracle_mesh("tri3"), RICH_HEAT);
     check_rich("heat on mixed solids", mixed_solid(), RICH_HEAT);
     check_rich("elasticity on tet10", distorted_box(SUMAC_CELL_TET10, 3), RICH_ELASTICITY);

@@ -21,6 +21,7 @@ pkginclude_HEADERS = \
 	include/sumac/plan.h \
 	include/sumac/problem.h \
 	include/sumac/profile.h \
+	include/sumac/step.h \
 	include/sumac/vector.h
 
 public_headers = $(include_HEADERS) $(pkginclude_HEADERS)

@@ -5,7 +5,8 @@ examples = \
 	examples/element_matrices \
 	examples/form \
 	examples/moving_mesh \
-	examples/own_queue
+	examples/own_queue \
+	examples/time_steps
 
 # make check builds them, and tests/install/examples.sh runs them.
 EXTRA_PROGRAMS = $(examples)

@@ -30,6 +30,7 @@
 #include <sumac/plan.h>
 #include <sumac/problem.h>
 #include <sumac/profile.h>
+#include <sumac/step.h>
 #include <sumac/vector.h>
 
 #endif

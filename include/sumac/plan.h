@@ -104,8 +104,8 @@ SUMAC_API sumac_status sumac_plan_set_prescribed(sumac_plan *plan, const char *f
 SUMAC_API sumac_status sumac_plan_set_prescribed_array(sumac_plan *plan, const char *field,
                                                        const sumac_array *values);
 
-/* The quadrature points of a plan with a parameter SUMAC_AT_POINTS: in all cells, and in one cell
- * of a type. Other plans give 0. */
+/* The quadrature points of a plan with history or a parameter SUMAC_AT_POINTS: in all cells, and in
+ * one cell of a type. Other plans give 0. */
 SUMAC_API int64_t sumac_plan_point_count(const sumac_plan *plan);
 SUMAC_API int32_t sumac_plan_points_per_cell(const sumac_plan *plan, sumac_cell_type type);
 

@@ -21,7 +21,11 @@ libinternal_la_SOURCES += \
 	src/assemble/form_data.h \
 	src/assemble/form_plan.c \
 	src/assemble/form_plan.h \
+	src/assemble/functionals.c \
+	src/assemble/functionals.h \
 	src/assemble/group_nodes.c \
+	src/assemble/history.c \
+	src/assemble/history.h \
 	src/assemble/integral.c \
 	src/assemble/items.c \
 	src/assemble/items.h \
@@ -44,6 +48,7 @@ libinternal_la_SOURCES += \
 	src/assemble/queries.c \
 	src/assemble/regions.c \
 	src/assemble/regions.h \
+	src/assemble/requests.c \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
 	src/assemble/settings.c \
@@ -57,11 +62,15 @@ libinternal_la_SOURCES += \
 	src/assemble/stage_shape.h \
 	src/assemble/supplies.c \
 	src/assemble/supplies.h \
+	src/assemble/time.c \
+	src/assemble/value_stages.c \
+	src/assemble/value_stages.h \
 	src/assemble/updates.c
 
 embedded += kernels/form_data.cl
 embedded += kernels/lifting.cl
 dist_man_MANS += man/sumac_options.3 man/sumac_plan_set.3 man/sumac_problem.3
+dist_man_MANS += man/sumac_plan_step.3
 dist_man_MANS += man/sumac_plan.3 man/sumac_plan_elements.3
 
 libinternal_la_SOURCES += src/assemble/sum_plan.c

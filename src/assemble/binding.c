@@ -12,6 +12,12 @@ static uint32_t component_count(const smc_binding *binding, uint32_t parameter)
     return smc_declared_size(&problem->form->parameters[parameter], problem->mesh->space_dimension);
 }
 
+static uint32_t history_column(const smc_binding *binding, uint32_t parameter)
+{
+    const sumac_problem *const problem = binding->problem;
+    return smc_history_column(problem->form, parameter, problem->mesh->space_dimension);
+}
+
 static sumac_status list_supplies(smc_binding *binding)
 {
     for (uint32_t s = 0; s < binding->supplies->count; s++) {
@@ -87,8 +93,12 @@ static void bind_numbers(smc_binding *binding, uint32_t s)
     supply->kind = SMC_SUPPLY_ARRAY;
     supply->place = setting->place;
     supply->is_awaited = !setting->values;
-    supply->first = binding->supplies->widths[stored];
-    binding->supplies->widths[stored] += count;
+    if (binding->problem->form->parameters[supply->parameter].is_history && !setting->group) {
+        supply->first = history_column(binding, supply->parameter);
+    } else {
+        supply->first = binding->supplies->widths[stored];
+        binding->supplies->widths[stored] += count;
+    }
     for (uint32_t k = 0; k < count; k++)
         binding->values[s].components[k] =
             smc_leaf_of(binding->graph, leaves[stored], SMC_SLOTS * (supply->first + k));
@@ -125,7 +135,7 @@ static sumac_status bind_parameter(const smc_binding *binding, uint32_t paramete
             has_constant |= supplies->list[s].kind == SMC_SUPPLY_CONSTANT;
             has_any |= supplies->list[s].kind != SMC_SUPPLY_NONE;
         }
-    if (!has_any && binding->problem->parameter_domains[parameter])
+    if (!has_any && smc_problem_needs(binding->problem, parameter))
         return SMC_FAIL(binding->problem->error, SUMAC_ERROR_INPUT,
                         "%s: the parameter '%s' has no default, and was given no value", form->name,
                         form->parameters[parameter].name);
@@ -149,12 +159,24 @@ static sumac_status bind_parameter(const smc_binding *binding, uint32_t paramete
     return SUMAC_OK;
 }
 
+/* What the supplies give a history is only its first value. */
+static void bind_history(const smc_binding *binding, uint32_t parameter, smc_value *value)
+{
+    const uint32_t first = history_column(binding, parameter);
+    const uint32_t count = history_column(binding, parameter + 1) - first;
+    for (uint32_t k = 0; k < count; k++) {
+        binding->first_history[first + k] = value->components[k];
+        value->components[k] = smc_leaf_of(binding->graph, SMC_LEAF_POINT, SMC_SLOTS * (first + k));
+    }
+}
+
 /* The parameter that has a component among those at the points. */
 static uint32_t parameter_at_points(const smc_supplies *supplies, uint32_t component)
 {
     uint32_t parameter = 0;
     for (const smc_supply *own = supplies->list; own < supplies->list + supplies->count; own++)
-        if (own->place == SUMAC_AT_POINTS && own->first <= component)
+        if (own->place == SUMAC_AT_POINTS && own->first <= component &&
+            !supplies->form->parameters[own->parameter].is_history)
             parameter = own->parameter;
     return parameter;
 }
@@ -180,6 +202,10 @@ static sumac_status check_boundary_places(const smc_binding *binding)
     for (size_t k = 0; k < form->integrand_count; k++)
         if (form->integrands[k].domain != SMC_CELLS)
             smc_graph_mark(binding->graph, form->integrands[k].factors, SMC_TEST_SLOTS, marks);
+    for (size_t k = 0; k < form->functional_count; k++)
+        if (form->functionals[k].domain != SMC_CELLS)
+            smc_graph_mark(binding->graph, form->functionals[k].value.entries,
+                           smc_shape_size(form->functionals[k].value.shape), marks);
     const sumac_status status = refuse_points(binding, marks);
     free(marks);
     return status;
@@ -200,11 +226,15 @@ sumac_status smc_binding_create(const sumac_problem *problem, smc_supplies *supp
     SMC_TRY(SMC_NEW(problem->error, binding->values, supply_count));
     SMC_TRY(SMC_NEW(problem->error, binding->base_supplies, parameter_count));
     SMC_TRY(SMC_NEW(problem->error, values, parameter_count));
+    supplies->widths[SUMAC_AT_POINTS] = history_column(binding, parameter_count);
+    SMC_TRY(SMC_NEW(problem->error, binding->first_history, supplies->widths[SUMAC_AT_POINTS]));
     SMC_TRY(list_supplies(binding));
     for (uint32_t s = 0; s < supply_count; s++)
         SMC_TRY(lower_supply(binding, s));
-    for (uint32_t parameter = 0; parameter < parameter_count; parameter++)
+    for (uint32_t parameter = 0; parameter < parameter_count; parameter++) {
         SMC_TRY(bind_parameter(binding, parameter, &values[parameter]));
+        bind_history(binding, parameter, &values[parameter]);
+    }
     SMC_TRY(smc_form_lower(problem->form, problem->frame, values, binding->graph, &binding->form));
     SMC_TRY(check_boundary_places(binding));
 done:
@@ -218,6 +248,7 @@ void smc_binding_release(smc_binding *binding)
     smc_graph_destroy(binding->graph);
     free(binding->values);
     free(binding->base_supplies);
+    free(binding->first_history);
     *binding = (smc_binding){0};
 }
 

@@ -16,6 +16,7 @@ typedef struct smc_binding {
     smc_lowered_form form;
     smc_value *values;       /* by supply, if it varies */
     uint32_t *base_supplies; /* by parameter: the one that holds outside all groups */
+    smc_expr *first_history; /* by column: what the history starts as */
 } smc_binding;
 
 /* Fills in `supplies`, which the caller releases, even after a failure. */

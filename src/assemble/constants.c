@@ -46,6 +46,7 @@ sumac_status smc_constants_create(const smc_binding *binding, smc_precision prec
                                  .dimension = binding->problem->frame.dimension};
     SMC_TRY(SMC_NEW(error, constants->leaves,
                     smc_first_flag(binding->supplies) + binding->supplies->count));
+    constants->leaves[SMC_SETTING_TIME] = binding->problem->time;
     constants->leaves[SMC_SETTING_WEIGHTS] = 1;
     SMC_TRY(SMC_NEW(error, constants->named, form->named_count));
     SMC_TRY(SMC_NEW(error, constants->named_values, form->named_count));

@@ -78,15 +78,25 @@ static const smc_buffer *prescribed_buffer(const smc_form_data *data)
 static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_count)
 {
     const smc_form_data *const data = &plan->data;
+    const double weight = plan->constants.leaves[SMC_SETTING_WEIGHTS];
+    const float rounded = plan->base.choices.schedule.precision == SMC_SINGLE ? (float)weight : 0;
+    const smc_argument weights[] = {
+        [SMC_DOUBLE] = SMC_BY_VALUE(weight), [SMC_SINGLE] = SMC_BY_VALUE(rounded)};
     const smc_argument arguments[] = {{.buffer = &data->masks},
                                       SMC_BY_VALUE(plan->base.numbering->components),
                                       {.buffer = prescribed_buffer(data)},
                                       {.buffer = &data->arrays[SMC_STATE]},
+                                      weights[plan->base.choices.schedule.precision],
                                       {.buffer = &data->arrays[SMC_INCREMENTS]}};
     if (!data->fixed)
         return SUMAC_OK;
     return smc_data_kernel_run(&data->find_increments, node_count, arguments,
                                SMC_LENGTH(arguments));
+}
+
+sumac_status smc_data_find_increments(const smc_form_plan *plan)
+{
+    return find_increments(plan, plan->base.numbering->node_count);
 }
 
 sumac_status smc_data_set_coordinates(const smc_form_plan *plan, const smc_numbers *numbers)
@@ -123,7 +133,7 @@ sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
 {
     const destination to = field_in(plan, field, prescribed_buffer(&plan->data));
     SMC_CHECK(copy_in(plan, numbers, &to));
-    return find_increments(plan, plan->base.numbering->node_count);
+    return smc_data_find_increments(plan);
 }
 
 static sumac_status set_state(const smc_form_plan *plan, const smc_numbers *numbers,
@@ -132,7 +142,7 @@ static sumac_status set_state(const smc_form_plan *plan, const smc_numbers *numb
     SMC_CHECK(copy_in(plan, numbers, to));
     if (to->buffer != &plan->data.arrays[SMC_STATE])
         return SUMAC_OK;
-    return find_increments(plan, plan->base.numbering->node_count);
+    return smc_data_find_increments(plan);
 }
 
 sumac_status smc_data_set_state(const smc_form_plan *plan, uint32_t field, uint32_t rate,
@@ -179,7 +189,7 @@ static sumac_status create_arrays(const smc_planner *planner)
         {&data->arrays[SMC_SECOND_RATE], "the state", has_rate(planner, 2) ? unknowns : 0},
         {&data->arrays[SMC_INCREMENTS], "the prescribed values", problem->fixed ? unknowns : 0},
         {&data->prescribed, "the prescribed values",
-         problem->fixed && problem->state ? unknowns : 0},
+         problem->fixed && (problem->state || plan->highest_rate > 0) ? unknowns : 0},
         {&data->arrays[SMC_NODAL_PARAMETERS], "the parameters at the nodes",
          nodes * widths[SUMAC_AT_NODES]},
         {&data->arrays[SMC_CELL_PARAMETERS], "the parameters of the cells",
@@ -286,7 +296,7 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
                                 &plan->data.arrays[smc_state_array(rate)]));
     if (problem->fixed)
         SMC_CHECK(upload_fields(plan, problem->prescribed, prescribed_buffer(&plan->data)));
-    SMC_CHECK(find_increments(plan, plan->base.numbering->node_count));
+    SMC_CHECK(smc_data_find_increments(plan));
     return upload_parameters(planner);
 }
 

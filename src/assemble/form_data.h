@@ -15,7 +15,7 @@ typedef enum smc_data_array {
     SMC_COORDINATES,
     SMC_STATE,
     SMC_NODAL_PARAMETERS,
-    SMC_INCREMENTS, /* g - u where prescribed, else 0 */
+    SMC_INCREMENTS, /* (g - u) / w0 where prescribed, unless the weight w0 is 0; else 0 */
     SMC_CELL_PARAMETERS,
     SMC_POINT_PARAMETERS,
     SMC_RATE,        /* dt(u), laid out as the state; empty, and so zero, if the problem has none */
@@ -31,7 +31,7 @@ static inline smc_data_array smc_state_array(uint32_t rate)
 
 typedef struct smc_form_data {
     smc_buffer arrays[SMC_DATA_ARRAYS];
-    smc_buffer prescribed; /* g, if there is a state; else it goes straight to the increments */
+    smc_buffer prescribed; /* g; empty if it can only equal the increments */
     uint8_t *fixed;        /* as the problem's */
     smc_buffer masks;      /* the same in smc_plan_state_order() */
     smc_buffer rows;       /* by the mesh's node: its place in the schedule; empty if the same */
@@ -53,6 +53,9 @@ sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
                                      const smc_numbers *numbers);
 sumac_status smc_data_set_state(const smc_form_plan *plan, uint32_t field, uint32_t rate,
                                 const smc_numbers *numbers);
+
+/* Follows a change in the first weight. */
+sumac_status smc_data_find_increments(const smc_form_plan *plan);
 
 /* Takes all the fields from a vector of the plan's. */
 sumac_status smc_data_set_state_vector(const smc_form_plan *plan, uint32_t rate, smc_span vector);

@@ -5,6 +5,8 @@
 #include "assemble/constants.h"
 #include "assemble/form_cells.h"
 #include "assemble/form_data.h"
+#include "assemble/functionals.h"
+#include "assemble/history.h"
 #include "assemble/staged.h"
 
 /* One integral on one type of cell, or the constraints. */
@@ -21,7 +23,8 @@ typedef struct smc_steps {
     smc_step steps[SMC_DOMAINS * SMC_CELL_TYPES + 1];
 } smc_steps;
 
-/* The one rule of each type of cell, if a parameter is given at points; else all zero. */
+/* The one rule of each type of cell, if there is history or a parameter at points; else all zero.
+ */
 typedef struct smc_points {
     uint32_t count;
     uint32_t per_cell[SMC_CELL_TYPES], degrees[SMC_CELL_TYPES];
@@ -40,6 +43,9 @@ struct smc_form_plan {
     smc_form_cells *cells;    /* NULL if there are no points, and the coordinates are fixed */
     smc_steps matrix, vector; /* if it is fused */
     smc_staged *staged;
+    uint32_t highest_rate;
+    smc_history history;
+    smc_functionals functionals;
 };
 
 extern const smc_way smc_form_way;

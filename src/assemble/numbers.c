@@ -139,6 +139,40 @@ sumac_status smc_numbers_from_array(const smc_quantity *quantity, const sumac_ar
                                                            : refuse_shape(quantity, array);
 }
 
+sumac_status smc_numbers_into_array(const smc_quantity *quantity, const sumac_array *array,
+                                    smc_precision precision, smc_numbers *numbers)
+{
+    SMC_CHECK(smc_numbers_from_array(quantity, array, precision, numbers));
+    if (!smc_array_is_unaliased(array) ||
+        (array->buffer && array->buffer->flags & CL_MEM_READ_ONLY))
+        return SMC_FAIL(&array->context->error, SUMAC_ERROR_ARGUMENT,
+                        "the array '%s' cannot take '%s': it is read-only, or its elements share "
+                        "memory",
+                        array->label, quantity->name);
+    return SUMAC_OK;
+}
+
+sumac_status smc_numbers_download(const smc_numbers *from, const smc_numbers *to, void *host)
+{
+    void *mapped = NULL;
+    SMC_CHECK(smc_span_map(smc_whole(from->buffer), &mapped));
+    const smc_numbers found = {
+        .host = mapped, .precision = from->precision, .strides = from->strides};
+    double values[SMC_MAX_COMPONENTS] = {0};
+    for (uint64_t place = 0; place < to->place_count; place++) {
+        uint64_t elements[SMC_MAX_COMPONENTS];
+        const uint32_t count = smc_strides_locate(&to->strides, place, elements);
+        smc_numbers_read(&found, place, values);
+        for (uint32_t k = 0; k < count; k++)
+            if (to->precision == SMC_SINGLE)
+                ((float *)host)[elements[k]] = (float)values[k];
+            else
+                ((double *)host)[elements[k]] = values[k];
+    }
+    smc_buffer_unmap(from->buffer, mapped);
+    return SUMAC_OK;
+}
+
 static sumac_status refuse_value(const smc_quantity *quantity, uint64_t place, double value)
 {
     const sumac_mesh *const mesh = quantity->mesh;

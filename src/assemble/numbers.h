@@ -57,6 +57,13 @@ sumac_status smc_numbers_from_host(const smc_quantity *quantity, const double *v
 sumac_status smc_numbers_from_array(const smc_quantity *quantity, const sumac_array *array,
                                     smc_precision precision, smc_numbers *numbers);
 
+/* The same for an array that is to be written. */
+sumac_status smc_numbers_into_array(const smc_quantity *quantity, const sumac_array *array,
+                                    smc_precision precision, smc_numbers *numbers);
+
+/* Waits, and copies numbers from the device to `host`, which is the memory that `to` describes. */
+sumac_status smc_numbers_download(const smc_numbers *from, const smc_numbers *to, void *host);
+
 /* The elements that hold the components of a place, which are at most SMC_MAX_COMPONENTS. */
 static inline uint32_t smc_strides_locate(const smc_strides *strides, uint64_t place,
                                           uint64_t *elements)

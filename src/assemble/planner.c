@@ -31,6 +31,7 @@ static sumac_status bind_form(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
     SMC_CHECK(smc_binding_create(planner->problem, &plan->supplies, &planner->binding));
+    plan->highest_rate = planner->binding.form.highest_rate;
     plan->is_staged = plan->base.choices.is_never_fused || !can_fuse(planner);
     return smc_constants_create(&planner->binding, plan->base.choices.schedule.precision,
                                 &plan->constants);
@@ -177,6 +178,12 @@ sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain dom
     return SUMAC_OK;
 }
 
+static sumac_status plan_values(smc_planner *planner)
+{
+    SMC_CHECK(smc_planner_add_history(planner));
+    return smc_planner_add_functionals(planner);
+}
+
 static sumac_status run_stages(smc_planner *planner)
 {
     static const struct {
@@ -185,7 +192,7 @@ static sumac_status run_stages(smc_planner *planner)
     } stages[] = {
         {"form", bind_form},         {"check", check_cells},    {"order", number_unknowns},
         {"ranks", rank_cells},       {"pattern", find_pattern}, {"upload", upload},
-        {"schedule", schedule_sums},
+        {"schedule", schedule_sums}, {"values", plan_values},
     };
     sumac_context *const context = planner->plan->base.context;
     sumac_status status = SUMAC_OK;

@@ -128,7 +128,8 @@ static sumac_status start_results(const sumac_plan *base, const char *function, 
     SMC_CHECK(smc_plan_check_way(base, &smc_form_way, function));
     if (plan->points.count == 0)
         return SMC_FAIL(&base->context->error, SUMAC_ERROR_ARGUMENT,
-                        "%s: the plan has no one rule for all its terms, since no parameter was "
+                        "%s: the plan has no one rule for all its terms, since it has no history, "
+                        "and no parameter was "
                         "given or declared SUMAC_AT_POINTS",
                         function);
     const smc_quantity positions = smc_quantity_of(plan->mesh, "positions", 1, SUMAC_AT_POINTS);
@@ -144,33 +145,12 @@ static sumac_status prepare_result(const sumac_plan *plan, result *own)
     own->written = own->wanted;
     if (!own->host)
         return SUMAC_OK;
-    own->written = (smc_numbers){.buffer = &own->scratch, .strides = smc_dense_strides(width)};
+    own->written = (smc_numbers){.buffer = &own->scratch,
+                                 .precision = plan->choices.schedule.precision,
+                                 .strides = smc_dense_strides(width)};
     return smc_buffer_create_reals(plan->context, "the quadrature points",
                                    plan->choices.schedule.precision,
                                    own->quantity.place_count * width, NULL, &own->scratch);
-}
-
-static sumac_status deliver(const result *own, smc_precision precision)
-{
-    void *mapped = NULL;
-    if (!own->host)
-        return SUMAC_OK;
-    SMC_CHECK(smc_span_map(smc_whole(&own->scratch), &mapped));
-    const smc_numbers found = {
-        .host = mapped, .precision = precision, .strides = own->written.strides};
-    for (uint64_t point = 0; point < own->quantity.place_count; point++) {
-        double values[3] = {0};
-        uint64_t elements[3];
-        const uint32_t count = smc_strides_locate(&own->wanted.strides, point, elements);
-        smc_numbers_read(&found, point, values);
-        for (uint32_t k = 0; k < count; k++)
-            if (own->wanted.precision == SMC_SINGLE)
-                ((float *)own->host)[elements[k]] = (float)values[k];
-            else
-                ((double *)own->host)[elements[k]] = values[k];
-    }
-    smc_buffer_unmap(&own->scratch, mapped);
-    return SUMAC_OK;
 }
 
 static sumac_status give_results(const sumac_plan *plan, result *results)
@@ -181,7 +161,8 @@ static sumac_status give_results(const sumac_plan *plan, result *results)
     SMC_TRY(smc_cells_find_points((const smc_form_plan *)plan, &results[POSITIONS].written,
                                   &results[WEIGHTS].written));
     for (size_t k = 0; k < RESULT_COUNT; k++)
-        SMC_TRY(deliver(&results[k], plan->choices.schedule.precision));
+        if (results[k].host)
+            SMC_TRY(smc_numbers_download(&results[k].written, &results[k].wanted, results[k].host));
 done:
     for (size_t k = 0; k < RESULT_COUNT; k++)
         smc_buffer_release(&results[k].scratch);
@@ -208,16 +189,9 @@ static sumac_status want_in_array(const sumac_plan *plan, result *own, const sum
 {
     if (!array)
         return SUMAC_OK;
-    SMC_CHECK(smc_numbers_from_array(&own->quantity, array, plan->choices.schedule.precision,
-                                     &own->wanted));
     own->host = array->host;
-    if (!smc_array_is_unaliased(array) ||
-        (array->buffer && array->buffer->flags & CL_MEM_READ_ONLY))
-        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
-                        "the array '%s' cannot take the %s: it is read-only, or its elements share "
-                        "memory",
-                        array->label, own->quantity.name);
-    return SUMAC_OK;
+    return smc_numbers_into_array(&own->quantity, array, plan->choices.schedule.precision,
+                                  &own->wanted);
 }
 
 sumac_status sumac_plan_points_array(sumac_plan *plan, sumac_array *positions, sumac_array *weights)

@@ -7,7 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Marks what the form computes in a domain, and says whether it has any statement there. */
+/* Marks what assembling and accepting compute in a domain, and says whether the form has any
+ * statement there. */
 static bool mark_domain(const smc_graph *graph, const smc_lowered_form *lowered, smc_domain domain,
                         uint8_t *marks)
 {
@@ -18,13 +19,8 @@ static bool mark_domain(const smc_graph *graph, const smc_lowered_form *lowered,
         if (integrand->domain == domain)
             smc_graph_mark(graph, integrand->factors, SMC_TEST_SLOTS, marks);
     }
-    for (size_t k = 0; k < lowered->functional_count; k++) {
-        const smc_functional *const functional = &lowered->functionals[k];
-        is_used |= functional->domain == domain;
-        if (functional->domain == domain)
-            smc_graph_mark(graph, functional->value.entries,
-                           smc_shape_size(functional->value.shape), marks);
-    }
+    for (size_t k = 0; k < lowered->functional_count; k++)
+        is_used |= lowered->functionals[k].domain == domain;
     for (size_t k = 0; domain == SMC_CELLS && k < lowered->update_count; k++)
         smc_graph_mark(graph, lowered->updates[k].value.components, SMC_MAX_COMPONENTS, marks);
     return is_used;
@@ -41,6 +37,18 @@ static void note_uses(const smc_graph *graph, const uint8_t *marks, smc_domain d
     }
 }
 
+static sumac_status study_functional(sumac_problem *problem, const smc_graph *graph,
+                                     const smc_functional *statement, uint8_t *marks)
+{
+    smc_problem_functional *functional = NULL;
+    SMC_CHECK(smc_problem_add_functional(problem, statement, &functional));
+    memset(marks, 0, graph->count);
+    smc_graph_mark(graph, statement->value.entries, smc_shape_size(statement->value.shape), marks);
+    note_uses(graph, marks, statement->domain, functional->parameter_domains);
+    note_uses(graph, marks, statement->domain, problem->parameter_domains);
+    return SUMAC_OK;
+}
+
 /* Checks the form in the problem's frame, and finds where it uses each parameter. They stand as
  * functions, so that a use through a gradient counts too. */
 static sumac_status study_form(sumac_problem *problem)
@@ -52,6 +60,7 @@ static sumac_status study_form(sumac_problem *problem)
     uint8_t *marks = NULL;
     smc_lowered_form lowered = {0};
     SMC_TRY(SMC_NEW(problem->error, problem->parameter_domains, form->parameter_count));
+    SMC_TRY(SMC_NEW(problem->error, problem->assembly_domains, form->parameter_count));
     SMC_TRY(SMC_NEW(problem->error, values, form->parameter_count));
     SMC_TRY(smc_graph_create(&graph, problem->error));
     for (uint32_t p = 0; p < form->parameter_count; p++) {
@@ -60,19 +69,23 @@ static sumac_status study_form(sumac_problem *problem)
             values[p].components[k] =
                 smc_leaf_of(graph, SMC_LEAF_NODAL, (p * SMC_MAX_COMPONENTS + k) * SMC_SLOTS);
         if (form->parameters[p].is_history)
-            problem->parameter_domains[p] = 1 << SMC_CELLS;
+            problem->assembly_domains[p] = 1 << SMC_CELLS;
     }
     SMC_TRY(smc_form_lower(form, problem->frame, values, graph, &lowered));
     problem->components = lowered.components;
+    problem->highest_rate = lowered.highest_rate;
 
     SMC_TRY(SMC_NEW(problem->error, marks, graph->count));
     for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
         memset(marks, 0, graph->count);
         const bool is_used = mark_domain(graph, &lowered, domain, marks);
-        note_uses(graph, marks, domain, problem->parameter_domains);
+        note_uses(graph, marks, domain, problem->assembly_domains);
         if (is_used && domain == SMC_INTERIOR && !problem->interior.facets)
             SMC_TRY(smc_mesh_interior_facets(problem->mesh, &problem->interior));
     }
+    memcpy(problem->parameter_domains, problem->assembly_domains, form->parameter_count);
+    for (size_t k = 0; k < lowered.functional_count; k++)
+        SMC_TRY(study_functional(problem, graph, &lowered.functionals[k], marks));
 done:
     smc_lowered_form_release(&lowered);
     smc_graph_destroy(graph);
@@ -99,6 +112,8 @@ static sumac_status check_radii(const sumac_mesh *mesh)
 static sumac_status prepare(sumac_problem *problem, const sumac_problem *earlier)
 {
     SMC_CHECK(study_form(problem));
+    for (size_t k = 0; earlier && k < earlier->functional_count; k++)
+        problem->functionals[k].is_requested = earlier->functionals[k].is_requested;
     if (problem->frame.is_axisymmetric)
         SMC_CHECK(check_radii(problem->mesh));
     SMC_CHECK(smc_problem_make_fields(problem, earlier));
@@ -111,6 +126,10 @@ static void release_prepared(sumac_problem *problem)
         smc_setting_release(&problem->settings[k]);
     free(problem->settings);
     free(problem->parameter_domains);
+    free(problem->assembly_domains);
+    for (size_t k = 0; k < problem->functional_count; k++)
+        free(problem->functionals[k].parameter_domains);
+    free(problem->functionals);
     for (uint32_t f = 0; f < SMC_MAX_FIELDS; f++)
         smc_space_release(problem->fields[f].space);
 }
@@ -169,7 +188,7 @@ static bool has_data(const sumac_problem *problem)
     return problem->fixed || problem->state;
 }
 
-/* Starts the problem anew, keeping only the mesh's facets. */
+/* Starts the problem anew, keeping only the mesh's facets, the time and the requests. */
 static sumac_status change_frame(sumac_problem *problem, smc_frame frame, const char *function)
 {
     if (frame.order == problem->frame.order &&
@@ -184,6 +203,7 @@ static sumac_status change_frame(sumac_problem *problem, smc_frame frame, const 
                            .form = problem->form,
                            .error = problem->error,
                            .frame = frame,
+                           .time = problem->time,
                            .exterior = problem->exterior,
                            .interior = problem->interior};
     const sumac_status status = prepare(&fresh, problem);

@@ -31,6 +31,14 @@ typedef struct smc_problem_field {
     uint32_t first_node, first_unknown; /* counted through all the fields */
 } smc_problem_field;
 
+/* The statements of one name. */
+typedef struct smc_problem_functional {
+    const char *name; /* the form's */
+    smc_tensor_shape shape;
+    uint8_t *parameter_domains; /* as the problem's */
+    bool is_requested;
+} smc_problem_functional;
+
 struct sumac_problem {
     sumac_mesh *mesh;
     sumac_form *form;
@@ -40,6 +48,11 @@ struct sumac_problem {
     smc_problem_field fields[SMC_MAX_FIELDS];
     uint32_t node_count, unknown_count; /* of all fields */
     uint8_t *parameter_domains;         /* by parameter: bit 1 << domain where the form uses it */
+    uint8_t *assembly_domains;          /* the same without the functionals */
+    smc_problem_functional *functionals;
+    size_t functional_count, functional_capacity;
+    uint32_t highest_rate;
+    double time;
     smc_exterior exterior;
     smc_interior_list interior; /* found at once if the form has an integral there */
     smc_setting *settings;      /* in the order given, but for those that later ones replaced */
@@ -56,6 +69,13 @@ uint32_t smc_default_order(const sumac_mesh *mesh, const sumac_form *form);
 /* Gives each field its space in the problem's frame, and counts nodes and unknowns. Spaces that
  * `earlier`, which may be NULL, has already are shared. */
 sumac_status smc_problem_make_fields(sumac_problem *problem, const sumac_problem *earlier);
+
+/* Gives the functional that a statement adds to, which may be new. */
+sumac_status smc_problem_add_functional(sumac_problem *problem, const smc_functional *statement,
+                                        smc_problem_functional **functional);
+
+/* The domains, as bits, in which a plan needs a value of the parameter. */
+uint8_t smc_problem_needs(const sumac_problem *problem, uint32_t parameter);
 
 /* Sets the hidden parameter of each group that the form restricts an integral to. */
 sumac_status smc_problem_set_indicators(sumac_problem *problem);

@@ -83,7 +83,7 @@ static sumac_status check_supplied(const smc_regions *regions, const uint32_t *s
     const sumac_problem *const problem = regions->binding->problem;
     for (uint32_t parameter = 0; parameter < problem->form->parameter_count; parameter++) {
         if (regions->binding->supplies->list[supplies[parameter]].kind != SMC_SUPPLY_NONE ||
-            !(problem->parameter_domains[parameter] >> regions->domain & 1))
+            !(smc_problem_needs(problem, parameter) >> regions->domain & 1))
             continue;
         smc_error_set(problem->error, "the parameter '%s' has no default, and no value %s",
                       problem->form->parameters[parameter].name, places[regions->domain]);

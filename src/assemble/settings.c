@@ -182,12 +182,13 @@ static sumac_status start_numbers(const sumac_problem *problem, const char *para
     const uint8_t domains = problem->parameter_domains[setting->parameter];
     if (place == SUMAC_AT_POINTS && domains != 0 && !(domains >> SMC_CELLS & 1))
         return smc_refuse_boundary_points(problem->form, setting->parameter);
-    if (problem->form->parameters[setting->parameter].is_history && place != SUMAC_AT_POINTS &&
-        !(place == SUMAC_UNIFORM && is_given))
-        return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT,
-                        "%s: '%s' is a history, so it starts from an expression, a constant or "
-                        "values at the quadrature points",
-                        problem->form->name, parameter);
+    if (problem->form->parameters[setting->parameter].is_history &&
+        !(is_given && (place == SUMAC_UNIFORM || place == SUMAC_AT_POINTS)))
+        return SMC_FAIL(
+            problem->error, SUMAC_ERROR_INPUT,
+            "%s: '%s' is a history, so it starts from an expression, a constant or "
+            "values at the quadrature points; a plan takes others from sumac_plan_set_history()",
+            problem->form->name, parameter);
     return SUMAC_OK;
 }
 

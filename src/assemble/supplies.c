@@ -4,6 +4,15 @@
 
 #include <stdlib.h>
 
+uint32_t smc_history_column(const sumac_form *form, uint32_t parameter, uint32_t dimension)
+{
+    uint32_t column = 0;
+    for (uint32_t p = 0; p < parameter; p++)
+        if (form->parameters[p].is_history)
+            column += smc_declared_size(&form->parameters[p], dimension);
+    return column;
+}
+
 void smc_supplies_release(smc_supplies *supplies)
 {
     for (uint32_t s = 0; s < supplies->count; s++)
@@ -41,6 +50,10 @@ sumac_status smc_supplies_find(const smc_supplies *supplies, const char *paramet
     const sumac_form *const form = supplies->form;
     uint32_t index = 0;
     SMC_CHECK(smc_find_parameter(form, parameter, &index));
+    if (form->parameters[index].is_history)
+        return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
+                        "%s: '%s' is a history; change it with sumac_plan_set_history()",
+                        form->name, parameter);
     *supply = NULL;
     for (smc_supply *own = supplies->list; own < supplies->list + supplies->count; own++)
         if (own->parameter == index && own->kind != SMC_SUPPLY_NONE &&
@@ -54,10 +67,11 @@ sumac_status smc_supplies_find(const smc_supplies *supplies, const char *paramet
                         "it, set it on the problem before planning, if only to \"0\"",
                         form->name, parameter);
     if ((*supply)->kind == SMC_SUPPLY_EXPRESSION)
-        return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
-                        "%s: '%s' is an expression of position, which is part of the plan's "
-                        "kernels; to change it, give the problem numbers before planning",
-                        form->name, parameter);
+        return SMC_FAIL(
+            &form->context->error, SUMAC_ERROR_INPUT,
+            "%s: '%s' is an expression of position or time, which is part of the plan's "
+            "kernels; to change it, give the problem numbers before planning",
+            form->name, parameter);
     return SUMAC_OK;
 }
 

@@ -49,6 +49,10 @@ static inline uint32_t smc_first_flag(const smc_supplies *supplies)
     return smc_setting_index(supplies->form->parameter_count, 0);
 }
 
+/* The histories come first among the values at a point. Gives the columns of those before a
+ * parameter, which may be one past the last. */
+uint32_t smc_history_column(const sumac_form *form, uint32_t parameter, uint32_t dimension);
+
 /* Accepts a zeroed one. */
 void smc_supplies_release(smc_supplies *supplies);
 

@@ -141,6 +141,31 @@ sumac_status sumac_plan_set_parameter_array(sumac_plan *plan, const char *parame
     return set_parameter(plan, __func__, parameter, (offer){.array = values}, group);
 }
 
+static sumac_status set_history(sumac_plan *base, const char *function, const char *history,
+                                offer given)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_supply columns;
+    smc_numbers numbers;
+    SMC_CHECK(check_call(base, function, history, given));
+    SMC_CHECK(smc_find_history(plan, history, &columns));
+    const smc_quantity quantity = smc_supply_quantity(plan, &columns);
+    SMC_CHECK(take_finite(plan, &quantity, given, NULL, &numbers));
+    return smc_data_set_parameter(plan, &columns, &numbers);
+}
+
+sumac_status sumac_plan_set_history(sumac_plan *plan, const char *history, const double *values,
+                                    int64_t count)
+{
+    return set_history(plan, __func__, history, (offer){NULL, values, count});
+}
+
+sumac_status sumac_plan_set_history_array(sumac_plan *plan, const char *history,
+                                          const sumac_array *values)
+{
+    return set_history(plan, __func__, history, (offer){.array = values});
+}
+
 static sumac_status take_field(const smc_form_plan *plan, uint32_t field, const char *name,
                                offer given, const uint8_t *masks, smc_numbers *numbers)
 {
@@ -189,16 +214,34 @@ sumac_status sumac_plan_set_state_array(sumac_plan *plan, const char *field,
     return set_state(plan, __func__, field, (offer){.array = values});
 }
 
+static sumac_status set_vector(const smc_form_plan *plan, const char *function, uint32_t rate,
+                               const sumac_vector *vector)
+{
+    sumac_context *const context = plan->base.context;
+    SMC_CHECK(check_has_state(plan, function));
+    if (plan->data.arrays[smc_state_array(rate)].bytes == 0)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_INPUT, "%s: %s has no %s derivative in time",
+                        function, plan->supplies.form->name, rate == 1 ? "first" : "second");
+    const smc_vector_space space =
+        smc_numbered_space(context, plan->base.numbering, plan->base.choices.schedule.precision);
+    SMC_CHECK(smc_vector_check_fit(vector, space, 1, function, rate == 0 ? "state" : "rate"));
+    return smc_data_set_state_vector(plan, rate, smc_vector_span(vector));
+}
+
 sumac_status sumac_plan_set_state_vector(sumac_plan *plan, const sumac_vector *state)
 {
-    const smc_form_plan *const own = (const smc_form_plan *)plan;
     SMC_CHECK(smc_plan_check_way(plan, &smc_form_way, __func__));
-    SMC_CHECK(check_has_state(own, __func__));
-    const smc_precision precision = plan->choices.schedule.precision;
-    SMC_CHECK(smc_vector_check_fit(state,
-                                   smc_numbered_space(plan->context, plan->numbering, precision), 1,
-                                   __func__, "state"));
-    return smc_data_set_state_vector(own, 0, smc_vector_span(state));
+    return set_vector((const smc_form_plan *)plan, __func__, 0, state);
+}
+
+sumac_status sumac_plan_set_rate_vector(sumac_plan *plan, int32_t derivative,
+                                        const sumac_vector *rate)
+{
+    SMC_CHECK(smc_plan_check_way(plan, &smc_form_way, __func__));
+    if (derivative < 1 || derivative >= SMC_RATES)
+        return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: the derivative must be 1 or 2, not %" PRId32, __func__, derivative);
+    return set_vector((const smc_form_plan *)plan, __func__, (uint32_t)derivative, rate);
 }
 
 static sumac_status set_prescribed(sumac_plan *base, const char *function, const char *field,

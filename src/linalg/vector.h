@@ -75,6 +75,19 @@ bool smc_vectors_coincide(const sumac_vector *a, const sumac_vector *b);
 sumac_status smc_vector_check_input(const sumac_vector *input, const sumac_vector *result,
                                     uint32_t columns, const char *function, const char *name);
 
+/* The device memory that smc_vectors_sum() works in. A zeroed one may be released. */
+typedef struct smc_sum_room {
+    smc_buffer totals, results;
+} smc_sum_room;
+
+sumac_status smc_sum_room_create(sumac_context *context, smc_precision precision,
+                                 smc_sum_room *room);
+void smc_sum_room_release(smc_sum_room *room);
+
+/* As sumac_vector_sum(), over the rows of one or more vectors with as many columns. */
+sumac_status smc_vectors_sum(sumac_vector *const *vectors, size_t count, const smc_sum_room *room,
+                             double *results);
+
 /* Fails unless host memory is given for exactly `needed` values. */
 sumac_status smc_vector_check_count(const sumac_vector *vector, const void *values, int64_t count,
                                     uint64_t needed, const char *function, const char *name);

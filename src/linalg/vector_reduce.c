@@ -29,35 +29,46 @@ static sumac_status reserve_results(smc_vector_space space, smc_vector_kernels *
     return reserve(space, MAX_RESULTS * smc_real_size(space.precision), &shared->results);
 }
 
-static sumac_status read_results(smc_precision precision, const smc_vector_kernels *shared,
-                                 uint32_t count, double *results)
+static sumac_status read_results(smc_precision precision, const smc_buffer *rounded, uint32_t count,
+                                 double *results)
 {
     float floats[MAX_RESULTS];
     if (precision == SMC_DOUBLE)
-        return smc_buffer_read(&shared->results, 0, count * sizeof *results, results);
-    SMC_CHECK(smc_buffer_read(&shared->results, 0, count * sizeof *floats, floats));
+        return smc_buffer_read(rounded, 0, count * sizeof *results, results);
+    SMC_CHECK(smc_buffer_read(rounded, 0, count * sizeof *floats, floats));
     for (uint32_t r = 0; r < count; r++)
         results[r] = (double)floats[r];
     return SUMAC_OK;
 }
 
-static sumac_status take_totals(smc_vector_space space, uint32_t count, double *results)
+static sumac_status take_totals(smc_vector_space space, uint32_t count, const smc_buffer *totals,
+                                const smc_buffer *rounded, double *results)
 {
     smc_vector_launch launch;
     SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_ROUND, "vector_round", &launch));
-    SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 0, &launch.shared->totals));
-    SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 1, &launch.shared->results));
+    SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 0, totals));
+    SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 1, rounded));
     SMC_CHECK(smc_kernel_launch(launch.kernel, count, 1));
-    SMC_CHECK(read_results(space.precision, launch.shared, count, results));
-    launch.shared->has_stale_totals = false;
-    return SUMAC_OK;
+    return read_results(space.precision, rounded, count, results);
+}
+
+static sumac_status add_terms(smc_vector_launch *launch, const reduction *sums, uint64_t first,
+                              const smc_buffer *totals)
+{
+    const cl_ulong4 pairing = {{first, sums->x->columns, sums->sums_a_column, 0}};
+    const cl_uint term = sums->term;
+    smc_vector_launch_add_operand(launch, smc_vector_operand(sums->x, 0));
+    smc_vector_launch_add_operand(launch, smc_vector_operand(sums->y, 0));
+    smc_vector_launch_add(launch, sizeof pairing, &pairing);
+    smc_vector_launch_add(launch, sizeof term, &term);
+    smc_vector_launch_add_reals(launch, 1, &sums->scale);
+    smc_vector_launch_add_buffer(launch, totals);
+    return smc_vector_launch_run(launch);
 }
 
 static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t count, double *results)
 {
     const smc_vector_space space = sums->x->space;
-    const cl_ulong4 pairing = {{first, sums->x->columns, sums->sums_a_column, 0}};
-    const cl_uint term = sums->term;
     smc_vector_launch launch;
     SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_SUM, sums->label, &launch));
     smc_vector_kernels *const shared = launch.shared;
@@ -67,14 +78,43 @@ static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t cou
     if (shared->has_stale_totals)
         SMC_CHECK(smc_buffer_zero(&shared->totals));
     shared->has_stale_totals = true;
-    smc_vector_launch_add_operand(&launch, smc_vector_operand(sums->x, 0));
-    smc_vector_launch_add_operand(&launch, smc_vector_operand(sums->y, 0));
-    smc_vector_launch_add(&launch, sizeof pairing, &pairing);
-    smc_vector_launch_add(&launch, sizeof term, &term);
-    smc_vector_launch_add_reals(&launch, 1, &sums->scale);
-    smc_vector_launch_add_buffer(&launch, &shared->totals);
-    SMC_CHECK(smc_vector_launch_run(&launch));
-    return take_totals(space, count, results);
+    SMC_CHECK(add_terms(&launch, sums, first, &shared->totals));
+    SMC_CHECK(take_totals(space, count, &shared->totals, &shared->results, results));
+    shared->has_stale_totals = false;
+    return SUMAC_OK;
+}
+
+sumac_status smc_sum_room_create(sumac_context *context, smc_precision precision,
+                                 smc_sum_room *room)
+{
+    const smc_vector_space space = {.context = context, .precision = precision};
+    SMC_CHECK(reserve(space, MAX_RESULTS * smc_exact_total_bytes(precision), &room->totals));
+    return reserve(space, MAX_RESULTS * smc_real_size(precision), &room->results);
+}
+
+void smc_sum_room_release(smc_sum_room *room)
+{
+    smc_buffer_release(&room->totals);
+    smc_buffer_release(&room->results);
+}
+
+sumac_status smc_vectors_sum(sumac_vector *const *vectors, size_t count, const smc_sum_room *room,
+                             double *results)
+{
+    SMC_CHECK(smc_buffer_zero(&room->totals));
+    for (uint32_t first = 0; first < vectors[0]->columns; first += MAX_RESULTS) {
+        const uint32_t columns = SMC_MIN(vectors[0]->columns - first, MAX_RESULTS);
+        for (size_t k = 0; k < count; k++) {
+            const reduction sums = {"vector_sum", SMC_ENTRIES, vectors[k], vectors[k], 1, 1};
+            smc_vector_launch launch;
+            SMC_CHECK(smc_vector_launch_begin(vectors[k]->space, columns, SMC_VECTOR_SUM,
+                                              sums.label, &launch));
+            SMC_CHECK(add_terms(&launch, &sums, first, &room->totals));
+        }
+        SMC_CHECK(take_totals(vectors[0]->space, columns, &room->totals, &room->results,
+                              results + first));
+    }
+    return SUMAC_OK;
 }
 
 static sumac_status add_all(const reduction *sums, uint64_t count, double *results)
@@ -125,7 +165,7 @@ static sumac_status find_some_maxima(const sumac_vector *x, uint32_t first, uint
     smc_vector_launch_add_operand(&launch, maxima);
     smc_vector_launch_add_operand(&launch, (smc_vector_columns){&shared->results, 0, 1});
     SMC_CHECK(smc_vector_launch_run(&launch));
-    return read_results(space.precision, shared, count, results);
+    return read_results(space.precision, &shared->results, count, results);
 }
 
 static sumac_status find_maxima(const sumac_vector *x, double *results)

@@ -1,0 +1,30 @@
+/* The stages that evaluate some expressions over a whole domain: one for each type of item. */
+#ifndef SUMAC_ASSEMBLE_VALUE_STAGES_H
+#define SUMAC_ASSEMBLE_VALUE_STAGES_H
+
+#include "assemble/form_data.h"
+
+typedef struct smc_stage smc_stage;
+
+/* Starts zeroed. */
+typedef struct smc_value_stages {
+    size_t count, capacity;
+    smc_stage **stages;
+    /* By stage, if they integrate: a row for each item and a column for each value. */
+    size_t integral_capacity;
+    sumac_vector **integrals;
+} smc_value_stages;
+
+/* Adds stages that give the values at each of the plan's points. */
+sumac_status smc_value_stages_add_points(smc_planner *planner, const smc_expr *values,
+                                         uint32_t count, smc_value_stages *all);
+
+/* Adds stages that integrate a functional's statement over each item where it is not zero. */
+sumac_status smc_value_stages_add_integral(smc_planner *planner, const smc_functional *statement,
+                                           smc_value_stages *all);
+
+/* Enqueues them all. Values at the points go to `results`, which integrals do not use. */
+sumac_status smc_value_stages_run(const smc_value_stages *all, smc_span results);
+void smc_value_stages_release(smc_value_stages *all);
+
+#endif

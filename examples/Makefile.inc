@@ -9,7 +9,7 @@ examples = \
 
 # make check builds them, and tests/install/examples.sh runs them.
 EXTRA_PROGRAMS = $(examples)
-check_SCRIPTS = $(EXTRA_PROGRAMS)
+check_SCRIPTS = $(examples)
 CLEANFILES += $(EXTRA_PROGRAMS)
 
 exampledir = $(docdir)/examples
@@ -17,6 +17,7 @@ example_DATA = $(examples:=.c) examples/poisson.f90
 
 if FORTRAN
 EXTRA_PROGRAMS += examples/poisson
+check_SCRIPTS += examples/poisson
 examples_poisson_SOURCES = examples/poisson.f90
 examples_poisson_LDADD = libsumac_fortran.la libsumac.la
 examples/poisson.$(OBJEXT): sumac.mod

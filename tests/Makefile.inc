@@ -29,6 +29,7 @@ check-full:
 	SUMAC_TEST_FULL=1 $(MAKE) $(AM_MAKEFLAGS) check
 .PHONY: check-full
 
+include tests/bench/Makefile.inc
 include tests/base/Makefile.inc
 include tests/device/Makefile.inc
 include tests/array/Makefile.inc

@@ -1,12 +1,8 @@
 /* The bandwidth of loops, reductions and scans, as a share of a device-to-device copy's in the same
- * run. Build against the installed library:
+ * run.
  *
- *   cc loops.c $(pkg-config --cflags --libs sumac) -o loops && ./loops [ELEMENTS] */
-#include <sumac.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+ *   loops [ELEMENTS] */
+#include "measure.h"
 
 enum { REPEATS = 7, COLUMNS = 1000, NO_REDUCTION = -1, OPERATOR = -2 };
 
@@ -36,32 +32,14 @@ static const trial trials[] = {
      1, NO_REDUCTION, 0, NULL},
 };
 
-static sumac_context *context;
-
-static void must(sumac_status status)
-{
-    if (status != SUMAC_OK) {
-        (void)fprintf(stderr, "loops: %s\n", sumac_context_message(context));
-        exit(EXIT_FAILURE);
-    }
-}
-
-static double now(void)
-{
-    struct timespec time;
-    must(sumac_context_fence(context));
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 /* Of the loop or, without one, of the driver's copy. */
 static double least_seconds(sumac_loop *loop, sumac_array *x, sumac_array *y)
 {
     double least = 1e30;
     for (int k = 0; k < REPEATS; k++) {
-        const double start = now();
+        const double start = fenced_clock();
         must(loop ? sumac_loop_run(loop) : sumac_array_copy(y, x));
-        const double seconds = now() - start;
+        const double seconds = fenced_clock() - start;
         least = seconds < least ? seconds : least;
     }
     return least;
@@ -118,6 +96,8 @@ static void run_trial(const trial *t, sumac_type type, int64_t rows)
 int main(int argc, char **argv)
 {
     const int64_t rows = (argc > 1 ? strtoll(argv[1], NULL, 10) : 100000000) / COLUMNS;
+    if (argc > 2 || rows < 1)
+        die("usage: loops [ELEMENTS (1000 or more)]");
     must(sumac_context_create(&context));
     must(sumac_context_open_device(context, NULL));
     printf("%s, %lld elements\n", sumac_context_device_name(context), (long long)rows * COLUMNS);

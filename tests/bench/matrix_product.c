@@ -1,19 +1,14 @@
 /* Times the matrix products, as shares of the device's copy bandwidth in the same run.
  *
- *   cc -O2 -o matrix_product matrix_product.c $(pkg-config --cflags --libs sumac)
- *   ./matrix_product N [OPTION=VALUE]...
+ *   matrix_product N [OPTION=VALUE]...
  *
  * The matrices are Poisson's and elasticity's on a cube of N x N x N hex8 cells, or of the tet4
  * cells that divide them. The options are a plan's, such as numbering=sumac or layout=csr. A
  * product is taken to move the matrix and each vector once; the transpose's larger index is not
  * counted. Choose N so that the matrices are far larger than the device's cache. */
-#include <sumac.h>
+#include "measure.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 enum { ROUNDS = 5, CALLS = 10, SEVERAL = 4 };
 
@@ -23,24 +18,6 @@ typedef struct operands {
     sumac_matrix *matrix, *spare;
     sumac_vector *x, *y;
 } operands;
-
-static sumac_context *context;
-
-static void must(sumac_status status)
-{
-    if (status != SUMAC_OK) {
-        (void)fprintf(stderr, "matrix_product: %s\n", sumac_context_message(context));
-        exit(1);
-    }
-}
-
-static double fenced_clock(void)
-{
-    struct timespec now;
-    must(sumac_context_fence(context));
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static double least_seconds(operation timed, const operands *on)
 {
@@ -116,20 +93,11 @@ static void run_case(sumac_mesh *mesh, const char *physics, const sumac_options 
 int main(int count, char **words)
 {
     const int64_t n = count > 1 ? strtol(words[1], NULL, 10) : 0;
-    sumac_options *options = NULL;
-    if (n < 1) {
-        (void)fprintf(stderr, "usage: matrix_product N [OPTION=VALUE]...\n");
-        return 2;
-    }
+    if (n < 1)
+        die("usage: matrix_product N [OPTION=VALUE]...");
     must(sumac_context_create(&context));
     must(sumac_context_open_device(context, NULL));
-    must(sumac_options_create(context, &options));
-    for (int w = 2; w < count; w++) {
-        char *value = words[w] + strcspn(words[w], "=");
-        if (*value)
-            *value++ = '\0';
-        must(sumac_options_set(options, words[w], value));
-    }
+    sumac_options *const options = options_from(count - 2, words + 2);
     printf("%s\n%-16s %10s %9s %16s %16s %16s\n", sumac_context_device_name(context), "matrix",
            "entries", "copy GB/s", "A x, ms", "transposed", "4 vectors");
     for (int is_hex = 0; is_hex < 2; is_hex++) {

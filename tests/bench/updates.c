@@ -1,34 +1,11 @@
 /* What changing a plan's data costs, as a ratio to assembling K with constant parameters.
  *
- *   cc -O2 updates.c $(pkg-config --cflags --libs sumac) -o updates
- *   ./updates [tet4|hex8|...] [DIVISIONS] [poisson|elasticity]
+ *   updates [tet4|hex8|...] [DIVISIONS] [poisson|elasticity]
  *
  * Each figure is the least wall time of some repeats, up to the fence. */
-#include <sumac.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+#include "measure.h"
 
 enum { REPEATS = 20 };
-
-static sumac_context *context;
-
-static void require(sumac_status status)
-{
-    if (status == SUMAC_OK)
-        return;
-    (void)fprintf(stderr, "updates: %s\n", sumac_context_message(context));
-    exit(EXIT_FAILURE);
-}
-
-static double now(void)
-{
-    struct timespec time;
-    (void)timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 typedef enum change { NOTHING, PARAMETER, HOST_COORDINATES, DEVICE_COORDINATES } change;
 
@@ -44,14 +21,14 @@ static sumac_plan *make_plan(sumac_mesh *mesh, sumac_form *form, const char *par
     sumac_problem *problem = NULL;
     sumac_options *options = NULL;
     sumac_plan *plan = NULL;
-    require(sumac_problem_create(mesh, form, &problem));
+    must(sumac_problem_create(mesh, form, &problem));
     if (strcmp(parameter, "E") == 0)
-        require(sumac_problem_set(problem, "nu", "0.3", NULL));
-    require(place == SUMAC_UNIFORM ? sumac_problem_set(problem, parameter, "1", NULL)
-                                   : sumac_problem_declare(problem, parameter, place, NULL));
-    require(sumac_options_create(context, &options));
-    require(sumac_options_set(options, "numbering", "sumac"));
-    require(sumac_plan_create(problem, options, &plan));
+        must(sumac_problem_set(problem, "nu", "0.3", NULL));
+    must(place == SUMAC_UNIFORM ? sumac_problem_set(problem, parameter, "1", NULL)
+                                : sumac_problem_declare(problem, parameter, place, NULL));
+    must(sumac_options_create(context, &options));
+    must(sumac_options_set(options, "numbering", "sumac"));
+    must(sumac_plan_create(problem, options, &plan));
     sumac_options_destroy(options);
     sumac_problem_destroy(problem);
     return plan;
@@ -66,28 +43,27 @@ static double run(sumac_mesh *mesh, sumac_form *form, const char *parameter, con
                               sumac_plan_point_count(plan)};
     sumac_matrix *matrix = NULL;
     sumac_array *coordinates = NULL, *values = NULL;
-    require(sumac_plan_create_matrix(plan, &matrix));
-    require(
-        sumac_array_create(context, "x", SUMAC_FLOAT64, 2, shape, SUMAC_ROW_MAJOR, &coordinates));
-    require(sumac_array_write(coordinates, positions, 3 * shape[0]));
-    require(sumac_array_create(context, "values", SUMAC_FLOAT64, 1, &counts[own->place],
-                               SUMAC_ROW_MAJOR, &values));
-    require(sumac_array_fill(values, &one));
+    must(sumac_plan_create_matrix(plan, &matrix));
+    must(sumac_array_create(context, "x", SUMAC_FLOAT64, 2, shape, SUMAC_ROW_MAJOR, &coordinates));
+    must(sumac_array_write(coordinates, positions, 3 * shape[0]));
+    must(sumac_array_create(context, "values", SUMAC_FLOAT64, 1, &counts[own->place],
+                            SUMAC_ROW_MAJOR, &values));
+    must(sumac_array_fill(values, &one));
 
     double least = 0;
     for (int k = 0; k <= REPEATS; k++) {
-        const double start = now();
+        const double start = fenced_clock();
         if (k == 0 || own->changes == PARAMETER)
-            require(own->place == SUMAC_UNIFORM
-                        ? sumac_plan_set_parameter(plan, parameter, &one, 1, NULL)
-                        : sumac_plan_set_parameter_array(plan, parameter, values, NULL));
+            must(own->place == SUMAC_UNIFORM
+                     ? sumac_plan_set_parameter(plan, parameter, &one, 1, NULL)
+                     : sumac_plan_set_parameter_array(plan, parameter, values, NULL));
         if (own->changes == HOST_COORDINATES)
-            require(sumac_plan_set_coordinates(plan, positions, 3 * shape[0]));
+            must(sumac_plan_set_coordinates(plan, positions, 3 * shape[0]));
         if (own->changes == DEVICE_COORDINATES)
-            require(sumac_plan_set_coordinates_array(plan, coordinates));
-        require(sumac_plan_assemble(plan, matrix, NULL));
-        require(sumac_plan_wait(plan));
-        const double seconds = now() - start;
+            must(sumac_plan_set_coordinates_array(plan, coordinates));
+        must(sumac_plan_assemble(plan, matrix, NULL));
+        must(sumac_plan_wait(plan));
+        const double seconds = fenced_clock() - start;
         least = k == 0 || seconds < least ? seconds : least;
     }
     sumac_array_destroy(values);
@@ -117,10 +93,9 @@ int main(int count, char **arguments)
         type++;
     sumac_mesh *mesh = NULL;
     sumac_form *form = NULL;
-    if (sumac_context_create(&context) != SUMAC_OK)
-        return EXIT_FAILURE;
-    require(sumac_mesh_create_box(context, type, divisions, &mesh));
-    require(sumac_form_load(context, form_name, &form));
+    must(sumac_context_create(&context));
+    must(sumac_mesh_create_box(context, type, divisions, &mesh));
+    must(sumac_form_load(context, form_name, &form));
     double base = 0;
     for (size_t k = 0; k < sizeof trials / sizeof *trials; k++) {
         const double seconds =

@@ -1,22 +1,15 @@
 /* Each vector operation's share of the device's copy bandwidth.
  *
- *     cc -O2 -o vectors vectors.c $(pkg-config --cflags --libs sumac) -lOpenCL -lm
- *     SUMAC_DEVICE=gpu ./vectors [ENTRIES [double|single]]
+ *   vectors [ENTRIES [double|single]]
  *
  * Times are wall times to the fence or the result, the least of several. Bandwidth counts the
  * bytes that an operation must read and write, once each. The copy bandwidth is the better of
  * clEnqueueCopyBuffer and a copy kernel. It needs memory for 11 vectors. */
-#ifndef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 120
-#endif
+#include "measure.h"
+
 #include <sumac_cl.h>
 
 #include <math.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
 
 enum { REPEATS = 7, BASIS_COLUMNS = 8, GPU_GROUP = 256, GPU_GROUPS = 2048, CPU_GROUPS = 256 };
 
@@ -44,21 +37,12 @@ static const char yardsticks[] =
     "    if (i < n) y[i] = ldexp(y[i], (int)(x[i] * (sizeof(real) == 8 ? 300 : 40)));\n"
     "}\n";
 
-static sumac_context *context;
 static sumac_vector *x, *y, *z, *basis, *columns[BASIS_COLUMNS];
 static cl_command_queue queue;
 static cl_kernel copy_kernel, sum_kernel, spread_kernel;
 static bool is_gpu;
 static size_t entries, real_size;
 static double copy_bandwidth, plain_sum_seconds;
-
-static void check(sumac_status status)
-{
-    if (status != SUMAC_OK) {
-        (void)fprintf(stderr, "vectors: %s\n", sumac_context_message(context));
-        exit(1);
-    }
-}
 
 static void check_cl(cl_int code)
 {
@@ -68,17 +52,10 @@ static void check_cl(cl_int code)
     }
 }
 
-static double now(void)
-{
-    struct timespec time;
-    (void)timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static cl_mem buffer_of(const sumac_vector *vector)
 {
     cl_mem buffer = NULL;
-    check(sumac_vector_buffer(vector, &buffer, NULL, NULL));
+    must(sumac_vector_buffer(vector, &buffer, NULL, NULL));
     return buffer;
 }
 
@@ -89,7 +66,7 @@ static void build_yardsticks(void)
     cl_device_type type = 0;
     cl_int code = CL_SUCCESS;
     char name[256];
-    check(sumac_context_opencl(context, &opencl, &device, &queue));
+    must(sumac_context_opencl(context, &opencl, &device, &queue));
     check_cl(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
     check_cl(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL));
     is_gpu = type & CL_DEVICE_TYPE_GPU;
@@ -135,7 +112,7 @@ static sumac_status plain_sum(void)
 {
     double sums[GPU_GROUPS];
     const size_t groups = is_gpu ? GPU_GROUPS : CPU_GROUPS, group = is_gpu ? GPU_GROUP : 1;
-    check(launch(sum_kernel, z, x, groups * group, group));
+    must(launch(sum_kernel, z, x, groups * group, group));
     check_cl(clEnqueueReadBuffer(queue, buffer_of(z), CL_TRUE, 0, groups * real_size, sums, 0, NULL,
                                  NULL));
     return SUMAC_OK;
@@ -144,10 +121,9 @@ static sumac_status plain_sum(void)
 /* The first run builds the kernel. */
 #define TIME(least, call)                                                                          \
     for (int repeat = 0; repeat <= REPEATS; repeat++) {                                            \
-        const double start = now();                                                                \
-        check(call);                                                                               \
-        check(sumac_context_fence(context));                                                       \
-        (least) = repeat == 0 ? HUGE_VAL : fmin((least), now() - start);                           \
+        const double start = fenced_clock();                                                       \
+        must(call);                                                                                \
+        (least) = repeat == 0 ? HUGE_VAL : fmin((least), fenced_clock() - start);                  \
     }
 
 static void report(const char *name, int vectors_moved, double seconds, bool is_sum)
@@ -187,19 +163,19 @@ static void measure_fused(const char *name, int vectors_moved, const char *body,
     sumac_code *code = NULL;
     sumac_fused *fused = NULL;
     double result = 0, least = 0;
-    check(sumac_code_create(context, name, body, &code));
-    check(sumac_code_set_real(code, "a", 0.001));
-    check(sumac_fused_create(code, &fused));
-    check(sumac_fused_set_input(fused, "x", x));
-    check(sumac_fused_set_input(fused, "y", y));
-    check(sumac_fused_set_output(fused, "z", z));
+    must(sumac_code_create(context, name, body, &code));
+    must(sumac_code_set_real(code, "a", 0.001));
+    must(sumac_fused_create(code, &fused));
+    must(sumac_fused_set_input(fused, "x", x));
+    must(sumac_fused_set_input(fused, "y", y));
+    must(sumac_fused_set_output(fused, "z", z));
     sumac_loop *const loop = sumac_fused_loop(fused);
     if (reduction < 0) {
         TIME(least, sumac_fused_run(fused))
     } else {
-        check(sumac_loop_add_reduction(loop, "r", (sumac_reduction)reduction,
-                                       sumac_array_type(sumac_vector_array(x)), 1));
-        TIME(least, (check(sumac_fused_run(fused)), sumac_loop_read(loop, "r", &result, 1)))
+        must(sumac_loop_add_reduction(loop, "r", (sumac_reduction)reduction,
+                                      sumac_array_type(sumac_vector_array(x)), 1));
+        TIME(least, (must(sumac_fused_run(fused)), sumac_loop_read(loop, "r", &result, 1)))
     }
     report(name, vectors_moved, least, false);
     sumac_fused_destroy(fused);
@@ -227,7 +203,7 @@ static void measure_reductions(const char *title)
 {
     double r[BASIS_COLUMNS];
     puts(title);
-    check(sumac_vector_abs(y, y));
+    must(sumac_vector_abs(y, y));
     MEASURE("sum", 1, sumac_vector_sum(x, r, 1));
     MEASURE("1-norm", 1, sumac_vector_norm(x, SUMAC_NORM_1, r, 1));
     MEASURE("2-norm", 1, sumac_vector_norm(x, SUMAC_NORM_2, r, 1));
@@ -244,13 +220,13 @@ static void create_vectors(sumac_precision precision)
 {
     sumac_vector **const singles[] = {&x, &y, &z};
     for (int v = 0; v < 3; v++) {
-        check(sumac_vector_create(context, "a vector", precision, (int64_t)entries, 1, singles[v]));
-        check(sumac_vector_randomize(*singles[v], v, -1, 1.1));
+        must(sumac_vector_create(context, "a vector", precision, (int64_t)entries, 1, singles[v]));
+        must(sumac_vector_randomize(*singles[v], v, -1, 1.1));
     }
-    check(sumac_vector_create_like(x, "the basis", BASIS_COLUMNS, &basis));
-    check(sumac_vector_randomize(basis, 4, -1, 1.1));
+    must(sumac_vector_create_like(x, "the basis", BASIS_COLUMNS, &basis));
+    must(sumac_vector_randomize(basis, 4, -1, 1.1));
     for (int c = 0; c < BASIS_COLUMNS; c++)
-        check(sumac_vector_view_columns(basis, c, 1, &columns[c]));
+        must(sumac_vector_view_columns(basis, c, 1, &columns[c]));
 }
 
 int main(int argc, char **argv)
@@ -265,14 +241,14 @@ int main(int argc, char **argv)
     }
     entries = (size_t)wanted;
     real_size = is_single ? sizeof(float) : sizeof(double);
-    check(sumac_context_create(&context));
+    must(sumac_context_create(&context));
     create_vectors(is_single ? SUMAC_PRECISION_SINGLE : SUMAC_PRECISION_DOUBLE);
     build_yardsticks();
     measure_yardsticks();
     measure_transformations();
     measure_reductions("reductions, of entries from -1 to 1.1");
-    check(sumac_vector_randomize(z, 5, -1, 1));
-    check(launch(spread_kernel, x, z, entries, GPU_GROUP));
+    must(sumac_vector_randomize(z, 5, -1, 1));
+    must(launch(spread_kernel, x, z, entries, GPU_GROUP));
     measure_reductions(is_single ? "reductions, of entries from 2^-40 to 2^40 in size"
                                  : "reductions, of entries from 2^-300 to 2^300 in size");
     return 0;

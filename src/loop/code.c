@@ -18,6 +18,24 @@ static sumac_status check_label(const char *label, const char *function, smc_err
     return SUMAC_OK;
 }
 
+sumac_status smc_code_copy_text(smc_error *error, const char *text, char **copy)
+{
+    SMC_CHECK(smc_copy_string(error, smc_skip_byte_order_mark(text), copy));
+    char *to = *copy;
+    for (const char *from = *copy; *from; from++) {
+        if (*from != '\r' && *from != '\n') {
+            *to++ = *from;
+            continue;
+        }
+        from += smc_starts_with(from, "\r\n");
+        while (to > *copy && (to[-1] == ' ' || to[-1] == '\t'))
+            to--;
+        *to++ = '\n';
+    }
+    *to = '\0';
+    return SUMAC_OK;
+}
+
 sumac_status sumac_code_create(sumac_context *context, const char *name, const char *body,
                                sumac_code **code)
 {
@@ -35,7 +53,7 @@ sumac_status sumac_code_create(sumac_context *context, const char *name, const c
     SMC_CHECK(SMC_NEW(error, made, 1));
     *made = (sumac_code){.context = smc_context_retain(context), .references = 1};
     SMC_TRY(smc_copy_string(error, name, &made->name));
-    SMC_TRY(smc_copy_string(error, smc_skip_byte_order_mark(body), &made->body));
+    SMC_TRY(smc_code_copy_text(error, body, &made->body));
     *code = smc_code_retain(made);
 done:
     sumac_code_destroy(made);
@@ -99,7 +117,7 @@ sumac_status sumac_code_add_definitions(sumac_code *code, const char *name, cons
                           code->definition_count + 1));
     smc_definitions added = {0};
     SMC_CHECK(smc_copy_string(error, name, &added.name));
-    const sumac_status status = smc_copy_string(error, smc_skip_byte_order_mark(text), &added.text);
+    const sumac_status status = smc_code_copy_text(error, text, &added.text);
     if (status != SUMAC_OK) {
         free(added.name);
         return status;

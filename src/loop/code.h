@@ -4,6 +4,10 @@
 
 #include "device/program.h"
 
+/* The caller's text with no byte-order mark, and with lines that end in a bare newline, so that
+ * every compiler and Sumac agree on where they end and on which a backslash continues. */
+sumac_status smc_code_copy_text(smc_error *error, const char *text, char **copy);
+
 /* Returns its argument; sumac_code_destroy() drops the reference. */
 sumac_code *smc_code_retain(sumac_code *code);
 sumac_context *smc_code_context(const sumac_code *code);

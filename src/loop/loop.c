@@ -194,7 +194,7 @@ sumac_status sumac_loop_set_scan(sumac_loop *loop, sumac_scan scan, const char *
     CHECK_BETWEEN(loop, scan, SUMAC_SCAN_EXCLUSIVE, SUMAC_SCAN_INCLUSIVE);
     SMC_CHECK_GIVEN(&loop->context->error, statements);
     char *copy = NULL;
-    SMC_CHECK(smc_copy_string(&loop->context->error, smc_skip_byte_order_mark(statements), &copy));
+    SMC_CHECK(smc_code_copy_text(&loop->context->error, statements, &copy));
     free(loop->scan_statements);
     loop->scan_statements = copy;
     loop->scan = scan;

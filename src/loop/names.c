@@ -110,11 +110,12 @@ typedef struct scanner {
 static void skip_blanks(scanner *s)
 {
     for (;;) {
-        s->at += strspn(s->at, " \t\r\f\v");
-        if (smc_starts_with(s->at, "\\\n") || smc_starts_with(s->at, "\\\r\n")) {
-            s->at += strcspn(s->at, "\n") + 1;
+        s->at += strspn(s->at, " \t\f\v");
+        if (smc_starts_with(s->at, "\\\n")) {
+            s->at += 2;
         } else if (smc_starts_with(s->at, "//")) {
-            s->at += strcspn(s->at, "\n");
+            while (*s->at && (*s->at != '\n' || s->at[-1] == '\\'))
+                s->at++;
         } else if (smc_starts_with(s->at, "/*")) {
             const char *const end = strstr(s->at + 2, "*/");
             if (!end)

@@ -32,7 +32,8 @@ smc_name smc_name_of(const char *name);
 
 /* Adds the macros that `text` defines to `macros` and, unless `declared` is NULL, the names that it
  * declares outside any braces to that. Fails, at a line of `label`, on an open comment or a stray
- * brace, which a compiler would blame on the text that follows. */
+ * brace, which a compiler would blame on the text that follows. Lines end as
+ * smc_code_copy_text() leaves them. */
 sumac_status smc_names_find(const char *text, const char *label, smc_text *macros,
                             smc_text *declared, smc_error *error);
 

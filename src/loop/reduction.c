@@ -53,7 +53,7 @@ static sumac_status add(sumac_loop *loop, smc_reduction *added, const char *comb
     SMC_TRY(
         SMC_RESERVE(error, loop->reductions, loop->reduction_capacity, loop->reduction_count + 1));
     if (combine)
-        SMC_TRY(smc_copy_string(error, smc_skip_byte_order_mark(combine), &added->combine));
+        SMC_TRY(smc_code_copy_text(error, combine, &added->combine));
     SMC_TRY(sumac_array_create(loop->context, "a loop's results", added->type, 1, &width,
                                SUMAC_ROW_MAJOR, &added->own[SMC_VALUES]));
     if (smc_reduction_has_location(added))

@@ -3,6 +3,7 @@ check_PROGRAMS += \
 	tests/loop/misuse \
 	tests/loop/ranges \
 	tests/loop/reductions \
+	tests/loop/saved_text \
 	tests/loop/scans \
 	tests/loop/teams
 
@@ -11,5 +12,6 @@ tests_loop_code_SOURCES = tests/loop/code.c $(loop_fixture)
 tests_loop_misuse_SOURCES = tests/loop/misuse.c $(loop_fixture)
 tests_loop_ranges_SOURCES = tests/loop/ranges.c $(loop_fixture)
 tests_loop_reductions_SOURCES = tests/loop/reductions.c $(loop_fixture) $(exact_reference)
+tests_loop_saved_text_SOURCES = tests/loop/saved_text.c $(loop_fixture)
 tests_loop_scans_SOURCES = tests/loop/scans.c $(loop_fixture) $(exact_reference)
 tests_loop_teams_SOURCES = tests/loop/teams.c $(loop_fixture)

@@ -15,6 +15,8 @@ enum { MAX_LINKS = 40, NEW_FILE_MODE = 0666, PERMISSION_BITS = 0777 };
 
 static sumac_status fail(const smc_pending_file *file, int cause, smc_error *error)
 {
+    if (cause == ENOMEM)
+        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "%s: cannot write: out of memory", file->path);
     if (cause == ENOSPC)
         return SMC_FAIL(error, SUMAC_ERROR_FILE,
                         "%s: cannot write: the disk is full (No space left on device)", file->path);

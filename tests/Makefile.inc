@@ -1,8 +1,8 @@
 check_LTLIBRARIES = tests/libsupport.la
 tests_libsupport_la_SOURCES = tests/support/tap.c tests/support/tap.h
 LDADD = tests/libsupport.la libinternal.la
-fault_sources = tests/support/faults.c tests/support/faults.h
-fault_flags = -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc
+fault_sources = tests/support/faults.c tests/support/faults.h tests/support/fault_sweep.c
+fault_flags = -Wl,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free
 EXTRA_DIST += tests/support/environment.sh tests/support/tap.sh tests/oracle tests/bench
 
 TESTS = $(check_PROGRAMS) $(shell_tests)
@@ -42,6 +42,7 @@ include tests/linalg/Makefile.inc
 include tests/stored/Makefile.inc
 include tests/vector/Makefile.inc
 include tests/io/Makefile.inc
+include tests/misuse/Makefile.inc
 include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc

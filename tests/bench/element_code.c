@@ -2,15 +2,16 @@
  *
  *   element_code MESH LEVELS [OPTION=VALUE]...
  *
- * MESH has tet4 cells, and is refined LEVELS times. The options are a plan's. The code is what a
- * caller would write first: plain loops, with no use of symmetry. */
+ * MESH has tet4 or hex8 cells, and is refined LEVELS times. The options are a plan's. The code is
+ * what a caller would write first: plain loops, with no use of symmetry. */
 #include "measure.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-enum { REPEATS = 10, NODES = 4 };
+enum { REPEATS = 10 };
 
-static const char gradients[] =
+static const char tetrahedron[] =
     "real x[4][3], g[4][3];\n"
     "for (int a = 0; a < 4; a++)\n"
     "    for (int d = 0; d < 3; d++)\n"
@@ -35,6 +36,42 @@ static const char gradients[] =
     "                    mu * (g[a][j] * g[b][i] + (i == j ? DOT(a, b) : 0)));\n"
     "#endif\n";
 
+static const char hexahedron[] =
+    "const int corner[8][3] = {{-1, -1, -1}, {1, -1, -1}, {1, 1, -1}, {-1, 1, -1},\n"
+    "                          {-1, -1, 1},  {1, -1, 1},  {1, 1, 1},  {-1, 1, 1}};\n"
+    "for (int q = 0; q < 8; q++) {\n"
+    "    real h[8][3], J[3][3] = {{0}}, C[3][3], g[8][3];\n"
+    "    for (int a = 0; a < 8; a++)\n"
+    "        for (int d = 0; d < 3; d++) {\n"
+    "            h[a][d] = corner[a][d] / 8.0;\n"
+    "            for (int e = 0; e < 3; e++)\n"
+    "                h[a][d] *= e == d ? 1 : 1 + corner[a][e] * corner[q][e] * "
+    "0.5773502691896257;\n"
+    "            for (int e = 0; e < 3; e++)\n"
+    "                J[e][d] += h[a][d] * coordinates(nodes(cell, a), e);\n"
+    "        }\n"
+    "    for (int d = 0; d < 3; d++)\n"
+    "        for (int e = 0; e < 3; e++)\n"
+    "            C[d][e] = J[(d + 1) % 3][(e + 1) % 3] * J[(d + 2) % 3][(e + 2) % 3] -\n"
+    "                      J[(d + 1) % 3][(e + 2) % 3] * J[(d + 2) % 3][(e + 1) % 3];\n"
+    "    const real w = 1 / fabs(J[0][0] * C[0][0] + J[0][1] * C[0][1] + J[0][2] * C[0][2]);\n"
+    "    for (int a = 0; a < 8; a++)\n"
+    "        for (int d = 0; d < 3; d++)\n"
+    "            g[a][d] = C[d][0] * h[a][0] + C[d][1] * h[a][1] + C[d][2] * h[a][2];\n"
+    "    for (int a = 0; a < 8; a++)\n"
+    "        for (int b = 0; b < 8; b++) {\n"
+    "            const real ab = g[a][0] * g[b][0] + g[a][1] * g[b][1] + g[a][2] * g[b][2];\n"
+    "#if K_ROWS == 8\n"
+    "            K(a, b) += w * ab;\n"
+    "#else\n"
+    "            for (int i = 0; i < 3; i++)\n"
+    "                for (int j = 0; j < 3; j++)\n"
+    "                    K(3 * a + i, 3 * b + j) += w * (lambda * g[a][i] * g[b][j] +\n"
+    "                        mu * (g[a][j] * g[b][i] + (i == j ? ab : 0)));\n"
+    "#endif\n"
+    "        }\n"
+    "}\n";
+
 static const double young = 1, poisson = 0.3;
 
 static void give_array(sumac_code *code, const char *name, sumac_type type, int64_t rows,
@@ -51,16 +88,19 @@ static void give_array(sumac_code *code, const char *name, sumac_type type, int6
 static sumac_plan *plan_code(sumac_mesh *mesh, int32_t components, const sumac_options *options)
 {
     const int64_t cells = sumac_mesh_cell_count(mesh), nodes = sumac_mesh_node_count(mesh);
-    int64_t *const cell_nodes = must_allocate(cells * NODES, sizeof *cell_nodes);
+    const bool is_hex = sumac_mesh_type_count(mesh, SUMAC_CELL_HEX8) > 0;
+    const int32_t each = is_hex ? 8 : 4;
+    int64_t *const cell_nodes = must_allocate(cells * each, sizeof *cell_nodes);
     sumac_connectivity *connectivity = NULL;
     sumac_code *code = NULL;
     sumac_plan *plan = NULL;
-    must(sumac_mesh_copy_cells(mesh, SUMAC_CELL_TET4, cells, NULL, cell_nodes));
+    must(sumac_mesh_copy_cells(mesh, is_hex ? SUMAC_CELL_HEX8 : SUMAC_CELL_TET4, cells, NULL,
+                               cell_nodes));
     must(sumac_connectivity_create(context, nodes, nodes, components, &connectivity));
-    must(sumac_connectivity_add_cells(connectivity, cells, NODES, cell_nodes, NODES, NULL));
-    must(sumac_code_create(context, "tetrahedron", gradients, &code));
+    must(sumac_connectivity_add_cells(connectivity, cells, each, cell_nodes, each, NULL));
+    must(sumac_code_create(context, "cell", is_hex ? hexahedron : tetrahedron, &code));
     give_array(code, "coordinates", SUMAC_FLOAT64, nodes, 3, sumac_mesh_coordinates(mesh));
-    give_array(code, "nodes", SUMAC_INT64, cells, NODES, cell_nodes);
+    give_array(code, "nodes", SUMAC_INT64, cells, each, cell_nodes);
     must(sumac_code_set_real(code, "mu", young / (2 * (1 + poisson))));
     must(
         sumac_code_set_real(code, "lambda", young * poisson / ((1 + poisson) * (1 - 2 * poisson))));
@@ -97,7 +137,7 @@ static double planning_seconds(void)
 static double report(sumac_mesh *mesh, int32_t components, const sumac_options *options,
                      bool is_form)
 {
-    const double before = planning_seconds();
+    const double before = planning_seconds(), built = sumac_context_seconds(context, "build");
     sumac_plan *const plan = (is_form ? plan_form : plan_code)(mesh, components, options);
     const double planning = planning_seconds() - before;
     sumac_matrix *matrix = NULL;
@@ -109,8 +149,11 @@ static double report(sumac_mesh *mesh, int32_t components, const sumac_options *
         least = fmin(least, fenced_clock() - start);
     }
     must(sumac_plan_wait(plan));
-    must(sumac_matrix_invariants(matrix, NULL, &norm, NULL));
+    uint64_t checksum = 0;
+    must(sumac_matrix_invariants(matrix, NULL, &norm, &checksum));
     printf(" %9.3f %9.3f", planning, 1e3 * least);
+    if (!is_form)
+        printf(" %9.3f  %016" PRIx64, sumac_context_seconds(context, "build") - built, checksum);
     sumac_matrix_destroy(matrix);
     sumac_plan_destroy(plan);
     return norm;
@@ -125,7 +168,8 @@ int main(int count, char **arguments)
     sumac_mesh *coarse = NULL, *mesh = NULL;
     must(sumac_mesh_read(context, arguments[1], &coarse));
     must(sumac_mesh_refine(coarse, (int32_t)strtol(arguments[2], NULL, 10), &mesh));
-    printf("%-10s %9s %9s %9s %9s\n", "", "form: s", "ms", "code: s", "ms");
+    printf("%-10s %9s %9s %9s %9s %9s  %s\n", "", "form: s", "ms", "code: s", "ms", "build: s",
+           "checksum");
     for (int32_t components = 1; components <= 3; components += 2) {
         printf("%-10s", components == 1 ? "Poisson" : "elasticity");
         const double form = report(mesh, components, options, true);

@@ -3,6 +3,7 @@
 
 #define ELEMENT_PARAMETERS CODE_PARAMETERS
 #define ELEMENT_CREATE CODE_ARGUMENTS
+#define ELEMENT_PREFETCH(self, tag) CODE_PREFETCH(*(self), tag)
 typedef code_arguments element;
 
 INLINE lanes element_state(const element *self, const cell *inputs, uint first_part, uint end_part,

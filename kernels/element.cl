@@ -17,7 +17,10 @@
  * element_state's result is not finite if its cell failed. element_block gives COLUMNS_AT_ONCE
  * blocks, from column b on, repeating the last if it must. The schedule picks LANES, STATE_SPACE
  * and COLUMNS_AT_ONCE, and none may change a bit. PRIVATE_STATE says that STATE_SPACE is `private`.
- * A block of a skipped row or column may be asked for, but reaches no sum. */
+ * A block of a skipped row or column may be asked for, but reaches no sum.
+ *
+ * An element that reads memory by its tag may define ELEMENT_PREFETCH(self, tag), as statements
+ * PREFETCH(pointer), which a schedule may run some cells ahead. */
 
 #ifndef COLUMNS_AT_ONCE
 #define COLUMNS_AT_ONCE 1

@@ -15,6 +15,13 @@
 #define __has_builtin(name) 0
 #endif
 
+#if __has_builtin(__builtin_prefetch) && (defined(__x86_64__) || defined(__aarch64__))
+#define CAN_PREFETCH 1
+#define PREFETCH(pointer) __builtin_prefetch((const void *)(size_t)(pointer))
+#else
+#define CAN_PREFETCH 0
+#endif
+
 typedef struct accumulators {
     global real4 *quads;
     global real *singles;
@@ -227,12 +234,26 @@ INLINE void add_pack(const element *self, STATE_SPACE const lanes *state, global
 INLINE void prefetch_later_entry(const tile *own, uint entry, global const PLACE *places,
                                  global const real *values)
 {
-#if !LINEAR && __has_builtin(__builtin_prefetch) && (defined(__x86_64__) || defined(__aarch64__))
+#if !LINEAR && CAN_PREFETCH
     const uint later = min(entry + (BLOCK_SIZE == 1 ? 128 : 32), own->entry_count - 1);
     const ulong place = places[own->first_entry + later];
     UNROLL
     for (uint k = 0; k < BLOCK_SIZE; k += STRIDED ? BLOCK_COLUMNS : 8)
         __builtin_prefetch((const void *)(size_t)(values + place_index(place, k)), 1);
+#endif
+}
+
+/* A tile's cells lie scattered in the arrays that their tags index. */
+INLINE void prefetch_later_pack(const element *self, const tile *own, global const uint *tags,
+                                ulong visit)
+{
+#if defined(ELEMENT_PREFETCH) && CAN_PREFETCH
+    const ulong later = min(visit + 16, own->first_visit + own->visit_count - LANES);
+    UNROLL
+    for (uint l = 0; l < LANES; l++) {
+        const uint tag = tags[later + l];
+        ELEMENT_PREFETCH(self, tag);
+    }
 #endif
 }
 
@@ -289,6 +310,7 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
 
         for (ulong visit = own.first_visit; pack < entries; visit += LANES) {
             cell cells;
+            prefetch_later_pack(&self, &own, tags, visit);
             read_pack(node_values, pack, &cells);
             read_tags(&self, tags, visit, ULONG_MAX, &cells);
             check_health(element_state(&self, &cells, 0, PARTS, state), labels, visit, ULONG_MAX,

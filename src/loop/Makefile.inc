@@ -7,6 +7,7 @@ libinternal_la_SOURCES += \
 	src/loop/code.c \
 	src/loop/code.h \
 	src/loop/code_parts.h \
+	src/loop/code_prefetch.c \
 	src/loop/code_source.c \
 	src/loop/loop.c \
 	src/loop/loop.h \

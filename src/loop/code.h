@@ -47,6 +47,10 @@ sumac_status smc_code_write_functions(const sumac_code *code, smc_precision prec
 uint64_t smc_code_layout_revision(const sumac_code *code);
 bool smc_code_arrays_may_overlap(const sumac_code *code);
 
+/* Defines CODE_PREFETCH(a, item), for a code_arguments `a`, as statements PREFETCH(pointer) for
+ * what the body is likely to read for one of `item_count` items. */
+void smc_code_write_prefetch(const sumac_code *code, uint64_t item_count, smc_text *source);
+
 /* Whether more of the arrays are contiguous in their first dimension than in their last. */
 bool smc_code_is_column_major(const sumac_code *code);
 

@@ -12,6 +12,7 @@ INLINE lanes element_state(const element *self, const cell *inputs, uint first_p
     real matrix[K_SIZE + !K_SIZE], vector[K_ROWS];
     run_code(*self, inputs->tags[0], matrix, vector, !IS_VECTOR, IS_VECTOR);
     const real *const wanted = IS_VECTOR ? vector : matrix;
+    UNROLL_CELL
     for (uint k = 0; k < STATE_SIZE; k++)
         state[k] = wanted[k];
     return are_finite(wanted, STATE_SIZE) ? 0 : NAN;

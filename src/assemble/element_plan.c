@@ -68,11 +68,14 @@ static const smc_way element_way = {.constructor = "sumac_plan_create_elements",
                                     .check = check,
                                     .release = release};
 
-sumac_status smc_coded_batch_write(const smc_coded_batch *batch, smc_precision precision,
+sumac_status smc_coded_batch_write(const smc_coded_batch *batch, const smc_schedule *schedule,
                                    smc_text *prologue, smc_text *caller)
 {
     sumac_status status = SUMAC_OK;
-    smc_error *const error = &smc_code_context(batch->code)->error;
+    sumac_context *const context = smc_code_context(batch->code);
+    smc_error *const error = &context->error;
+    /* A GPU's compiler needs no asking, and PoCL 5 has miscompiled the pragma beside barriers. */
+    const bool unrolls = !smc_schedule_is_for_gpu(schedule, &context->device->traits);
     const char *const space =
         smc_coded_values(batch) <= SMC_MAX_PRIVATE_VALUES ? "private" : "global";
     smc_text parameters = {0}, sizes = {0}, macros = {0};
@@ -84,15 +87,15 @@ sumac_status smc_coded_batch_write(const smc_coded_batch *batch, smc_precision p
                  batch->columns);
     smc_text_add(&macros, "%s#define K(i, j) K[%s]\n#define F(i) F[i]\n", smc_text_string(&sizes),
                  batch->is_column_major ? "(i) + (j) * K_ROWS" : "(i) * K_COLUMNS + (j)");
-    smc_text_add(caller, "%s#define K_SPACE %s\n#define K_COLUMN_MAJOR %d\n",
-                 smc_text_string(&sizes), space, batch->is_column_major);
+    smc_text_add(caller, "%s#define K_SPACE %s\n#define K_COLUMN_MAJOR %d\n#define K_UNROLLS %d\n",
+                 smc_text_string(&sizes), space, batch->is_column_major, unrolls);
     smc_source_include(caller, "kernels/caller_cell.cl");
     SMC_TRY(smc_text_status(&parameters, error));
     SMC_TRY(smc_text_status(&sizes, error));
     SMC_TRY(smc_text_status(&macros, error));
     SMC_TRY(smc_text_status(caller, error));
-    status =
-        smc_code_write(batch->code, precision, parameters.characters, macros.characters, prologue);
+    status = smc_code_write(batch->code, schedule->precision, unrolls, parameters.characters,
+                            macros.characters, prologue);
 done:
     smc_text_release(&parameters);
     smc_text_release(&sizes);

@@ -36,7 +36,7 @@ static inline uint64_t smc_coded_values(const smc_coded_batch *batch)
 
 /* Writes the caller's code, which must start a program, and apart from it the sizes and
  * kernels/caller_cell.cl, which must follow kernels/real.cl. */
-sumac_status smc_coded_batch_write(const smc_coded_batch *batch, smc_precision precision,
+sumac_status smc_coded_batch_write(const smc_coded_batch *batch, const smc_schedule *schedule,
                                    smc_text *prologue, smc_text *caller);
 
 sumac_status smc_fused_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity);

@@ -81,7 +81,7 @@ static sumac_status add_passes(const fusing *job, size_t index)
     SMC_TRY(SMC_NEW(job->error, labels, batch->count));
     for (uint32_t item = 0; item < batch->count; item++)
         labels[item] = batch->first_label + item;
-    SMC_TRY(smc_coded_batch_write(batch, binding.precision, &prologue, &source));
+    SMC_TRY(smc_coded_batch_write(batch, &base->choices.schedule, &prologue, &source));
     smc_code_write_prefetch(batch->code, batch->count, &source);
     smc_source_include(&source, "kernels/caller_element.cl");
     SMC_TRY(smc_text_status(&source, job->error));

@@ -42,7 +42,7 @@ static sumac_status build_kernel(const smc_element_plan *plan, smc_coded_batch *
     store->group_size =
         SMC_MIN(is_for_gpu ? GPU_GROUP_SIZE : 1, context->device->traits.max_group_size);
     store->groups = smc_divide_up(batch->count, store->group_size);
-    SMC_TRY(smc_coded_batch_write(batch, schedule->precision, &source, &caller));
+    SMC_TRY(smc_coded_batch_write(batch, schedule, &source, &caller));
     smc_text_add(&source,
                  "#define SINGLE %d\n#define LANES 1\n#define GROUP_SIZE %zu\n#define STAGED %d\n"
                  "#define K_IS_PRIVATE %d\n",

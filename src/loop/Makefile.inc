@@ -16,6 +16,8 @@ libinternal_la_SOURCES += \
 	src/loop/loop_source.c \
 	src/loop/names.c \
 	src/loop/names.h \
+	src/loop/short_loops.c \
+	src/loop/short_loops.h \
 	src/loop/reduction.c
 
 embedded += \
@@ -23,6 +25,7 @@ embedded += \
 	kernels/code_atomic.cl \
 	kernels/code_checked.cl \
 	kernels/code_team.cl \
+	kernels/code_unroll.cl \
 	kernels/loop_range.cl \
 	kernels/loop_teams.cl \
 	kernels/loop_tree.cl \

@@ -25,12 +25,12 @@ uint64_t smc_code_revision(const sumac_code *code);
  *
  * `macros` are #define lines for the body alone, and may be "". They and `parameters` may use
  * OpenCL's types and `real`; names that the body should not see start with sumac_. Fails if the
- * caller has taken a name that they give.
+ * caller has taken a name that they give. `unrolls` asks the compiler to unroll short loops.
  *
  * No name of the caller's reaches the text that follows. Text that comes before must keep to names
  * that start with smc_ or sumac_, so kernels/real.cl and all sizes come after. */
-sumac_status smc_code_write(const sumac_code *code, smc_precision precision, const char *parameters,
-                            const char *macros, smc_text *source);
+sumac_status smc_code_write(const sumac_code *code, smc_precision precision, bool unrolls,
+                            const char *parameters, const char *macros, smc_text *source);
 
 /* Statements of the caller's, as a function like code_body. A NULL `text` stands for the body. */
 typedef struct smc_code_function {

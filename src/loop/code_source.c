@@ -3,6 +3,7 @@
 #include "loop/arguments.h"
 #include "loop/code_parts.h"
 #include "loop/names.h"
+#include "loop/short_loops.h"
 
 #include <string.h>
 
@@ -12,8 +13,8 @@ typedef struct writer {
     smc_precision precision;
     const smc_code_function *functions;
     size_t function_count;
-    bool knows_unit_strides, has_distinct_arrays;
-    smc_text macros, declared; /* by the caller */
+    bool knows_unit_strides, has_distinct_arrays, unrolls;
+    smc_text macros, declared, short_bounds; /* by the caller */
     smc_text *source;
 } writer;
 
@@ -70,6 +71,21 @@ static void write_library(const writer *w)
         smc_source_include(w->source, "kernels/code_checked.cl");
 }
 
+/* Two pragmas on one loop are an error, so code that has or could have its own is left alone. */
+static void prepare_unrolling(writer *w)
+{
+    w->unrolls = w->unrolls && !mentions(w, "unroll") && !mentions(w, "#include");
+    if (!w->unrolls)
+        return;
+    for (size_t k = 0; k < w->code->definition_count; k++)
+        smc_short_loops_find_bounds(w->code->definitions[k].text, &w->short_bounds);
+    for (size_t k = 0; k < w->function_count; k++) {
+        smc_short_loops_find_bounds(w->functions[k].macros, &w->short_bounds);
+        smc_short_loops_find_bounds(text_of(w, &w->functions[k]), &w->short_bounds);
+    }
+    smc_source_include(w->source, "kernels/code_unroll.cl");
+}
+
 /* Drivers define some of OpenCL's functions as macros, so #undef alone would lose those. */
 static void save_macro(smc_word name, smc_text *source)
 {
@@ -107,9 +123,14 @@ static void open_fence(const writer *w, smc_text *saved)
 }
 
 /* Text that ends with a backslash swallows only the blank line. */
-static void write_text(const char *label, const char *text, smc_text *source)
+static void write_text(const writer *w, const char *label, const char *text)
 {
-    smc_text_add(source, "#line 1 \"%s\"\n%s\n\n", label, text);
+    smc_text_add(w->source, "#line 1 \"%s\"\n", label);
+    if (w->unrolls)
+        smc_short_loops_mark(text, &w->short_bounds, w->source);
+    else
+        smc_text_add(w->source, "%s", text);
+    smc_text_add(w->source, "\n\n");
 }
 
 /* The names that a function's statements see, none of which the caller may have taken. */
@@ -161,7 +182,7 @@ static sumac_status write_function(const writer *w, const smc_code_function *fun
     if (!function->hides_arguments)
         smc_arguments_write_names(w->code, w->knows_unit_strides, source);
     smc_text_add(source, "%s\n", function->macros);
-    write_text(label_of(w, function), text_of(w, function), source);
+    write_text(w, label_of(w, function), text_of(w, function));
     smc_text_add(source, "}\n");
     restore_macros(&given, source);
 done:
@@ -188,20 +209,23 @@ static sumac_status write_all(writer w)
     SMC_TRY(require_device(&w));
     SMC_TRY(find_callers_names(&w));
     write_library(&w);
+    prepare_unrolling(&w);
     smc_arguments_write_type(w.code, w.has_distinct_arrays, w.source);
     open_fence(&w, &saved);
     for (size_t k = 0; k < w.code->definition_count; k++)
-        write_text(w.code->definitions[k].name, w.code->definitions[k].text, w.source);
+        write_text(&w, w.code->definitions[k].name, w.code->definitions[k].text);
     for (size_t k = 0; k < w.function_count; k++)
         SMC_TRY(write_function(&w, &w.functions[k]));
     restore_macros(&saved, w.source);
     smc_text_add(w.source, "#line 1 \"(generated)\"\n");
     SMC_TRY(smc_text_status(&saved, w.error));
+    SMC_TRY(smc_text_status(&w.short_bounds, w.error));
     SMC_TRY(smc_text_status(w.source, w.error));
 done:
     smc_text_release(&saved);
     smc_text_release(&w.macros);
     smc_text_release(&w.declared);
+    smc_text_release(&w.short_bounds);
     return status;
 }
 
@@ -218,8 +242,8 @@ sumac_status smc_code_write_functions(const sumac_code *code, smc_precision prec
                               .source = source});
 }
 
-sumac_status smc_code_write(const sumac_code *code, smc_precision precision, const char *parameters,
-                            const char *macros, smc_text *source)
+sumac_status smc_code_write(const sumac_code *code, smc_precision precision, bool unrolls,
+                            const char *parameters, const char *macros, smc_text *source)
 {
     const smc_code_function body = {
         .name = "code_body", .parameters = parameters, .macros = macros};
@@ -227,5 +251,6 @@ sumac_status smc_code_write(const sumac_code *code, smc_precision precision, con
                               .precision = precision,
                               .functions = &body,
                               .function_count = 1,
+                              .unrolls = unrolls,
                               .source = source});
 }

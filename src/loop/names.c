@@ -144,6 +144,11 @@ static smc_word next_token(scanner *s)
     return (smc_word){start, (int)(s->at - start)};
 }
 
+smc_word smc_first_token(const char *text)
+{
+    return next_token(&(scanner){.at = text});
+}
+
 static bool is_identifier(smc_word token)
 {
     return token.length && strchr(WORD_CHARACTERS, *token.start) && !strchr(DIGITS, *token.start);

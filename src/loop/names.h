@@ -37,6 +37,10 @@ smc_name smc_name_of(const char *name);
 sumac_status smc_names_find(const char *text, const char *label, smc_text *macros,
                             smc_text *declared, smc_error *error);
 
+/* The first word, quoted literal or other character of `text`, after any blanks and comments. The
+ * end of a line counts as one. */
+smc_word smc_first_token(const char *text);
+
 /* Whether `name` could pick the components of an OpenCL vector, as in v.xy. */
 bool smc_name_is_component(smc_word name);
 

@@ -117,6 +117,19 @@ static void check_own_names(const sumac_connectivity *chain)
     sumac_code_destroy(code);
 }
 
+static void check_loop(const sumac_connectivity *chain, const char *body, const char *what)
+{
+    sumac_code *const code = make_code("loop", body);
+    sumac_plan *plan = NULL;
+    sumac_matrix *matrix = NULL;
+    require(try_element_plan(chain, &code, 1, "", &plan));
+    require(sumac_plan_create_matrix(plan, &matrix));
+    tap_near(trace_after(plan, matrix), 3 * CELLS, 0, "%s", what);
+    sumac_matrix_destroy(matrix);
+    sumac_plan_destroy(plan);
+    sumac_code_destroy(code);
+}
+
 static void check_refusals(const sumac_connectivity *chain)
 {
     sumac_plan *plan = NULL;
@@ -152,6 +165,10 @@ int main(void)
     if (tap_is_full()) {
         check_arguments(40);
         check_own_names(chain);
+        check_loop(chain, "#pragma unroll\nfor (int a = 0; a < 2; a++) K(a, a) = a + 1;",
+                   "a short loop may have the caller's own pragma");
+        check_loop(chain, "for (real a = -cell; a < 3; a++) K(0, 0) += a >= 0;",
+                   "a loop that only looks short is no error");
     }
     sumac_connectivity_destroy(chain);
     return finish();

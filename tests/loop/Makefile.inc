@@ -5,6 +5,7 @@ check_PROGRAMS += \
 	tests/loop/reductions \
 	tests/loop/saved_text \
 	tests/loop/scans \
+	tests/loop/short_loops \
 	tests/loop/teams
 
 loop_fixture = tests/loop/fixture.c tests/loop/fixture.h

@@ -40,6 +40,13 @@ sumac_status smc_incidence_from_batch(const smc_batch *batch, const smc_numberin
 /* Accepts a zeroed one. */
 void smc_incidence_release(smc_incidence *incidence);
 
+/* Whether any of `nodes` is SMC_SKIPPED: all the others have a touch. */
+static inline bool smc_incidence_skips_rows(const smc_incidence *incidence)
+{
+    return incidence->starts[incidence->row_count] <
+           (uint64_t)incidence->item_count * incidence->item_nodes;
+}
+
 /* Enough bits for the numbers below `count`. */
 static inline uint32_t smc_bits_for(uint64_t count)
 {

@@ -25,6 +25,16 @@ static sumac_status check_strides(const smc_draft *draft)
     return SUMAC_OK;
 }
 
+/* The strategies would take SMC_SKIPPED for a node's number. */
+static sumac_status check_node_inputs(const smc_draft *draft)
+{
+    const smc_pass_request *const request = draft->request;
+    if (request->element->node_inputs > 0 && smc_incidence_skips_rows(request->incidence))
+        return SMC_FAIL(draft->error, SUMAC_ERROR_UNSUPPORTED,
+                        "an element that reads values at its nodes cannot skip rows");
+    return SUMAC_OK;
+}
+
 static sumac_status plan_strategy(smc_draft *draft)
 {
     const smc_target *const target = draft->request->target;
@@ -34,6 +44,7 @@ static sumac_status plan_strategy(smc_draft *draft)
         return SUMAC_OK;
     }
     SMC_CHECK(check_strides(draft));
+    SMC_CHECK(check_node_inputs(draft));
     switch (draft->request->schedule->strategy) {
     case SMC_RANK:
         return smc_plan_rank(draft);

@@ -31,7 +31,7 @@ typedef struct smc_element {
      */
     const char *prologue;
     const char *source;
-    uint32_t node_inputs; /* must be 0 if any row is skipped */
+    uint32_t node_inputs; /* refused unless 0 if any row is skipped */
     uint32_t cell_inputs, state_size, parts;
     bool is_symmetric; /* bit for bit, as must be any sums that the pass continues */
     bool needs_one_lane;

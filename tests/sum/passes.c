@@ -247,6 +247,29 @@ static void check_pattern(trial *self)
                 context);
 }
 
+static void check_node_inputs(sumac_context *context)
+{
+    uint32_t rows[] = {0, 1, 1, SMC_SKIPPED};
+    const smc_batch batch = {.count = 2, .rows_each = 2, .rows = rows, .adds_to_vector = true};
+    smc_numbering *order = NULL;
+    smc_incidence incidence;
+    smc_pass pass;
+    tap_require(smc_numbering_create(2, 1, NULL, &order, &context->error), context);
+    tap_require(smc_incidence_from_batch(&batch, order, order, &incidence, &context->error),
+                context);
+    const smc_target target = smc_vector_target((smc_axis){order, order});
+    const smc_pass_request request = {.context = context,
+                                      .schedule = &(smc_schedule){.precision = SMC_DOUBLE},
+                                      .target = &target,
+                                      .incidence = &incidence,
+                                      .element = &(smc_element){.node_inputs = 1}};
+    const sumac_status status = smc_pass_create(&request, &pass);
+    tap_fails(status, SUMAC_ERROR_UNSUPPORTED, sumac_context_message(context), "cannot skip rows",
+              "an element with node inputs is refused a skipped row");
+    smc_incidence_release(&incidence);
+    smc_numbering_release(order);
+}
+
 static void check_case(trial *self, const recipe *how, uint64_t seed, uint32_t schedules)
 {
     random_sums_create(how, seed, &self->sums);
@@ -281,6 +304,7 @@ int main(void)
         for (uint64_t seed = 1; seed <= 2; seed++)
             check_case(&self, &cases[k].recipe, seed,
                        tap_is_full() ? UINT32_MAX : cases[k].quick_schedules);
+    check_node_inputs(self.context);
     free(source);
     sumac_context_destroy(self.context);
     return tap_done();

@@ -2,9 +2,10 @@
  * work-item takes a cell. Needs K_IS_PRIVATE, GROUP_SIZE and STAGED, and follows caller_cell.cl. */
 
 #if K_IS_PRIVATE
-/* Writes `size` values of each of the group's `cells`. PoCL 3.1 gets barriers wrong in a branch, so
- * an unwanted one has size 0. On a GPU they pass through local memory, STAGED of each at a time, so
- * that neighbouring work-items write neighbouring values. */
+/* Writes `size` values of each of the group's `cells`. PoCL 3.1 gets barriers wrong in a branch,
+ * which a loop of at most one round becomes, so `size` is a constant and what is unwanted has no
+ * cells. On a GPU they pass through local memory, STAGED of each at a time, so that neighbouring
+ * work-items write neighbouring values. */
 INLINE void store(const real *values, uint size, uint cells, global real *to, local real *staging)
 {
     const uint id = get_local_id(0);
@@ -12,7 +13,7 @@ INLINE void store(const real *values, uint size, uint cells, global real *to, lo
     for (uint first = 0; first < size; first += STAGED) {
         const uint length = min(size - first, (uint)STAGED);
         barrier(CLK_LOCAL_MEM_FENCE);
-        for (uint k = 0; k < length; k++)
+        for (uint k = 0; id < cells && k < length; k++)
             staging[id * (STAGED + 1) + k] = values[first + k];
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint at = id; at < cells * STAGED; at += GROUP_SIZE)
@@ -51,7 +52,7 @@ store_cells(const ulong count, const ulong wanted, global real *matrices, const 
     }
 #if K_IS_PRIVATE
     const uint cells = (uint)min(sub_sat(count, first), (ulong)GROUP_SIZE);
-    store(matrix, wants_matrix ? K_SIZE : 0, cells, matrices, staging);
-    store(vector, wants_vector ? K_ROWS : 0, cells, vectors, staging);
+    store(matrix, K_SIZE, wants_matrix ? cells : 0, matrices, staging);
+    store(vector, K_ROWS, wants_vector ? cells : 0, vectors, staging);
 #endif
 }

@@ -39,25 +39,51 @@ INLINE void prefetch_packet(global const real *source, ADDRESS address)
     }
 }
 
+INLINE void add_block(global const real *source, ADDRESS address, uint lane, local real *block)
+{
+    UNROLL
+    for (uint k = 0; k < BLOCK_SIZE; k++)
+        block[k] += source[source_index(address, lane, k / BLOCK_COLUMNS, k % BLOCK_COLUMNS)];
+}
+
+#if BLOCK_SIZE == 1 && WIDTH % 4 == 0 && defined(__ENDIAN_LITTLE__)
+/* With one value a code, reading and testing the codes is much of the work, so take four at once.
+ * Does nothing, and says so, if a code has its top bit set, as NO_SLOT does. */
+INLINE bool add_full_packet(global const real *source, ADDRESS address, global const ushort *codes,
+                            local real *slots)
+{
+    ulong fours[WIDTH / 4], all = 0;
+    UNROLL
+    for (uint k = 0; k < WIDTH / 4; k++)
+        all |= fours[k] = ((global const ulong *)codes)[k];
+    if (all & 0x8000800080008000UL)
+        return false;
+    UNROLL
+    for (uint lane = 0; lane < WIDTH; lane++)
+        add_block(source, address, lane, slots + (ushort)(fours[lane / 4] >> lane % 4 * 16));
+    return true;
+}
+#else
+#define add_full_packet(source, address, codes, slots) false
+#endif
+
 INLINE void add_packet(global const real *source, ADDRESS address, global const ushort *codes,
                        local real *slots)
 {
+    if (add_full_packet(source, address, codes, slots))
+        return;
     UNROLL_PACKET
     for (uint lane = 0; lane < WIDTH; lane++) {
         const uint slot = codes[lane];
-        if (slot == NO_SLOT)
-            continue;
-        local real *const block = slots + slot * BLOCK_SIZE;
-        UNROLL
-        for (uint k = 0; k < BLOCK_SIZE; k++)
-            block[k] += source[source_index(address, lane, k / BLOCK_COLUMNS, k % BLOCK_COLUMNS)];
+        if (slot != NO_SLOT)
+            add_block(source, address, lane, slots + slot * BLOCK_SIZE);
     }
 }
 
 /* Past the cache, so that the values being replaced are not read from memory first. */
 INLINE void stream_out(global real *to, local const real *from, uint count)
 {
-    uint k = 0;
+    size_t k = 0;
     for (; k < count && (size_t)(to + k) % sizeof(real4) != 0; k++)
         to[k] = from[k];
     for (; k + 4 <= count; k += 4)

@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-    CPU_SLOT_BYTES = 128 << 10,
+    CPU_SLOT_BYTES = 256 << 10,
+    CPU_BLOCK_SLOT_BYTES = 128 << 10,
     GPU_SLOT_BYTES = 16 << 10,
     GPU_BLOCK_SLOT_BYTES = 32 << 10,
     /* What a compiler may take of local memory for itself. */
@@ -49,7 +50,8 @@ static smc_stored_shape choose_shape(const smc_schedule *schedule, const smc_sto
     const uint32_t size = source->connectivity->block_size;
     const uint32_t block_values = source->is_vector ? size : size * size;
     const size_t gpu_bytes = size == 1 ? GPU_SLOT_BYTES : GPU_BLOCK_SLOT_BYTES;
-    const size_t usual_bytes = is_for_gpu ? gpu_bytes : CPU_SLOT_BYTES;
+    const size_t cpu_bytes = size == 1 ? CPU_SLOT_BYTES : CPU_BLOCK_SLOT_BYTES;
+    const size_t usual_bytes = is_for_gpu ? gpu_bytes : cpu_bytes;
     const size_t bytes = SMC_MIN(schedule->local_bytes ? schedule->local_bytes : usual_bytes,
                                  traits->local_bytes - RESERVED_LOCAL_BYTES);
     const size_t slots = bytes / (block_values * smc_real_size(schedule->precision));

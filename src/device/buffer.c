@@ -86,17 +86,31 @@ static void CL_CALLBACK free_host(cl_mem memory, void *host)
     free(host);
 }
 
-static sumac_status create_shared_memory(smc_buffer *buffer, const void *initial)
+typedef struct request {
+    const char *label;
+    size_t bytes;
+    const void *initial;
+    void **pages; /* those of `initial`, if the buffer may take them and leave NULL */
+    bool is_shared;
+} request;
+
+static sumac_status create_shared_memory(smc_buffer *buffer, const request *asked)
 {
     sumac_status status = SUMAC_OK;
     sumac_context *const context = buffer->context;
     void *host = NULL;
-    SMC_TRY(smc_host_memory_create(buffer->bytes, initial, &host, &context->error));
+    if (asked->pages) {
+        host = *asked->pages;
+        *asked->pages = NULL;
+        smc_host_memory_pad(host, buffer->bytes);
+    } else {
+        SMC_TRY(smc_host_memory_create(buffer->bytes, asked->initial, &host, &context->error));
+    }
     SMC_TRY(create_memory(buffer, smc_round_up(buffer->bytes, SMC_MAX_PATTERN_BYTES), host));
     SMC_TRY(
         SMC_CL(&context->error, clSetMemObjectDestructorCallback, buffer->memory, free_host, host));
     host = NULL;
-    if (initial) {
+    if (asked->initial) {
         context->transfers[SMC_TO_DEVICE].count++;
         context->transfers[SMC_TO_DEVICE].bytes += buffer->bytes;
     }
@@ -115,13 +129,6 @@ static sumac_status create_device_memory(smc_buffer *buffer, const void *initial
     return SMC_CL(&buffer->context->error, clFinish, buffer->context->device->side_queue);
 }
 
-typedef struct request {
-    const char *label;
-    size_t bytes;
-    const void *initial;
-    bool is_shared;
-} request;
-
 static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally *account)
 {
     sumac_context *const context = buffer->context;
@@ -132,7 +139,7 @@ static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally
     buffer->bytes = asked->bytes;
     account->bytes += buffer->bytes;
     context->held_bytes += buffer->bytes;
-    SMC_CHECK(is_shared ? create_shared_memory(buffer, asked->initial)
+    SMC_CHECK(is_shared ? create_shared_memory(buffer, asked)
                         : create_device_memory(buffer, asked->initial));
     account->count++;
     account->peak_bytes = SMC_MAX(account->peak_bytes, account->bytes);
@@ -174,6 +181,15 @@ sumac_status smc_buffer_create(sumac_context *context, const char *label, size_t
                                const void *initial, smc_buffer *buffer)
 {
     return create(context, &(request){.label = label, .bytes = bytes, .initial = initial}, buffer);
+}
+
+sumac_status smc_buffer_create_from_pages(sumac_context *context, const char *label, size_t bytes,
+                                          void *pages, smc_buffer *buffer)
+{
+    const request asked = {.label = label, .bytes = bytes, .initial = pages, .pages = &pages};
+    const sumac_status status = create(context, &asked, buffer);
+    free(pages);
+    return status;
 }
 
 sumac_status smc_buffer_create_shared(sumac_context *context, const char *label, size_t bytes,

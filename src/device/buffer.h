@@ -48,6 +48,10 @@ sumac_status smc_buffer_create_reals(sumac_context *context, const char *label,
                                      smc_precision precision, size_t count, const double *initial,
                                      smc_buffer *buffer);
 
+/* Takes over memory from smc_host_memory_reserve(), even if it fails. A CPU then needs no copy. */
+sumac_status smc_buffer_create_from_pages(sumac_context *context, const char *label, size_t bytes,
+                                          void *pages, smc_buffer *buffer);
+
 /* Zeroed memory that the host sees at `buffer->host`, for a device that shares_host_memory. Reading
  * or writing it at that very address only waits for the queue. It is freed after its last command.
  */

@@ -23,19 +23,35 @@ static sumac_status fill_range(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
+void *smc_host_memory_reserve(smc_error *error, size_t count, size_t size)
+{
+    const size_t bytes = SMC_MAX(count, 1) * size;
+    const size_t page = bytes >= SMC_LARGE_HOST_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    void *const memory =
+        count <= PTRDIFF_MAX / size ? aligned_alloc(page, smc_round_up(bytes, page)) : NULL;
+    if (!memory)
+        smc_error_set(error, "out of memory: cannot allocate %.0f bytes",
+                      (double)count * (double)size);
+#ifdef MADV_HUGEPAGE
+    if (memory && page == HUGE_PAGE_BYTES)
+        (void)madvise(memory, bytes - bytes % page, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
+void smc_host_memory_pad(void *memory, size_t bytes)
+{
+    memset((char *)memory + bytes, 0, smc_round_up(bytes, PAGE_BYTES) - bytes);
+}
+
 sumac_status smc_host_memory_create(size_t bytes, const void *initial, void **memory,
                                     smc_error *error)
 {
-    const size_t page = bytes >= SMC_LARGE_HOST_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES;
-    filling job = {aligned_alloc(page, smc_round_up(bytes, page)), initial};
+    filling job = {smc_host_memory_reserve(error, bytes, 1), initial};
     *memory = job.memory;
     if (!job.memory)
-        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory");
-#ifdef MADV_HUGEPAGE
-    if (page == HUGE_PAGE_BYTES)
-        (void)madvise(job.memory, bytes - bytes % page, MADV_HUGEPAGE);
-#endif
-    memset(job.memory + bytes, 0, smc_round_up(bytes, PAGE_BYTES) - bytes);
+        return SUMAC_ERROR_MEMORY;
+    smc_host_memory_pad(job.memory, bytes);
     const sumac_status status = smc_parallel_for(bytes, HUGE_PAGE_BYTES, fill_range, &job, error);
     if (status != SUMAC_OK) {
         free(job.memory);

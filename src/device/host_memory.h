@@ -10,6 +10,18 @@
  * it. A CPU's driver does neither, and its first touch of a buffer is then much of a set-up. */
 enum { SMC_LARGE_HOST_BYTES = 4 << 20 };
 
+/* Whole pages with room for `count` elements, which are not set and cost nothing until they are.
+ * NULL, with a message, on failure. Release them with free(). */
+void *smc_host_memory_reserve(smc_error *error, size_t count, size_t size);
+
+#define SMC_NEW_PAGES(error, pointer, count)                                                       \
+    (((pointer) = smc_host_memory_reserve((error), (count), sizeof *(pointer)))                    \
+         ? SUMAC_OK                                                                                \
+         : SUMAC_ERROR_MEMORY)
+
+/* Zeroes what is left of a page after the first `bytes` of reserved memory. */
+void smc_host_memory_pad(void *memory, size_t bytes);
+
 /* Whole pages that hold a copy of `initial`, or zeros if that is NULL. Release them with free(). */
 sumac_status smc_host_memory_create(size_t bytes, const void *initial, void **memory,
                                     smc_error *error);

@@ -3,6 +3,7 @@
 #include "array/array.h"
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 
 #include <inttypes.h>
 
@@ -49,7 +50,7 @@ static sumac_status narrow(narrowing job, uint32_t **narrowed)
 {
     smc_error *const error = &job.connectivity->context->error;
     const size_t count = (size_t)job.given->count * job.each;
-    SMC_CHECK(SMC_NEW(error, *narrowed, count));
+    SMC_CHECK(SMC_NEW_PAGES(error, *narrowed, count));
     job.to = *narrowed;
     return smc_parallel_for(count, INDICES_A_RANGE, narrow_range, &job, error);
 }

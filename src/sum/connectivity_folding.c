@@ -1,6 +1,7 @@
 /* Recognises the cells in triplets that an element loop wrote. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 #include "sum/connectivity_batches.h"
 
 #include <stdatomic.h>
@@ -86,8 +87,8 @@ sumac_status smc_fold_triplets(const sumac_connectivity *connectivity, const smc
     job.cells.count = batch->count / (height * width);
     job.cells.rows_each = (uint32_t)height;
     job.cells.columns_each = (uint32_t)width;
-    SMC_TRY(SMC_NEW(error, job.cells.rows, job.cells.count * height));
-    SMC_TRY(SMC_NEW(error, job.cells.columns, job.cells.count * width));
+    SMC_TRY(SMC_NEW_PAGES(error, job.cells.rows, job.cells.count * height));
+    SMC_TRY(SMC_NEW_PAGES(error, job.cells.columns, job.cells.count * width));
     SMC_TRY(smc_parallel_for(job.cells.count, smc_divide_up(TRIPLETS_A_RANGE, height * width),
                              fold_range, &job, error));
     if (!atomic_load(&job.has_failed)) {

@@ -2,6 +2,7 @@
  * in waves that use the same memory, since touching new memory costs as much as planning does. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 #include "sum/stored.h"
 
 #include <inttypes.h>
@@ -85,19 +86,24 @@ static sumac_status plan_band(void *data, const smc_range *range)
     return smc_band_encode(band, &job->shape, &result->code, range->error);
 }
 
-static sumac_status make_room(planner *job, band_result *band, smc_error *error)
+static sumac_status make_room(planner *job, size_t in_wave, smc_error *error)
 {
+    band_result *const band = &job->wave[in_wave];
+    const uint64_t *const starts = job->segments->starts;
+    const double progress = (double)(starts[job->first_band + in_wave + 1] + 1) /
+                            (double)(starts[job->segments->band_count] + 1);
     band->first_entry = job->entry_count;
     job->entry_count += band->entry_count;
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++)
         for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++) {
             smc_stored_part *const joined = &job->code.parts[kind][array];
             band->firsts[kind][array] = joined->count;
-            SMC_CHECK(smc_stored_part_extend(joined, band->code.parts[kind][array].count,
-                                             smc_stored_element_size(&job->shape, kind, array),
-                                             error));
+            SMC_CHECK(smc_stored_part_extend_pages(
+                joined, band->code.parts[kind][array].count,
+                smc_stored_element_size(&job->shape, kind, array), progress, error));
         }
-    return smc_stored_part_extend(&job->columns, band->columns.count, sizeof(uint32_t), error);
+    return smc_stored_part_extend_pages(&job->columns, band->columns.count, sizeof(uint32_t),
+                                        progress, error);
 }
 
 static void copy_part(const smc_stored_part *to, size_t first, const smc_stored_part *from,
@@ -142,7 +148,7 @@ static sumac_status encode(planner *job, smc_error *error)
         const size_t count = SMC_MIN(wave_size, job->segments->band_count - job->first_band);
         SMC_TRY(smc_parallel_for(count, 1, plan_band, job, error));
         for (size_t k = 0; k < count; k++)
-            SMC_TRY(make_room(job, &job->wave[k], error));
+            SMC_TRY(make_room(job, k, error));
         SMC_TRY(smc_parallel_for(count, 1, join_band, job, error));
     }
 done:
@@ -175,15 +181,17 @@ static sumac_status build_or_encode(void *data, const smc_range *range)
 static sumac_status upload_tiles(planner *job, smc_stored *stored)
 {
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
-        const smc_stored_part *const parts = job->code.parts[kind];
+        smc_stored_part *const parts = job->code.parts[kind];
         stored->launches[kind].tile_count = parts[SMC_STORED_TILES].count;
-        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++)
-            SMC_CHECK(smc_buffer_create(job->context, "the schedule of the sum",
-                                        parts[array].count *
-                                            smc_stored_element_size(&job->shape, kind, array),
-                                        parts[array].data, &stored->launches[kind].arrays[array]));
+        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++) {
+            const smc_stored_part part = parts[array];
+            parts[array] = (smc_stored_part){0};
+            SMC_CHECK(smc_buffer_create_from_pages(
+                job->context, "the schedule of the sum",
+                part.count * smc_stored_element_size(&job->shape, kind, array), part.data,
+                &stored->launches[kind].arrays[array]));
+        }
     }
-    smc_stored_code_release(&job->code);
     return SUMAC_OK;
 }
 

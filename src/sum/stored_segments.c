@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 
 enum {
     MAX_RUN = (1 << SMC_RUN_BITS) - 1,
@@ -97,7 +98,7 @@ sumac_status smc_segments_find(const smc_stored_source *source, smc_segments *se
         }
         segments->starts[band + 1] = total;
     }
-    SMC_TRY(SMC_NEW(error, segments->words, total));
+    SMC_TRY(SMC_NEW_PAGES(error, segments->words, total));
     job.words = segments->words;
     SMC_TRY(smc_parallel_for(touches, job.chunk_touches, sort_chunk, &job, error));
 done:

@@ -1,10 +1,11 @@
 #include "sum/stored_tiles.h"
 
 #include "base/memory.h"
+#include "device/host_memory.h"
 
 #include <string.h>
 
-enum { NO_SLOT = UINT16_MAX, NO_TILE = UINT16_MAX };
+enum { NO_SLOT = UINT16_MAX, NO_TILE = UINT16_MAX, GROWTH = 16 };
 
 typedef struct encoder {
     const smc_band *band;
@@ -35,6 +36,29 @@ sumac_status smc_stored_part_extend(smc_stored_part *part, size_t count, size_t 
     if (!part->data || part->capacity < part->count + count)
         return SUMAC_ERROR_MEMORY;
     part->count += count;
+    return SUMAC_OK;
+}
+
+sumac_status smc_stored_part_extend_pages(smc_stored_part *part, size_t count, size_t size,
+                                          double progress, smc_error *error)
+{
+    const size_t needed = part->count + count;
+    if (needed > part->capacity) {
+        /* Steps that end a little above the expected count copy little, and trust no early guess.
+         */
+        double capacity = 1.25 * (double)needed / progress;
+        while (capacity > 2.0 * GROWTH * (double)needed)
+            capacity /= GROWTH;
+        void *const pages = smc_host_memory_reserve(error, (size_t)capacity, size);
+        if (!pages)
+            return SUMAC_ERROR_MEMORY;
+        if (part->count > 0)
+            memcpy(pages, part->data, part->count * size);
+        free(part->data);
+        part->data = pages;
+        part->capacity = (size_t)capacity;
+    }
+    part->count = needed;
     return SUMAC_OK;
 }
 

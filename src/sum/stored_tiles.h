@@ -50,6 +50,11 @@ size_t smc_stored_element_size(const smc_stored_shape *shape, smc_stored_kind ki
 sumac_status smc_stored_part_extend(smc_stored_part *part, size_t count, size_t size,
                                     smc_error *error);
 
+/* The same for a part that only ever grows this way, in pages that a buffer can take over. It is
+ * expected to have about `progress`, in (0, 1], of its final count by now. */
+sumac_status smc_stored_part_extend_pages(smc_stored_part *part, size_t count, size_t size,
+                                          double progress, smc_error *error);
+
 /* Replaces what `code` held. Spoils the band's columns. */
 sumac_status smc_band_encode(smc_band *band, const smc_stored_shape *shape, smc_stored_code *code,
                              smc_error *error);

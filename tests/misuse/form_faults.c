@@ -66,7 +66,7 @@ static long give_data(sumac_context *context, sumac_plan *plan, sumac_vector *st
     long failures = 0;
     double weights[MOST_POINTS], positions[2 * MOST_POINTS];
     const int64_t points = sumac_plan_point_count(plan);
-    sumac_array *on_device = NULL, *on_host = NULL;
+    sumac_array *on_device = NULL, *on_host = NULL, *moved = NULL;
     tap_require(points <= MOST_POINTS ? SUMAC_OK : SUMAC_ERROR_UNSUPPORTED, context);
     PERSIST(sumac_plan_set_coordinates(plan, (double[]){0, 0, 2, 0, 0, 1, 2, 1}, 2L * NODES));
     PERSIST(sumac_plan_points(plan, positions, 2 * points, weights, points));
@@ -82,7 +82,14 @@ static long give_data(sumac_context *context, sumac_plan *plan, sumac_vector *st
                                   (int64_t[]){2}, weights, &on_host));
     PERSIST(sumac_plan_set_parameter_array(plan, "k", on_host, NULL));
     PERSIST(sumac_vector_write(state, (double[]){4, 3, 2, 1}, NODES));
+    PERSIST(sumac_plan_set_state_array(plan, "u", sumac_vector_array(state)));
+    PERSIST(sumac_plan_set_prescribed_array(plan, "u", sumac_vector_array(state)));
     PERSIST(sumac_plan_set_state_vector(plan, state));
+    PERSIST(sumac_array_create(context, "x", SUMAC_FLOAT64, 2, (int64_t[]){NODES, 2},
+                               SUMAC_COLUMN_MAJOR, &moved));
+    PERSIST(sumac_array_write(moved, (double[]){0, 0, 3, 0, 0, 1, 3, 1}, 2L * NODES));
+    PERSIST(sumac_plan_set_coordinates_array(plan, moved));
+    sumac_array_destroy(moved);
     sumac_array_destroy(on_host);
     sumac_array_destroy(on_device);
     return failures;

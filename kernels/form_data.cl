@@ -25,8 +25,7 @@ kernel void place_values(const ulong count, global const real *restrict from, co
                          const uint first_place, global const uint *restrict rows,
                          global real *restrict to, const uint width, const uint column)
 {
-    FOR_EACH(k, count)
-    {
+    FOR_EACH (k, count) {
         global const real *const values = from + start_of(&layout, (uint)k);
         global real *into = to + (rows ? rows[first_place + k] : first_place + k) * width + column;
         for (ulong i = 0; i < layout.rows; i++)
@@ -40,11 +39,11 @@ kernel void find_increments(const ulong count, global const uchar *masks, const 
                             global const real *prescribed, global const real *state,
                             global real *increments)
 {
-    FOR_EACH(node, count)
-    for (uint k = 0; k < components; k++) {
-        const ulong at = node * components + k;
-        increments[at] = masks[node] >> k & 1 ? prescribed[at] - (state ? state[at] : 0) : 0;
-    }
+    FOR_EACH (node, count)
+        for (uint k = 0; k < components; k++) {
+            const ulong at = node * components + k;
+            increments[at] = masks[node] >> k & 1 ? prescribed[at] - (state ? state[at] : 0) : 0;
+        }
 }
 
 /* ---- The cells of one type ---- */
@@ -131,8 +130,7 @@ kernel void check_cells(const ulong count, CELL_PARAMETERS, const uint first_sam
                         global const uint *restrict labels, global uint *faults,
                         global uint *failure)
 {
-    FOR_EACH(cell, count)
-    {
+    FOR_EACH (cell, count) {
         real4 offsets[MAX_NODES];
         const real4 origin =
             read_cell(coordinates, cell_nodes + cell * node_count, node_count, axes, offsets);
@@ -173,8 +171,7 @@ kernel void find_points(const ulong count, CELL_PARAMETERS,
                         const strides position_layout, global real *weights,
                         const strides weight_layout)
 {
-    FOR_EACH(cell, count)
-    {
+    FOR_EACH (cell, count) {
         real4 offsets[MAX_NODES];
         const real4 origin =
             read_cell(coordinates, cell_nodes + cell * node_count, node_count, axes, offsets);

@@ -7,8 +7,8 @@
 
 SUMAC_BEGIN_DECLARATIONS
 
-/* Choices by name, such as "strategy" = "rank" or "precision" = "single"; sumac_options(3) lists them.
- * Setting one checks both the name and the value. */
+/* Choices by name, such as "strategy" = "rank" or "precision" = "single"; sumac_options(3) lists
+ * them. Setting one checks both the name and the value. */
 SUMAC_API sumac_status sumac_options_create(sumac_context *context, sumac_options **options);
 SUMAC_API sumac_status sumac_options_set(sumac_options *options, const char *name,
                                          const char *value);

@@ -39,6 +39,20 @@ void *smc_host_memory_reserve(smc_error *error, size_t count, size_t size)
     return memory;
 }
 
+static sumac_status touch_range(void *memory, const smc_range *range)
+{
+    ((char *)memory)[range->begin] = 0;
+    return SUMAC_OK;
+}
+
+void *smc_host_memory_commit(smc_error *error, size_t count, size_t size)
+{
+    void *const memory = smc_host_memory_reserve(error, count, size);
+    if (memory && count * size >= SMC_LARGE_HOST_BYTES)
+        (void)smc_parallel_for(count * size, HUGE_PAGE_BYTES, touch_range, memory, error);
+    return memory;
+}
+
 void smc_host_memory_pad(void *memory, size_t bytes)
 {
     memset((char *)memory + bytes, 0, smc_round_up(bytes, PAGE_BYTES) - bytes);

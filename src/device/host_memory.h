@@ -14,8 +14,12 @@ enum { SMC_LARGE_HOST_BYTES = 4 << 20 };
  * NULL, with a message, on failure. Release them with free(). */
 void *smc_host_memory_reserve(smc_error *error, size_t count, size_t size);
 
+/* The same, for memory that several threads will set all of. Each page has been touched by one
+ * thread, since threads that meet on a new huge page all clear one. */
+void *smc_host_memory_commit(smc_error *error, size_t count, size_t size);
+
 #define SMC_NEW_PAGES(error, pointer, count)                                                       \
-    (((pointer) = smc_host_memory_reserve((error), (count), sizeof *(pointer)))                    \
+    (((pointer) = smc_host_memory_commit((error), (count), sizeof *(pointer)))                     \
          ? SUMAC_OK                                                                                \
          : SUMAC_ERROR_MEMORY)
 

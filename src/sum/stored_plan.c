@@ -113,10 +113,9 @@ static void copy_part(const smc_stored_part *to, size_t first, const smc_stored_
         memcpy((char *)to->data + first * size, from->data, from->count * size);
 }
 
-static sumac_status join_band(void *data, const smc_range *range)
+static void join_band(const planner *job, size_t in_wave)
 {
-    const planner *const job = data;
-    const band_result *const band = &job->wave[range->begin];
+    const band_result *const band = &job->wave[in_wave];
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
         const smc_stored_part *const parts = band->code.parts[kind];
         smc_stored_tile *const tiles = parts[SMC_STORED_TILES].data;
@@ -130,10 +129,16 @@ static sumac_status join_band(void *data, const smc_range *range)
                       smc_stored_element_size(&job->shape, kind, array));
     }
     copy_part(&job->columns, band->first_entry, &band->columns, sizeof(uint32_t));
-    const size_t first = (job->first_band + range->begin) * SMC_BAND_ROWS;
+    const size_t first = (job->first_band + in_wave) * SMC_BAND_ROWS;
     const size_t end = SMC_MIN(first + SMC_BAND_ROWS, job->shape.source->connectivity->row_count);
     for (size_t row = first; job->row_starts && row < end; row++)
         job->row_starts[row + 1] += band->first_entry;
+}
+
+static sumac_status join_bands(void *job, const smc_range *range)
+{
+    for (size_t k = range->begin; k < range->end; k++)
+        join_band(job, k);
     return SUMAC_OK;
 }
 
@@ -149,7 +154,8 @@ static sumac_status encode(planner *job, smc_error *error)
         SMC_TRY(smc_parallel_for(count, 1, plan_band, job, error));
         for (size_t k = 0; k < count; k++)
             SMC_TRY(make_room(job, k, error));
-        SMC_TRY(smc_parallel_for(count, 1, join_band, job, error));
+        /* Long ranges keep the workers off each other's new pages. */
+        SMC_TRY(smc_parallel_for(count, WAVE_BANDS_A_WORKER, join_bands, job, error));
     }
 done:
     for (size_t worker = 0; job->scratch && worker < SMC_MAX_WORKERS; worker++)

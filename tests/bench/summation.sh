@@ -8,8 +8,10 @@
 # and a cell's own nodes count from 0 with x fastest, and entry (a, b) of cell e is
 # 1 / (1 + (e + 3a + 5b) mod 7). Set-up is the pattern, the allocation and the first sum, with warm
 # kernel caches. A re-sum replaces the values from host memory, and is the least of ten. Each
-# figure is the least over LAUNCHES launches (3), which take turns. The peers run on one process and
-# on one for each core; to use fewer cores, run this under taskset and give PoCL the count.
+# figure is the least over TURNS turns (2), in each of which every driver is launched twice. The
+# peers run on one process and on one for each core. Open MPI pins those, and PoCL is told to pin
+# its threads; to use fewer cores, run this under taskset with POCL_AFFINITY=0 and give PoCL the
+# count.
 #
 # Sumac's driver links the static library of the build folder that holds $SUMAC. On Debian the peers
 # need libpetsc-real-dev and libtrilinos-{tpetra,teuchos,kokkos,kokkos-kernels}-dev. The drivers are
@@ -40,11 +42,14 @@ build_drivers() {
     -ltrilinos_teuchoscore -ltrilinos_kokkoscore
 }
 
-# launch FILE COMMAND...: adds a driver's line to a file of results.
+# launch FILE COMMAND...: adds two of a driver's lines to a file of results. A virtual machine may
+# hand free memory back to its host, so the first set-up depends on which program ran before it.
 launch() {
   file=$work/$1
   shift
-  "$@" >>"$file" 2>"$work/errors" || die "$* failed: $(cat "$work/errors")"
+  for _ in first second; do
+    "$@" >>"$file" 2>"$work/errors" || die "$* failed: $(cat "$work/errors")"
+  done
 }
 
 # least KEY FILE...
@@ -67,9 +72,10 @@ report() {
 
 build_drivers
 export SUMAC_DEVICE="${SUMAC_DEVICE:-cpu}" OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+export POCL_AFFINITY="${POCL_AFFINITY:-1}"
 cores=$(env -u OMP_NUM_THREADS nproc)
 launch warming "$drivers/sumac_sum" "$size" cells host
-for _ in $(seq "${LAUNCHES:-3}"); do
+for _ in $(seq "${TURNS:-2}"); do
   for processes in $(printf '1\n%s\n' "$cores" | uniq); do
     launch "peer.PETSc COO on $processes" mpirun -n "$processes" "$drivers/petsc_coo" "$size"
     launch "peer.Tpetra on $processes" mpirun -n "$processes" "$drivers/tpetra_sum" "$size"

@@ -150,6 +150,21 @@ static void test_large(sumac_context *context)
     smc_buffer_release(&buffer);
 }
 
+static void test_pages(sumac_context *context, size_t count, const char *description)
+{
+    smc_buffer buffer;
+    uint32_t *words = NULL, last[2] = {0};
+    const size_t bytes = count * sizeof *words;
+    tap_require(SMC_NEW_PAGES(&context->error, words, count + 5000), context);
+    for (size_t i = 0; i < count; i++)
+        words[i] = (uint32_t)i;
+    tap_require(smc_buffer_create_from_pages(context, "pages", bytes, words, &buffer), context);
+    tap_require(smc_buffer_read(&buffer, bytes - sizeof last, sizeof last, last), context);
+    tap_ok(buffer.bytes == bytes && last[0] == count - 2 && last[1] == count - 1, "%s",
+           description);
+    smc_buffer_release(&buffer);
+}
+
 int main(void)
 {
     sumac_context *context = NULL;
@@ -159,6 +174,8 @@ int main(void)
     test_reals(context);
     test_many_pages(context);
     test_large(context);
+    test_pages(context, 7, "a small buffer holds what its pages did");
+    test_pages(context, SMC_LARGE_HOST_BYTES / sizeof(uint32_t) + 3, "and so does a large one");
     tap_ok(context->held_bytes == 0, "every byte is given back");
     sumac_context_destroy(context);
     return tap_done();

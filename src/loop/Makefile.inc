@@ -7,6 +7,7 @@ libinternal_la_SOURCES += \
 	src/loop/code.c \
 	src/loop/code.h \
 	src/loop/code_parts.h \
+	src/loop/code_prefetch.c \
 	src/loop/code_source.c \
 	src/loop/loop.c \
 	src/loop/loop.h \
@@ -15,6 +16,8 @@ libinternal_la_SOURCES += \
 	src/loop/loop_source.c \
 	src/loop/names.c \
 	src/loop/names.h \
+	src/loop/short_loops.c \
+	src/loop/short_loops.h \
 	src/loop/reduction.c
 
 embedded += \
@@ -22,6 +25,7 @@ embedded += \
 	kernels/code_atomic.cl \
 	kernels/code_checked.cl \
 	kernels/code_team.cl \
+	kernels/code_unroll.cl \
 	kernels/loop_range.cl \
 	kernels/loop_teams.cl \
 	kernels/loop_tree.cl \

@@ -4,6 +4,10 @@
 
 #include "device/program.h"
 
+/* The caller's text with no byte-order mark, and with lines that end in a bare newline, so that
+ * every compiler and Sumac agree on where they end and on which a backslash continues. */
+sumac_status smc_code_copy_text(smc_error *error, const char *text, char **copy);
+
 /* Returns its argument; sumac_code_destroy() drops the reference. */
 sumac_code *smc_code_retain(sumac_code *code);
 sumac_context *smc_code_context(const sumac_code *code);
@@ -21,12 +25,12 @@ uint64_t smc_code_revision(const sumac_code *code);
  *
  * `macros` are #define lines for the body alone, and may be "". They and `parameters` may use
  * OpenCL's types and `real`; names that the body should not see start with sumac_. Fails if the
- * caller has taken a name that they give.
+ * caller has taken a name that they give. `unrolls` asks the compiler to unroll short loops.
  *
  * No name of the caller's reaches the text that follows. Text that comes before must keep to names
  * that start with smc_ or sumac_, so kernels/real.cl and all sizes come after. */
-sumac_status smc_code_write(const sumac_code *code, smc_precision precision, const char *parameters,
-                            const char *macros, smc_text *source);
+sumac_status smc_code_write(const sumac_code *code, smc_precision precision, bool unrolls,
+                            const char *parameters, const char *macros, smc_text *source);
 
 /* Statements of the caller's, as a function like code_body. A NULL `text` stands for the body. */
 typedef struct smc_code_function {
@@ -42,6 +46,10 @@ sumac_status smc_code_write_functions(const sumac_code *code, smc_precision prec
                                       size_t count, smc_text *source);
 uint64_t smc_code_layout_revision(const sumac_code *code);
 bool smc_code_arrays_may_overlap(const sumac_code *code);
+
+/* Defines CODE_PREFETCH(a, item), for a code_arguments `a`, as statements PREFETCH(pointer) for
+ * what the body is likely to read for one of `item_count` items. */
+void smc_code_write_prefetch(const sumac_code *code, uint64_t item_count, smc_text *source);
 
 /* Whether more of the arrays are contiguous in their first dimension than in their last. */
 bool smc_code_is_column_major(const sumac_code *code);

@@ -2,13 +2,15 @@
  * in waves that use the same memory, since touching new memory costs as much as planning does. */
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 #include "sum/stored.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
-    CPU_SLOT_BYTES = 128 << 10,
+    CPU_SLOT_BYTES = 256 << 10,
+    CPU_BLOCK_SLOT_BYTES = 128 << 10,
     GPU_SLOT_BYTES = 16 << 10,
     GPU_BLOCK_SLOT_BYTES = 32 << 10,
     /* What a compiler may take of local memory for itself. */
@@ -49,7 +51,8 @@ static smc_stored_shape choose_shape(const smc_schedule *schedule, const smc_sto
     const uint32_t size = source->connectivity->block_size;
     const uint32_t block_values = source->is_vector ? size : size * size;
     const size_t gpu_bytes = size == 1 ? GPU_SLOT_BYTES : GPU_BLOCK_SLOT_BYTES;
-    const size_t usual_bytes = is_for_gpu ? gpu_bytes : CPU_SLOT_BYTES;
+    const size_t cpu_bytes = size == 1 ? CPU_SLOT_BYTES : CPU_BLOCK_SLOT_BYTES;
+    const size_t usual_bytes = is_for_gpu ? gpu_bytes : cpu_bytes;
     const size_t bytes = SMC_MIN(schedule->local_bytes ? schedule->local_bytes : usual_bytes,
                                  traits->local_bytes - RESERVED_LOCAL_BYTES);
     const size_t slots = bytes / (block_values * smc_real_size(schedule->precision));
@@ -83,19 +86,24 @@ static sumac_status plan_band(void *data, const smc_range *range)
     return smc_band_encode(band, &job->shape, &result->code, range->error);
 }
 
-static sumac_status make_room(planner *job, band_result *band, smc_error *error)
+static sumac_status make_room(planner *job, size_t in_wave, smc_error *error)
 {
+    band_result *const band = &job->wave[in_wave];
+    const uint64_t *const starts = job->segments->starts;
+    const double progress = (double)(starts[job->first_band + in_wave + 1] + 1) /
+                            (double)(starts[job->segments->band_count] + 1);
     band->first_entry = job->entry_count;
     job->entry_count += band->entry_count;
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++)
         for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++) {
             smc_stored_part *const joined = &job->code.parts[kind][array];
             band->firsts[kind][array] = joined->count;
-            SMC_CHECK(smc_stored_part_extend(joined, band->code.parts[kind][array].count,
-                                             smc_stored_element_size(&job->shape, kind, array),
-                                             error));
+            SMC_CHECK(smc_stored_part_extend_pages(
+                joined, band->code.parts[kind][array].count,
+                smc_stored_element_size(&job->shape, kind, array), progress, error));
         }
-    return smc_stored_part_extend(&job->columns, band->columns.count, sizeof(uint32_t), error);
+    return smc_stored_part_extend_pages(&job->columns, band->columns.count, sizeof(uint32_t),
+                                        progress, error);
 }
 
 static void copy_part(const smc_stored_part *to, size_t first, const smc_stored_part *from,
@@ -105,10 +113,9 @@ static void copy_part(const smc_stored_part *to, size_t first, const smc_stored_
         memcpy((char *)to->data + first * size, from->data, from->count * size);
 }
 
-static sumac_status join_band(void *data, const smc_range *range)
+static void join_band(const planner *job, size_t in_wave)
 {
-    const planner *const job = data;
-    const band_result *const band = &job->wave[range->begin];
+    const band_result *const band = &job->wave[in_wave];
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
         const smc_stored_part *const parts = band->code.parts[kind];
         smc_stored_tile *const tiles = parts[SMC_STORED_TILES].data;
@@ -122,10 +129,16 @@ static sumac_status join_band(void *data, const smc_range *range)
                       smc_stored_element_size(&job->shape, kind, array));
     }
     copy_part(&job->columns, band->first_entry, &band->columns, sizeof(uint32_t));
-    const size_t first = (job->first_band + range->begin) * SMC_BAND_ROWS;
+    const size_t first = (job->first_band + in_wave) * SMC_BAND_ROWS;
     const size_t end = SMC_MIN(first + SMC_BAND_ROWS, job->shape.source->connectivity->row_count);
     for (size_t row = first; job->row_starts && row < end; row++)
         job->row_starts[row + 1] += band->first_entry;
+}
+
+static sumac_status join_bands(void *job, const smc_range *range)
+{
+    for (size_t k = range->begin; k < range->end; k++)
+        join_band(job, k);
     return SUMAC_OK;
 }
 
@@ -140,8 +153,9 @@ static sumac_status encode(planner *job, smc_error *error)
         const size_t count = SMC_MIN(wave_size, job->segments->band_count - job->first_band);
         SMC_TRY(smc_parallel_for(count, 1, plan_band, job, error));
         for (size_t k = 0; k < count; k++)
-            SMC_TRY(make_room(job, &job->wave[k], error));
-        SMC_TRY(smc_parallel_for(count, 1, join_band, job, error));
+            SMC_TRY(make_room(job, k, error));
+        /* Long ranges keep the workers off each other's new pages. */
+        SMC_TRY(smc_parallel_for(count, WAVE_BANDS_A_WORKER, join_bands, job, error));
     }
 done:
     for (size_t worker = 0; job->scratch && worker < SMC_MAX_WORKERS; worker++)
@@ -173,15 +187,17 @@ static sumac_status build_or_encode(void *data, const smc_range *range)
 static sumac_status upload_tiles(planner *job, smc_stored *stored)
 {
     for (smc_stored_kind kind = SMC_PACKED; kind < SMC_STORED_KINDS; kind++) {
-        const smc_stored_part *const parts = job->code.parts[kind];
+        smc_stored_part *const parts = job->code.parts[kind];
         stored->launches[kind].tile_count = parts[SMC_STORED_TILES].count;
-        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++)
-            SMC_CHECK(smc_buffer_create(job->context, "the schedule of the sum",
-                                        parts[array].count *
-                                            smc_stored_element_size(&job->shape, kind, array),
-                                        parts[array].data, &stored->launches[kind].arrays[array]));
+        for (smc_stored_array array = SMC_STORED_TILES; array < SMC_STORED_ARRAYS; array++) {
+            const smc_stored_part part = parts[array];
+            parts[array] = (smc_stored_part){0};
+            SMC_CHECK(smc_buffer_create_from_pages(
+                job->context, "the schedule of the sum",
+                part.count * smc_stored_element_size(&job->shape, kind, array), part.data,
+                &stored->launches[kind].arrays[array]));
+        }
     }
-    smc_stored_code_release(&job->code);
     return SUMAC_OK;
 }
 

@@ -46,5 +46,6 @@ include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
 include tests/staged/Makefile.inc
 include tests/stage/Makefile.inc
+include tests/space/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc

@@ -48,5 +48,6 @@ include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
 include tests/staged/Makefile.inc
 include tests/stage/Makefile.inc
+include tests/space/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc

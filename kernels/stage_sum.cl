@@ -38,6 +38,7 @@ typedef struct task {
     target targets[2];
 } task;
 
+#define CACHE_LINE_BYTES 64
 #define FOR_ROWS(a) UNROLL for (uint a = 0; a < TILE_ROWS; a++)
 
 INLINE void add_points(global const strand *own, uint slots, SCRATCH_SPACE const lanes *kept,
@@ -85,12 +86,36 @@ INLINE void add_strand(global const strand *own, uint first_row, uint column,
         add_points(own, DIRECTIONS + 1, kept, test, trial, sums);
 }
 
-INLINE void store_rows(const lanes *sums, uint rows, target to, const uint *places,
+/* Where a team's results go, and those of the team after it. */
+typedef struct item_places {
+    uint own[LANES], next[LANES];
+} item_places;
+
+/* A CPU cannot foresee stores that run down columns. One task in a cache line's worth asks for the
+ * lines of the next work-group, which the same thread is likely to run. */
+INLINE void prefetch_rows(target to, const uint *places, global const real *results)
+{
+#if TEAM == 1 && defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#if __has_builtin(__builtin_prefetch)
+    if (to.first % (CACHE_LINE_BYTES / sizeof(real)) != 0)
+        return;
+    FOR_LANES (l) {
+        global const real *const start = results + to.first + (size_t)places[l] * to.item_step;
+        FOR_ROWS (a)
+            __builtin_prefetch((const void *)((size_t)start + sizeof(real) * a * to.row_step), 1,
+                               2);
+    }
+#endif
+#endif
+}
+
+INLINE void store_rows(const lanes *sums, uint rows, target to, const item_places *places,
                        global real *results)
 {
     global real *starts[LANES];
+    prefetch_rows(to, places->next, results);
     FOR_LANES (l)
-        starts[l] = results + to.first + (size_t)places[l] * to.item_step;
+        starts[l] = results + to.first + (size_t)places->own[l] * to.item_step;
     FOR_ROWS (a) {
         const split_lanes sum = {sums[a]};
         if (a < rows)
@@ -99,21 +124,23 @@ INLINE void store_rows(const lanes *sums, uint rows, target to, const uint *plac
     }
 }
 
-/* Every coefficient reaches the first row, so that is not finite if one of them is not. */
+/* Gives 0, or NaN if a result is not finite. */
 INLINE lanes run_task(global const task *own, global const strand *strands,
                       SCRATCH_SPACE const lanes *kept, global const real *tables,
-                      const uint *places, global real *results)
+                      const item_places *places, global real *results)
 {
     const uint end_strand = own->end_strand, first_row = own->first_row, column = own->column;
     const uint rows = own->rows, copies = own->copies;
-    lanes sums[TILE_ROWS];
+    lanes sums[TILE_ROWS], health = 0;
     FOR_ROWS (a)
         sums[a] = 0;
     for (uint s = own->first_strand; s < end_strand; s++)
         add_strand(strands + s, first_row, column, kept, tables, sums);
     for (uint copy = 0; copy < copies; copy++)
         store_rows(sums, rows, own->targets[copy], places, results);
-    return sums[0];
+    FOR_ROWS (a)
+        health = fma(sums[a], (lanes)0, health);
+    return health;
 }
 
 #if POINT_RESULTS
@@ -159,14 +186,17 @@ stage(global const real *state, global const real *rate, global const real *seco
     global lanes *const kept = global_scratch + launched_team * SCRATCH_SIZE;
 #endif
     SCRATCH_SPACE lanes *const inputs = kept + COEFFICIENTS;
-    const bool is_idle = first_visit + launched_team * LANES >= end_visit;
-    visits += is_idle ? 0 : first_visit + launched_team * LANES;
+    const ulong own_visit = first_visit + launched_team * LANES;
+    const bool is_idle = own_visit >= end_visit, is_last = own_visit + LANES >= end_visit;
+    visits += is_idle ? 0 : own_visit;
     global const uint *record[LANES];
-    uint places[LANES], first_points[LANES];
+    uint first_points[LANES];
+    item_places places;
     FOR_LANES (l) {
         record[l] = records + (size_t)visits[l].item * RECORD_WORDS;
-        places[l] = visits[l].place;
         first_points[l] = record[l][RECORD_FIRST_POINT];
+        places.own[l] = visits[l].place;
+        places.next[l] = visits[is_last ? l : LANES + l].place;
     }
     tables += (size_t)record[0][RECORD_VARIANT] * TABLE_SIZE;
 
@@ -197,7 +227,7 @@ stage(global const real *state, global const real *rate, global const real *seco
         const uint index = (uint)first_task + k;
         global real *const results =
             index < VECTOR_TASKS ? vectors + vector_offset : matrices + matrix_offset;
-        health.all += 0 * run_task(tasks + index, strands, kept, tables, places, results);
+        health.all += run_task(tasks + index, strands, kept, tables, &places, results);
     }
 #endif
     FOR_LANES (l)

@@ -4,9 +4,9 @@
 
 enum {
     GPU_GROUP_SIZE = 128,
-    WARP_SIZE = 32,
+    LEAST_TEAM = 8, /* its stores fill two sectors of memory */
     /* A work-group that keeps to this leaves room for several others on its compute unit. */
-    GPU_USUAL_LOCAL_BYTES = 24 << 10,
+    GPU_USUAL_LOCAL_BYTES = 32 << 10,
     LOCAL_RESERVE_BYTES = 1 << 10, /* for the driver */
     MAX_CPU_LANES = 8,
     /* Global scratch is reused by one launch after another. */
@@ -24,15 +24,17 @@ static size_t cpu_lanes(const smc_schedule *schedule, const smc_device_traits *t
     return schedule->lanes ? schedule->lanes : lanes;
 }
 
-/* Small teams leave fewest members idle at the points, but each needs a scratch. A team that makes
- * matrices should also be wide enough for its stores to coalesce. */
+/* Small teams are best, as far as their scratch fits: few members are idle at the points, and the
+ * teams of a warp run the same tasks, on the same tables. The tasks are shared out evenly. */
 static void form_teams(const smc_stage_source *source, size_t group_size, size_t teams_that_fit,
                        smc_stage_shape *shape)
 {
-    const size_t tasks = SMC_MAX(source->task_count - source->vector_task_count, 1);
-    const size_t work = SMC_MAX(tasks, source->most_points);
-    const size_t wanted = SMC_MIN(smc_divide_up(work, smc_divide_up(work, WARP_SIZE)), group_size);
-    shape->teams = SMC_MAX(SMC_MIN(group_size / wanted, teams_that_fit), 1);
+    const size_t matrix_tasks = source->task_count - source->vector_task_count;
+    const size_t work =
+        matrix_tasks > 0 ? matrix_tasks : SMC_MAX(source->vector_task_count, source->most_points);
+    const size_t even = smc_divide_up(work, SMC_MAX(work / LEAST_TEAM, 1));
+    const size_t wanted = SMC_MAX(even, SMC_MIN(source->most_points, LEAST_TEAM));
+    shape->teams = SMC_MAX(SMC_MIN(group_size / SMC_MAX(wanted, 1), teams_that_fit), 1);
     shape->team = group_size / shape->teams;
 }
 
@@ -52,8 +54,8 @@ smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_sch
     shape.is_local = bytes <= room;
     if (is_for_gpu) {
         const size_t group_size = schedule->group_size ? schedule->group_size : GPU_GROUP_SIZE;
-        form_teams(source, SMC_MIN(group_size, traits->max_group_size),
-                   SMC_MIN(room, GPU_USUAL_LOCAL_BYTES) / bytes, &shape);
+        const size_t used = schedule->local_bytes ? room : SMC_MIN(room, GPU_USUAL_LOCAL_BYTES);
+        form_teams(source, SMC_MIN(group_size, traits->max_group_size), used / bytes, &shape);
     }
     shape.most_groups = (traits->is_gpu ? INT32_MAX : SMALL_GRID_SIZE) / (shape.team * shape.teams);
     if (!shape.is_local)

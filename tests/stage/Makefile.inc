@@ -1,5 +1,6 @@
 check_PROGRAMS += \
 	tests/stage/against_host \
+	tests/stage/failures \
 	tests/stage/shapes
 
 check_LTLIBRARIES += tests/stage/libstage.la
@@ -11,3 +12,6 @@ tests_stage_libstage_la_SOURCES = \
 stage_test_libraries = tests/stage/libstage.la $(assemble_test_libraries)
 tests_stage_against_host_LDADD = $(stage_test_libraries)
 tests_stage_shapes_LDADD = $(stage_test_libraries)
+tests_stage_failures_SOURCES = tests/stage/failures.c $(fault_sources)
+tests_stage_failures_LDFLAGS = $(fault_flags)
+tests_stage_failures_LDADD = $(stage_test_libraries)

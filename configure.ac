@@ -65,6 +65,19 @@ SUMAC_REQUIRE_LIBRARY([m], [fma], [libc6-dev], [glibc-devel])
 SUMAC_REQUIRE_LIBRARY([pthread], [pthread_create], [libc6-dev], [glibc-devel])
 SUMAC_REQUIRE_LIBRARY([OpenCL], [clGetPlatformIDs], [ocl-icd-opencl-dev], [ocl-icd-devel])
 
+dnl Only a test uses MPFR, as the reference for Sumac's elementary functions.
+AC_ARG_WITH([mpfr],
+  [AS_HELP_STRING([--without-mpfr], [skip the test that compares with MPFR])], [], [with_mpfr=auto])
+sumac_has_mpfr=no
+AS_IF([test "$with_mpfr" != no],
+  [AC_CHECK_HEADER([mpfr.h], [AC_CHECK_LIB([mpfr], [mpfr_atan2], [sumac_has_mpfr=yes])], [],
+    [AC_INCLUDES_DEFAULT])])
+AS_IF([test $sumac_has_mpfr = yes], [MPFR_CPPFLAGS=-DHAVE_MPFR MPFR_LIBS=-lmpfr],
+  [test "$with_mpfr" = yes],
+  [SUMAC_MISSING([MPFR], [libmpfr-dev], [mpfr-devel], [CPPFLAGS=-IFOLDER LDFLAGS=-LFOLDER])])
+AC_SUBST([MPFR_CPPFLAGS])
+AC_SUBST([MPFR_LIBS])
+
 SUMAC_PKG_CONFIG_FLAGS
 
 AC_CONFIG_FILES([Makefile sumac.pc:build-aux/sumac.pc.in

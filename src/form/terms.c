@@ -63,7 +63,8 @@ typedef struct statement_traits {
 static statement_traits study(const smc_lowered_form *form, const smc_rule_choices *choices,
                               const smc_integrand *integrand, dense_jacobian jacobian)
 {
-    statement_traits traits = {0, true};
+    /* The radius is a factor as a field's value would be. */
+    statement_traits traits = {0, !form->is_axisymmetric};
     for (uint32_t test = 0; test < SMC_TEST_SLOTS; test++) {
         if (integrand->factors[test] == SMC_ZERO)
             continue;

@@ -24,6 +24,7 @@ check_PROGRAMS += \
 	tests/assemble/memory_limit \
 	tests/assemble/moved_cells \
 	tests/assemble/nonlinear \
+	tests/assemble/random_forms \
 	tests/assemble/not_finite \
 	tests/assemble/oracle_converged \
 	tests/assemble/oracle_hexahedra \
@@ -73,6 +74,8 @@ tests_assemble_identities_tetrahedra_LDADD = $(assemble_test_libraries)
 tests_assemble_inexact_LDADD = $(assemble_test_libraries)
 tests_assemble_memory_limit_LDADD = $(assemble_test_libraries)
 tests_assemble_moved_cells_LDADD = $(assemble_test_libraries)
+tests_assemble_random_forms_SOURCES = tests/assemble/random_forms.c $(form_trees)
+tests_assemble_random_forms_LDADD = $(assemble_test_libraries)
 tests_assemble_nonlinear_LDADD = $(assemble_test_libraries)
 tests_assemble_not_finite_LDADD = $(assemble_test_libraries)
 tests_assemble_oracle_converged_LDADD = $(assemble_test_libraries)

@@ -11,7 +11,7 @@ void fixture_open(fixture *f)
     tap_require(smc_graph_create(&f->graph, &f->context->error), f->context);
     uint32_t state = 1;
     for (size_t kind = 0; kind < SMC_LEAF_KINDS; kind++) {
-        for (size_t i = 0; i < LEAVES_OF_A_KIND; i++) {
+        for (size_t i = 0; i < SMC_LENGTH(f->leaves[kind]); i++) {
             state = state * 1664525U + 1013904223U;
             f->leaves[kind][i] = 0.1 + 0.3 * state * 0x1p-32;
         }
@@ -58,17 +58,40 @@ smc_expr *fixture_parameter(fixture *f, const char *name)
     return f->parameters[0].components;
 }
 
-double fixture_value(const fixture *f, smc_expr expr)
+static uint32_t place_of_leaf(uint32_t index)
 {
+    return (index >> SMC_RATE_SHIFT) * LEAVES_OF_A_KIND + smc_unmarked(index);
+}
+
+double *fixture_leaf(fixture *f, smc_leaf leaf, uint32_t index)
+{
+    return &f->leaves[leaf][place_of_leaf(index)];
+}
+
+/* The evaluator takes an index for a place, so it is given a copy of the graph with those. */
+void fixture_values(const fixture *f, const smc_expr *exprs, size_t count, double *values)
+{
+    smc_error *const error = &f->context->error;
+    smc_graph placed = *f->graph;
+    tap_require(SMC_NEW(error, placed.nodes, placed.count), f->context);
+    for (smc_expr expr = 0; expr < placed.count; expr++) {
+        placed.nodes[expr] = f->graph->nodes[expr];
+        placed.nodes[expr].index = place_of_leaf(placed.nodes[expr].index);
+    }
     const double *leaves[SMC_LEAF_KINDS];
     for (size_t kind = 0; kind < SMC_LEAF_KINDS; kind++)
         leaves[kind] = f->leaves[kind];
     smc_evaluator *evaluator = NULL;
-    tap_require(smc_evaluator_create(f->graph, &expr, 1, &evaluator, &f->context->error),
-                f->context);
-    double value = 0;
-    smc_evaluate(evaluator, leaves, &value);
+    tap_require(smc_evaluator_create(&placed, exprs, count, &evaluator, error), f->context);
+    smc_evaluate(evaluator, leaves, values);
     smc_evaluator_destroy(evaluator);
+    free(placed.nodes);
+}
+
+double fixture_value(const fixture *f, smc_expr expr)
+{
+    double value = 0;
+    fixture_values(f, &expr, 1, &value);
     return value;
 }
 

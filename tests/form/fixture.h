@@ -11,12 +11,13 @@ enum {
     MAX_PARAMETERS = 8,
     LEAVES_OF_A_KIND = SMC_FIRST_PARAMETER_SETTING + MAX_PARAMETERS * SMC_MAX_COMPONENTS
 };
-enum { FACTORS = 3 * SMC_SLOTS };
+enum { FACTORS = 3 * SMC_SLOTS, MARKS = 8 };
 
 typedef struct fixture {
     sumac_context *context;
     smc_graph *graph;
-    double leaves[SMC_LEAF_KINDS][LEAVES_OF_A_KIND]; /* all different, between 0.1 and 0.4 */
+    /* All different, between 0.1 and 0.4. Those with the marks of a rate or a side come later. */
+    double leaves[SMC_LEAF_KINDS][MARKS * LEAVES_OF_A_KIND];
     sumac_form *form;
     smc_value parameters[MAX_PARAMETERS];
     smc_lowered_form lowered;
@@ -30,6 +31,8 @@ void fixture_load(fixture *f, const char *name_or_text);
 void fixture_lower(fixture *f, uint32_t dimension);
 smc_expr *fixture_parameter(fixture *f, const char *name);
 
+double *fixture_leaf(fixture *f, smc_leaf leaf, uint32_t index);
+void fixture_values(const fixture *f, const smc_expr *exprs, size_t count, double *values);
 double fixture_value(const fixture *f, smc_expr expr);
 
 /* The central difference of `expr` by one leaf. */

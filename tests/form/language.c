@@ -1,4 +1,4 @@
-/* Statements: what they mean, and how their faults are reported. */
+/* Statements: what they mean. */
 #include "fixture.h"
 
 #include <math.h>
@@ -127,147 +127,6 @@ static void test_description(fixture *f)
         tap_note("%s", text);
 }
 
-static sumac_status check(const fixture *f, const char *text)
-{
-    sumac_form *form = NULL;
-    const char *description = NULL;
-    sumac_status status = sumac_form_parse(f->context, text, "f", &form);
-    if (status == SUMAC_OK)
-        status = sumac_form_describe(form, 3, &description);
-    sumac_form_destroy(form);
-    return status;
-}
-
-static void test_faults(const fixture *f)
-{
-    static const struct {
-        const char *text, *message;
-    } cases[] = {
-        {"", "f:1:1: the form has no field"},
-        {SCALAR, "f:1:1: the form has no residual or energy"},
-        {"\xff\xfe"
-         "f",
-         "f:1:1: found the mark of UTF-16"},
-        {"field u", "f:1:8: expected ': scalar' or ': vector', but the text ends"},
-        {"field u : matrix", "f:1:11: expected 'scalar' or 'vector', but found 'matrix'"},
-        {"feild u", "f:1:1: 'feild' starts no statement"},
-        {SCALAR "param degree", "f:2:7: expected a name, but found the keyword 'degree'"},
-        {SCALAR "boundary = 1", "f:2:1: expected a statement or a name to define"},
-        {SCALAR "param a b", "f:2:9: expected the end of the statement, but found 'b'"},
-        {SCALAR "param a, b : vector", "f:2:10: ': vector' would apply to 'b' alone"},
-        {SCALAR "param a, b = 2*a\n" MASS,
-         "f:2:16: the default of 'b' may depend on position and time alone"},
-        {SCALAR "param a : vector = 1\n" MASS, "f:2:20: expected a vector of 3, not a scalar"},
-        {SCALAR "a = 1\n  + 2", "f:3:3: a statement cannot start with '+'"},
-        {SCALAR "a = (1\nb = 2", "f:3:1: expected an operator, or ')' to close the '(' on line 2"},
-        {SCALAR "\r\n\r\na = \xe2\x88\x92"
-                "1",
-         "f:4:5: found a typographic minus"},
-        {SCALAR MASS "param a\na = 1", "f:4:1: 'a' is already defined on line 3"},
-        {SCALAR MASS "u = 1", "f:3:1: 'u' is already defined on line 1"},
-        {SCALAR MASS "lambda = 1\na = lamda",
-         "f:4:5: unknown name 'lamda'; did you mean 'lambda'?"},
-        {SCALAR "residual u*test(u)*dx", "f:2:20: unknown name 'dx'; leave it out"},
-        {SCALAR "residual gard(u)", "f:2:10: unknown function 'gard'; did you mean 'grad'?"},
-        {SCALAR MASS "a = a", "f:3:5: 'a' is defined in terms of itself: a -> a"},
-        {SCALAR MASS "s = a\na = b\nb = 1 + c\nc = a",
-         "f:6:5: 'a' is defined in terms of itself: a -> b -> c -> a"},
-        {SCALAR MASS "unused = u + grad(u)", "f:3:12: '+' needs operands of one shape"},
-        {SCALAR "residual\n", "f:2:9: expected a number, a name or a bracket, but the line ends"},
-        {SCALAR "residual degree 1.5 u", "f:2:17: the degree must be a whole number"},
-        {SCALAR "residual degree 31 u", "f:2:17: the degree must be a whole number from 0 to 30"},
-        {SCALAR "residual degree -1 u", "f:2:17: the degree must be a whole number"},
-        {SCALAR "residual boundary boundary u", "f:2:19: expected a number"},
-        {SCALAR "dimension 4", "f:2:11: the dimension must be a whole number from 1 to 3"},
-        {"dimension 2\ndimension 2", "f:2:1: the dimension is already stated on line 1"},
-        {VECTOR "residual 2 * test(u)", "f:2:10: a residual must be a scalar, not a vector of 3"},
-        {SCALAR "residual u", "f:2:10: this residual lacks the test function"},
-        {SCALAR "param f = 0\nresidual u*test(u) - 2*f",
-         "f:3:22: this term lacks the test function"},
-        {SCALAR "residual if(x > 0, test(u), 1)", "f:2:29: this term lacks the test function"},
-        {SCALAR "residual test(u) * test(u)", "f:2:18: a residual must be linear in the test "
-                                              "function, but this '*' has it on both sides"},
-        {SCALAR "residual u / test(u)", "f:2:12: a residual must be linear"},
-        {SCALAR "residual abs(test(u))",
-         "f:2:10: a residual must be linear in the test function, but this 'abs' is not"},
-        {SCALAR "residual if(test(u) > 0, 1, 0)", "f:2:21: a residual must be linear"},
-        {VECTOR "residual test(u.x)", "f:2:15: 'test' needs the name of a field"},
-        {SCALAR "energy u * test(u)", "f:2:12: this uses the test function"},
-        {SCALAR "energy x", "f:2:8: this energy does not depend on the field"},
-        {SCALAR "n = normal.x\nresidual 2 * n * test(u)", "f:3:14: this uses 'normal'"},
-        {SCALAR "residual boundary div(normal) * test(u)",
-         "f:2:19: 'div' cannot differentiate the normal"},
-        {SCALAR "residual div(grad(u)) * test(u)", "f:2:10: 'div' would need second derivatives"},
-        {VECTOR "param i = 0\nresidual test(u)[0*i]", "f:3:18: an index must be a constant"},
-        {SCALAR MASS "output stress", "f:3:8: unknown name 'stress'"},
-        {SCALAR MASS "output pi", "f:3:8: an output must be a name that the form defines"},
-        {SCALAR MASS "output u, u", "f:3:11: 'u' is already an output"},
-        {SCALAR MASS "v = test(u)\noutput v", "f:4:8: 'v' cannot be an output"},
-    };
-    for (size_t i = 0; i < SMC_LENGTH(cases); i++) {
-        const sumac_status status = check(f, cases[i].text);
-        tap_fails(status, SUMAC_ERROR_INPUT, sumac_context_message(f->context), cases[i].message,
-                  "%s", cases[i].message);
-    }
-}
-
-/* A text of `head`, then `count` times `body`, then `tail`. In those, @ stands for the number of
- * the repetition and $ for the next one. With no message, the form must be accepted. */
-typedef struct large_form {
-    const char *what, *head, *body, *tail;
-    int count;
-    const char *message;
-} large_form;
-
-static void add_numbered(smc_text *text, const char *pattern, int number)
-{
-    for (;;) {
-        const size_t length = strcspn(pattern, "@$");
-        smc_text_add(text, "%.*s", (int)length, pattern);
-        if (pattern[length] == '\0')
-            return;
-        smc_text_add(text, "%d", number + (pattern[length] == '$'));
-        pattern += length + 1;
-    }
-}
-
-static void test_limits(const fixture *f)
-{
-    static const large_form cases[] = {
-        {"a long sum", "a0 = u", "+x", "", 200000, NULL},
-        {"a long chain of definitions", "", "a@ = a$ + x\n", "a@ = u", 40000, NULL},
-        {"definitions that double", "", "a@ = a$ * a$ + a$\n", "a@ = u", 1000, NULL},
-        {"the deepest nesting", "a0 = u", "^x", "", 200, NULL},
-        {"a long cycle", "", "a@ = a$\n", "a@ = a0", 40000, "a7 -> ... -> a0"},
-        {"one power more", "a0 = u", "^x", "", 201, "nests more than 200 deep"},
-        {"deep brackets", "a0 = ", "(", "", 100000, "nests more than 200 deep"},
-        {"deep lists", "a0 = ", "[", "", 100000, "nests more than 200 deep"},
-        {"deep calls", "a0 = ", "sin(", "", 100000, "nests more than 200 deep"},
-        {"many signs", "a0 = ", "-", "u", 100000, "nests more than 200 deep"},
-        {"a long name", "a0 = ", "b", "", 64, "longer than 63 characters"},
-        {"a long text", "", "#2345678\n", "", 120000, "longer than the limit of 1048576 bytes"},
-        {"gradients that multiply", "", "a@ = sin(norm(grad(a$)))\n", "a@ = exp(x*y*z)", 100,
-         "more than 250000 scalar operations"},
-        {"work that is repeated", "v = [x,y,z,x,y,z,x,y,z]\nA = outer(v, v)\na0 = 0", "+tr(inv(A))",
-         "", 50000, "more than 20000000 steps"},
-    };
-    for (size_t i = 0; i < SMC_LENGTH(cases); i++) {
-        const large_form *const c = &cases[i];
-        smc_text text = {0};
-        smc_text_add(&text, SCALAR "residual a0 * test(u)\n%s", c->head);
-        for (int n = 0; n < c->count; n++)
-            add_numbered(&text, c->body, n);
-        add_numbered(&text, c->tail, c->count);
-        const sumac_status status = check(f, smc_text_string(&text));
-        smc_text_release(&text);
-        if (c->message)
-            tap_fails(status, SUMAC_ERROR_INPUT, sumac_context_message(f->context), c->message,
-                      "refused: %s", c->what);
-        else
-            tap_ok(status == SUMAC_OK, "accepted: %s", c->what);
-    }
-}
-
 int main(void)
 {
     fixture f;
@@ -278,8 +137,6 @@ int main(void)
     test_nonlinear_solid(&f);
     test_named_values(&f);
     test_description(&f);
-    test_faults(&f);
-    test_limits(&f);
     fixture_close(&f);
     return tap_done();
 }

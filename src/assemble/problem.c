@@ -112,7 +112,8 @@ static sumac_status check_radii(const sumac_mesh *mesh)
 static sumac_status prepare(sumac_problem *problem, const sumac_problem *earlier)
 {
     SMC_CHECK(study_form(problem));
-    for (size_t k = 0; earlier && k < earlier->functional_count; k++)
+    for (size_t k = 0; earlier && k < SMC_MIN(problem->functional_count, earlier->functional_count);
+         k++)
         problem->functionals[k].is_requested = earlier->functionals[k].is_requested;
     if (problem->frame.is_axisymmetric)
         SMC_CHECK(check_radii(problem->mesh));

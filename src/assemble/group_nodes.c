@@ -4,9 +4,14 @@
 #include "base/memory.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static sumac_status mark_nodes(const smc_space *space, const char *group, uint8_t *marks)
 {
+    if (!group) {
+        memset(marks, 1, space->node_count);
+        return SUMAC_OK;
+    }
     smc_exterior exterior = {0};
     smc_selection selection = {0};
     sumac_status status = smc_selection_create(space->mesh, &exterior, group, &selection);
@@ -22,9 +27,6 @@ static sumac_status copy_nodes(const smc_space *space, const char *function, con
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &space->mesh->context->error;
-    if (!group || !count)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: %s is NULL", function,
-                        group ? "count" : "group");
     uint8_t *marks = NULL;
     SMC_TRY(SMC_NEW(error, marks, space->node_count));
     SMC_TRY(mark_nodes(space, group, marks));
@@ -33,7 +35,7 @@ static sumac_status copy_nodes(const smc_space *space, const char *function, con
     if (nodes && capacity < *count)
         SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                          "%s: group '%s' has %" PRId64 " nodes, but there is room for %" PRId64,
-                         function, group, *count, capacity));
+                         function, group ? group : "(all)", *count, capacity));
     for (uint32_t node = 0; nodes && node < space->node_count; node++)
         if (marks[node])
             *nodes++ = node;
@@ -49,6 +51,8 @@ sumac_status sumac_mesh_copy_group_nodes(const sumac_mesh *mesh, const char *gro
         *count = 0;
     if (!mesh)
         return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&mesh->context->error, group);
+    SMC_CHECK_GIVEN(&mesh->context->error, count);
     const smc_space space = smc_geometric_view(mesh);
     return copy_nodes(&space, __func__, group, nodes, capacity, count);
 }
@@ -61,5 +65,6 @@ sumac_status sumac_problem_copy_group_nodes(const sumac_problem *problem, const 
     if (count)
         *count = 0;
     SMC_CHECK(smc_problem_field_named(problem, __func__, field, &own));
+    SMC_CHECK_GIVEN(problem->error, count);
     return copy_nodes(own->space, __func__, group, nodes, capacity, count);
 }

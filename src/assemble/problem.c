@@ -224,7 +224,7 @@ sumac_status sumac_problem_set_order(sumac_problem *problem, int32_t order)
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
     if (order < 0 || order > SMC_MAX_ORDER)
-        return SMC_FAIL(problem->error, SUMAC_ERROR_UNSUPPORTED,
+        return SMC_FAIL(problem->error, order < 0 ? SUMAC_ERROR_ARGUMENT : SUMAC_ERROR_UNSUPPORTED,
                         "the order must be from 0 to %d, not %" PRId32, SMC_MAX_ORDER, order);
     smc_frame frame = problem->frame;
     frame.order = (uint32_t)order;

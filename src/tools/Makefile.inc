@@ -13,6 +13,8 @@ sumac_SOURCES = \
 	src/tools/files.c \
 	src/tools/files.h \
 	src/tools/form.c \
+	src/tools/functionals.c \
+	src/tools/functionals.h \
 	src/tools/info.c \
 	src/tools/interrupt.c \
 	src/tools/interrupt.h \
@@ -22,6 +24,8 @@ sumac_SOURCES = \
 	src/tools/mesh_box.c \
 	src/tools/refine.h \
 	src/tools/report.c \
-	src/tools/report.h
+	src/tools/report.h \
+	src/tools/weights.c \
+	src/tools/weights.h
 
 dist_man_MANS += man/sumac.1

@@ -13,6 +13,10 @@ enum {
     OPTION_SET,
     OPTION_FIX,
     OPTION_STATE,
+    OPTION_TIME,
+    OPTION_MATRIX,
+    OPTION_WEIGHTS,
+    OPTION_LUMPED,
     OPTION_REFINE,
     OPTION_ORDER,
     OPTION_AXISYMMETRIC,
@@ -37,6 +41,10 @@ static const option_spec options[] = {
     [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0},
     [OPTION_FIX] = {"fix", "FIELD[.x|.y|.z]=EXPR@GROUP", "prescribe the unknowns of a group", 0},
     [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0},
+    [OPTION_TIME] = {"time", "T", "the value of t (default: 0)", 0},
+    [OPTION_MATRIX] = {"matrix", "NAME", "K is the stiffness (default), damping or mass", 0},
+    [OPTION_WEIGHTS] = {"weights", "W0,W1,W2", "or this sum of derivatives by u and its rates", 0},
+    [OPTION_LUMPED] = {"lumped", NULL, "lump mass and damping at the nodes", 0},
     [OPTION_REFINE] = REFINE_OPTION,
     [OPTION_ORDER] = {"order", "P", "the fields' order (default: the form's or mesh's)", 0},
     [OPTION_AXISYMMETRIC] = {"axisymmetric", NULL, "revolve a plane mesh about the y axis", 0},
@@ -102,6 +110,8 @@ static exit_status take_in_turn(const sumac_context *context, const invocation *
     case OPTION_STRATEGY:
     case OPTION_LAYOUT:
         return set_plan_option(context, call, request, options[given->option].name, given->value);
+    case OPTION_LUMPED:
+        return set_plan_option(context, call, request, "mass", "lumped");
     case OPTION_PLAN_OPTION:
         return set_named_plan_option(context, call, request, given->value);
     default:
@@ -164,6 +174,9 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
     CHECK(option_integer(call, OPTION_ORDER, 0, MAX_ORDER, &request->order));
     CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
     CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
+    CHECK(parse_time(call, option_value(call, OPTION_TIME), &request->time));
+    CHECK(parse_weights(call, option_value(call, OPTION_MATRIX), option_value(call, OPTION_WEIGHTS),
+                        &request->weights));
     CHECK(outcome(context, sumac_options_create(context, &request->options)));
     /* Files follow the mesh's numbering either way, and the device is faster in Sumac's. */
     CHECK(set_plan_option(context, call, request, "numbering", "sumac"));

@@ -4,6 +4,8 @@
 
 #include "tools/assignment.h"
 #include "tools/files.h"
+#include "tools/functionals.h"
+#include "tools/weights.h"
 
 enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, TRACE_FILE, OUTPUT_FILES };
 
@@ -18,6 +20,8 @@ typedef struct assembly_request {
     int64_t memory_limit; /* 0 for none */
     int32_t refinements, repeats;
     int32_t order; /* -1 for the default */
+    double time;
+    matrix_weights weights;
     bool is_axisymmetric, wants_json, wants_timers;
     bool writes_standard_output; /* as one of its files, which leaves no room for a summary */
 } assembly_request;
@@ -26,6 +30,7 @@ typedef struct assembly_summary {
     int64_t cells, unused_nodes, unknowns, entries, device_bytes;
     double trace, frobenius;
     uint64_t checksum;
+    functional_list functionals;
     const char *device, *strategy;
     struct {
         double read, plan, build, assemble;

@@ -59,7 +59,10 @@ static exit_status make_plan(assembly *run)
         CHECK(outcome(context, sumac_problem_set_order(run->problem, request->order)));
     for (size_t a = 0; a < request->assignment_count; a++)
         CHECK(apply_assignment(context, run->problem, &request->assignments[a]));
+    CHECK(outcome(context, sumac_problem_set_time(run->problem, request->time)));
+    CHECK(request_functionals(context, run->problem, &run->summary.functionals));
     CHECK(outcome(context, sumac_plan_create(run->problem, request->options, &run->plan)));
+    CHECK(outcome(context, apply_weights(&request->weights, run->problem, run->plan)));
     CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
     return outcome(context, sumac_plan_create_vector(run->plan, &run->vector));
 }
@@ -100,6 +103,7 @@ static exit_status summarise(assembly *run)
     CHECK(outcome(run->context, sumac_matrix_invariants(run->matrix, &summary->trace,
                                                         &summary->frobenius, &of_matrix)));
     CHECK(outcome(run->context, sumac_vector_checksum(run->vector, &of_vector)));
+    CHECK(integrate_functionals(run->context, run->plan, &summary->functionals));
     summary->checksum = of_matrix + of_vector;
     summary->cells = sumac_mesh_cell_count(run->mesh);
     summary->unused_nodes = sumac_mesh_unused_node_count(run->mesh);
@@ -207,6 +211,7 @@ exit_status run_assembly(sumac_context *context, const assembly_request *request
 {
     assembly run = {.context = context, .request = request};
     const exit_status status = run_steps(&run);
+    release_functionals(&run.summary.functionals);
     sumac_vector_destroy(run.vector);
     sumac_matrix_destroy(run.matrix);
     sumac_plan_destroy(run.plan);

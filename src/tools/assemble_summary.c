@@ -20,6 +20,7 @@ void print_assembly_json(const assembly_summary *summary)
     json_real(&json, "trace", summary->trace);
     json_real(&json, "frobenius", summary->frobenius);
     json_string(&json, "checksum", checksum);
+    json_functionals(&json, "functionals", &summary->functionals);
     json_string(&json, "device", summary->device);
     json_string(&json, "strategy", summary->strategy);
     json_integer(&json, "device_bytes", summary->device_bytes);
@@ -42,6 +43,7 @@ void print_assembly_summary(const assembly_summary *summary)
     printf("trace      %.15g\n", summary->trace);
     printf("frobenius  %.15g\n", summary->frobenius);
     printf("checksum   %016" PRIx64 "\n", summary->checksum);
+    print_functionals(&summary->functionals);
     printf("device     %s, %.3f MiB used\n", summary->device,
            (double)summary->device_bytes / (1 << 20));
     printf("strategy   %s\n", summary->strategy);

@@ -6,5 +6,6 @@ shell_tests += \
 	tests/tools/form.sh \
 	tests/tools/mesh.sh \
 	tests/tools/profile.sh \
+	tests/tools/time.sh \
 	tests/tools/usage.sh
 EXTRA_DIST += tests/tools/common.sh

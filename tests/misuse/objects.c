@@ -4,7 +4,10 @@
 
 const char form_text[] = "field u : scalar\n"
                          "param k = 1, c = 1\n"
-                         "residual k * c * u * test(u)\n";
+                         "history dose = 0\n"
+                         "update dose = dose + u\n"
+                         "residual (dt(u) + k * c * u) * test(u)\n"
+                         "functional area = 1\n";
 const double triangle[] = {0, 0, 1, 0, 0, 1}, reals[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
 
 static sumac_array *make_array(const objects *all, sumac_type type, int64_t count)
@@ -39,6 +42,8 @@ static void make_problem(objects *all)
     MUST(sumac_problem_declare(all->problem, "c", SUMAC_AT_POINTS, NULL));
     MUST(sumac_problem_set_state(all->problem, "u", "0"));
     MUST(sumac_problem_fix(all->problem, "u", "0", "x>0.5"));
+    if (tap_is_full())
+        MUST(sumac_problem_request(all->problem, "area"));
 }
 
 static void make_plans(objects *all)

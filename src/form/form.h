@@ -93,11 +93,7 @@ sumac_status smc_lower_value(const char *text, smc_tensor_shape shape, uint32_t 
                              smc_variables variables, smc_graph *graph, smc_value *value,
                              smc_error *error);
 
-/* The same for an expression of position that has the size of the space. */
-sumac_status smc_lower_expression(const char *text, uint32_t rank, uint32_t dimension,
-                                  smc_graph *graph, smc_value *value, smc_error *error);
-
-/* The same for a condition, such as "x < 1e-9 and y > 0". Refuses a plain number. */
+/* The same for a condition on position, such as "x < 1e-9 and y > 0". Refuses a plain number. */
 sumac_status smc_lower_condition(const char *text, uint32_t dimension, smc_graph *graph,
                                  smc_expr *condition, smc_error *error);
 

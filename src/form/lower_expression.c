@@ -105,13 +105,6 @@ done:
     return status;
 }
 
-sumac_status smc_lower_expression(const char *text, uint32_t rank, uint32_t dimension,
-                                  smc_graph *graph, smc_value *value, smc_error *error)
-{
-    return smc_lower_value(text, smc_space_shape(rank, dimension), dimension, SMC_OF_POSITION,
-                           graph, value, error);
-}
-
 sumac_status smc_lower_condition(const char *text, uint32_t dimension, smc_graph *graph,
                                  smc_expr *condition, smc_error *error)
 {

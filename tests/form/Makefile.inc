@@ -6,6 +6,7 @@ check_PROGRAMS += \
 	tests/form/language \
 	tests/form/math \
 	tests/form/meanings \
+	tests/form/memory_faults \
 	tests/form/mistakes \
 	tests/form/mpfr \
 	tests/form/random \
@@ -22,6 +23,8 @@ tests_form_interface_SOURCES = tests/form/interface.c $(form_fixture)
 tests_form_language_SOURCES = tests/form/language.c $(form_fixture)
 tests_form_math_SOURCES = tests/form/math.c $(form_arguments)
 tests_form_meanings_SOURCES = tests/form/meanings.c $(form_fixture)
+tests_form_memory_faults_SOURCES = tests/form/memory_faults.c $(fault_sources)
+tests_form_memory_faults_LDFLAGS = $(fault_flags)
 tests_form_mistakes_SOURCES = tests/form/mistakes.c $(form_fixture)
 tests_form_mpfr_SOURCES = tests/form/mpfr.c $(form_arguments)
 tests_form_mpfr_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CPPFLAGS)

@@ -65,8 +65,8 @@ static inline dual apply(tree_kind kind, dual a)
 }
 
 #define FOR_EACH(i, j)                                                                             \
-    for (int i = 0; i < 3; i++)                                                                    \
-        for (int j = 0; j < 3; j++)
+    for (int(i) = 0; (i) < 3; (i)++)                                                               \
+        for (int(j) = 0; (j) < 3; (j)++)
 
 static inline value scalar(dual a)
 {

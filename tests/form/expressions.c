@@ -11,7 +11,8 @@ static const double x = 0.25, y = 2, z = -3;
 static smc_expr lower(const fixture *f, const char *text, uint32_t dimension)
 {
     smc_value value = {{SMC_ZERO}};
-    tap_require(smc_lower_expression(text, 0, dimension, f->graph, &value, &f->context->error),
+    tap_require(smc_lower_value(text, smc_space_shape(0, dimension), dimension, SMC_OF_POSITION,
+                                f->graph, &value, &f->context->error),
                 f->context);
     return value.components[0];
 }
@@ -171,8 +172,8 @@ static void test_ranks(const fixture *f)
     };
     for (size_t i = 0; i < SMC_LENGTH(cases); i++) {
         smc_value value = {{SMC_ONE}};
-        tap_require(smc_lower_expression(cases[i].text, cases[i].rank, 2, f->graph, &value,
-                                         &f->context->error),
+        tap_require(smc_lower_value(cases[i].text, smc_space_shape(cases[i].rank, 2), 2,
+                                    SMC_OF_POSITION, f->graph, &value, &f->context->error),
                     f->context);
         bool matches = true;
         for (size_t j = 0; j < 4; j++)
@@ -252,8 +253,9 @@ static void test_faults(const fixture *f)
     };
     for (size_t i = 0; i < SMC_LENGTH(cases); i++) {
         smc_value value;
-        const sumac_status status = smc_lower_expression(cases[i].text, cases[i].rank, 2, f->graph,
-                                                         &value, &f->context->error);
+        const sumac_status status =
+            smc_lower_value(cases[i].text, smc_space_shape(cases[i].rank, 2), 2, SMC_OF_POSITION,
+                            f->graph, &value, &f->context->error);
         tap_fails(status, SUMAC_ERROR_INPUT, sumac_context_message(f->context), cases[i].message,
                   "%s", cases[i].message);
     }

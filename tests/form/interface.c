@@ -112,7 +112,8 @@ static void test_locale(const fixture *f)
     if (!tap_use_comma_locale("numbers ignore the host's locale"))
         return;
     smc_value value;
-    tap_require(smc_lower_expression("[1.5,25e-2]", 1, 2, f->graph, &value, &f->context->error),
+    tap_require(smc_lower_value("[1.5,25e-2]", smc_space_shape(1, 2), 2, SMC_OF_POSITION, f->graph,
+                                &value, &f->context->error),
                 f->context);
     tap_ok(strcmp(localeconv()->decimal_point, ",") == 0 &&
                fixture_value(f, value.components[0]) == 1.5 &&

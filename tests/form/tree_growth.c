@@ -238,14 +238,14 @@ void grow_form(uint64_t *seed, tree_choices choices, random_form *form)
     form->choices = choices;
     form->node_count = 0;
     form->integrand = NULL;
-    const room r = {.seed = seed,
-                    .form = form,
-                    .depth = choices.depth,
-                    .rates = choices.has_rates && !choices.is_energy ? 2 : 0,
-                    .may_derive = !choices.is_energy,
-                    .has_gradients = true,
-                    .has_normal = choices.domain != ON_CELLS,
-                    .needs_side = choices.domain == ON_INTERIOR};
+    room r = {.form = form,
+              .depth = choices.depth,
+              .rates = choices.has_rates && !choices.is_energy ? 2 : 0,
+              .may_derive = !choices.is_energy,
+              .has_gradients = true,
+              .has_normal = choices.domain != ON_CELLS,
+              .needs_side = choices.domain == ON_INTERIOR};
+    r.seed = seed;
     for (int rank = 0; rank < 3; rank++) {
         const tree *varied = grow_function(r, choices.is_energy ? FIELD : TEST, rank);
         if (r.needs_side)

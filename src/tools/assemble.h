@@ -22,7 +22,7 @@ typedef struct assembly_request {
     int32_t order; /* -1 for the default */
     double time;
     matrix_weights weights;
-    bool is_axisymmetric, wants_json, wants_timers;
+    bool is_axisymmetric, wants_functionals, wants_json, wants_timers;
     bool writes_standard_output; /* as one of its files, which leaves no room for a summary */
 } assembly_request;
 

@@ -60,7 +60,8 @@ static exit_status make_plan(assembly *run)
     for (size_t a = 0; a < request->assignment_count; a++)
         CHECK(apply_assignment(context, run->problem, &request->assignments[a]));
     CHECK(outcome(context, sumac_problem_set_time(run->problem, request->time)));
-    CHECK(request_functionals(context, run->problem, &run->summary.functionals));
+    if (request->wants_functionals)
+        CHECK(request_functionals(context, run->problem, &run->summary.functionals));
     CHECK(outcome(context, sumac_plan_create(run->problem, request->options, &run->plan)));
     CHECK(outcome(context, apply_weights(&request->weights, run->problem, run->plan)));
     CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));

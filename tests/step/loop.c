@@ -77,7 +77,7 @@ static void check_failures(sumac_mesh *mesh, sumac_form *parsed, const sumac_opt
     const int64_t held = counter(SUMAC_COUNTER_HELD_BYTES);
     int64_t failures = 0;
     bool is_clean = true, has_failed = true;
-    for (long allowed = 0; is_clean && has_failed; allowed += tap_is_full() ? 1 : 17) {
+    for (long allowed = 0; is_clean && has_failed; allowed++) {
         sumac_plan *plan = NULL;
         fault_after(allowed);
         const sumac_status status = make(mesh, parsed, options, &plan, NULL);
@@ -95,10 +95,14 @@ static void check_failures(sumac_mesh *mesh, sumac_form *parsed, const sumac_opt
 int main(void)
 {
     static const char *const choices[] = {"mass=lumped", "mass=lumped fusion=off"};
+    if (!tap_is_full()) {
+        tap_skip("only in make check-full", "a loop over steps");
+        return tap_done();
+    }
     sumac_mesh *const mesh = plain_box(SUMAC_CELL_LINE2, 4);
     sumac_form *parsed = NULL;
     require(sumac_form_parse(test_context(), form, "test.form", &parsed));
-    for (size_t k = 0; k < (tap_is_full() ? SMC_LENGTH(choices) : 1); k++) {
+    for (size_t k = 0; k < SMC_LENGTH(choices); k++) {
         sumac_options *const options = parse_options(choices[k]);
         sumac_plan *plan = NULL;
         int64_t estimate = 0;

@@ -157,9 +157,9 @@ static void check_time(void)
 int main(void)
 {
     check_time();
-    check_prescribed("", 0, 0, "fusion=auto");
     if (!tap_is_full())
         return finish();
+    check_prescribed("", 0, 0, "fusion=auto");
     static const char moving[] = "state u=2*max(0, 1-2*x); state dt(dt(u))=6*max(0, 1-2*x)";
     check_prescribed(moving, 2, 6, "fusion=auto");
     check_prescribed(moving, 2, 6, "fusion=off");

@@ -18,15 +18,19 @@ cat measures.form - >more.form <<'END'
 functional length = 1
 functional moments = [x, x^2]
 END
+cat measures.form - >error.form <<'END'
+param exact
+functional error = (u - exact)^2
+END
 
 # On two cells of length 1/2, a stiffness has the trace 8, and a mass 2/3 or, if lumped, 1.
-ok "--time" json_holds '(.trace | near(24)) and .functionals == {}' \
+slow_ok "--time" json_holds '(.trace | near(24)) and .functionals == {}' \
   assemble line.msh --form wave.form --time 2 --matrix stiffness
-ok "--matrix mass" json_holds '.trace | near(10 / 3)' \
+slow_ok "--matrix mass" json_holds '.trace | near(10 / 3)' \
   assemble line.msh --form wave.form --matrix mass
-ok "--matrix damping" json_holds '.trace | near(2)' \
+slow_ok "--matrix damping" json_holds '.trace | near(2)' \
   assemble line.msh --form wave.form --matrix damping
-ok "--weights" json_holds '.trace | near(4 + 20 - 10)' \
+slow_ok "--weights" json_holds '.trace | near(4 + 20 - 10)' \
   assemble line.msh --form wave.form --weights 0.5,10,-3
 slow_ok "the mass of a form of the first order" json_holds '.trace | near(2)' \
   assemble line.msh --form heat.form --matrix mass
@@ -41,6 +45,10 @@ slow_ok "functionals of each rank in JSON" json_holds '.functionals |
   (.length | near(1)) and (.moments | length == 2 and (.[1] | near(1 / 3))) and
   (.table | map(length) == [2, 2] and (.[0][1] | near(0.5)) and .[1][0] == 0)' \
   assemble line.msh --form more.form
+ok "a functional needs its parameters" exits_with 1 "'exact' has no default" \
+  assemble line.msh --form error.form
+slow_ok "unless it is left out" json_holds '.functionals == {}' \
+  assemble line.msh --form error.form --no-functionals
 
 ok "a form with no rates has no mass" exits_with 1 "has no dt()" \
   assemble line.msh --form poisson --matrix mass

@@ -10,10 +10,9 @@
 #define SETTING(k) inputs[FIRST_SETTING + (k)]
 
 #define EVALUATE_POINTS                                                                            \
-    INLINE void evaluate_points(                                                                   \
-        SCRATCH_SPACE const lanes *restrict inputs, SCRATCH_SPACE lanes *restrict kept,            \
-        global const real *restrict tables, global const real *restrict by_point,                  \
-        const uint *first_points, uint member, bool wants_matrices)
+    INLINE void evaluate_points(SCRATCH_SPACE const lanes *inputs, SCRATCH_SPACE lanes *kept,      \
+                                global const real *tables, global const real *by_point,            \
+                                const uint *first_points, uint member, bool wants_matrices)
 
 INLINE lanes read_point(global const real *by_point, const uint *first_points, uint q, uint k)
 {

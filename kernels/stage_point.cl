@@ -4,10 +4,15 @@
  * A team of TEAM work-items shares LANES items, and a scratch in SCRATCH_SPACE. */
 
 #define SLOTS 4
-#define FOR_OWN(k, count) for (uint k = member; k < (count); k += TEAM)
 #define FOR_LANES(l) UNROLL for (uint l = 0; l < LANES; l++)
 #define INPUT(k) inputs[k]
 #define SETTING(k) inputs[FIRST_SETTING + (k)]
+
+/* Every member takes the same number of rounds. In a loop that all enter and some leave early,
+ * PoCL 3.1 takes inner loops for uniform, gives them barriers, and then runs the wrong rounds. */
+#define FOR_OWN(k, count)                                                                          \
+    for (uint first = 0, k = member; first < (count); first += TEAM, k += TEAM)                    \
+        if (k < (count))
 
 #define EVALUATE_POINTS                                                                            \
     INLINE void evaluate_points(SCRATCH_SPACE const lanes *inputs, SCRATCH_SPACE lanes *kept,      \

@@ -37,6 +37,9 @@ static const char diffusion[] =
     "param nodal = 1\n"
     "residual (nodal + u^2) * dot(grad(u), grad(test(u))) + diameter * sin(u) * test(u)\n";
 
+static const char source[] = "field u : scalar\n"
+                             "residual dot(grad(u), grad(test(u))) - (x * y + z) * test(u)\n";
+
 static const char solid[] = "field u : vector\n"
                             "F = I + grad(u) / 50\n"
                             "energy inner(F, F) - 2 * log(det(F)) + dot(u, u)\n";
@@ -59,6 +62,7 @@ const stage_case stage_cases[] = {
     {"transport on four types", MIXED_SOLID, SUMAC_CELL_POINT, 0, 1, transport, "", false},
     {"transport on a surface", SURFACE_OF_BOX, SUMAC_CELL_TET10, 1, 2, transport, "", false},
     {"diffusion on a curve", SURFACE_OF_BOX, SUMAC_CELL_QUAD9, 2, 3, diffusion, "", false},
+    {"more points than tasks on tet10", BOX, SUMAC_CELL_TET10, 2, 2, source, "", true},
     {"diffusion on hex125", BOX, SUMAC_CELL_HEX125, 1, 4, diffusion, "", false},
     {"linear diffusion on tet35", BOX, SUMAC_CELL_TET35, 1, 1, diffusion, "", false},
     {"an energy on cubic hexahedra", BOX, SUMAC_CELL_HEX8, 1, 3, solid, "", true},

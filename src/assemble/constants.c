@@ -43,7 +43,8 @@ sumac_status smc_constants_create(const smc_binding *binding, smc_precision prec
     bool *is_sided = NULL;
     *constants = (smc_constants){.supplies = binding->supplies,
                                  .precision = precision,
-                                 .dimension = binding->problem->frame.dimension};
+                                 .dimension = binding->problem->frame.dimension,
+                                 .has_state = binding->problem->state != NULL};
     SMC_TRY(SMC_NEW(error, constants->leaves,
                     smc_first_flag(binding->supplies) + binding->supplies->count));
     constants->leaves[SMC_SETTING_TIME] = binding->problem->time;
@@ -116,7 +117,8 @@ static sumac_status blame_expression(const smc_constants *constants, const uint3
                             constants->named[k].file, constants->named[k].line,
                             constants->named[k].name);
     return SMC_FAIL(&form->context->error, SUMAC_ERROR_INPUT,
-                    "%s: the form is not finite with the parameters given", form->name);
+                    "%s: the form is not finite with the parameters given%s", form->name,
+                    constants->has_state ? "" : ", at the default state of zero");
 }
 
 /* A setting may be infinite in a branch that is not taken. Kernels take the others on trust, and a

@@ -12,6 +12,7 @@ typedef struct smc_constants {
     const smc_supplies *supplies;
     smc_precision precision;
     uint32_t dimension;
+    bool has_state;
     double *leaves;
     smc_constant_table *tables;
     size_t table_count, table_capacity;

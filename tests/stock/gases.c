@@ -139,10 +139,22 @@ static void test_collisions(void)
     sumac_problem_destroy(problem);
 }
 
+static void test_vacuum(void)
+{
+    sumac_problem *const problem = stock_problem(plain_box(SUMAC_CELL_TRI3, 1), "euler", -1, "");
+    sumac_plan *plan = NULL;
+    const sumac_status status = try_plan(problem, "", &plan);
+    tap_fails(status, SUMAC_ERROR_INPUT, sumac_context_message(test_context()),
+              "at the default state of zero", "a gas without a state is refused, and says why");
+    sumac_plan_destroy(plan);
+    sumac_problem_destroy(problem);
+}
+
 int main(void)
 {
     if (skips_unless_full("the stock gases"))
         return tap_done();
+    test_vacuum();
     test_exact_flows();
     test_rusanov();
     test_conservation();

@@ -12,6 +12,7 @@ pkginclude_HEADERS = \
 	include/sumac/base.h \
 	include/sumac/code.h \
 	include/sumac/connectivity.h \
+	include/sumac/constraint.h \
 	include/sumac/context.h \
 	include/sumac/form.h \
 	include/sumac/loop.h \

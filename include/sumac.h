@@ -21,6 +21,7 @@
 #include <sumac/base.h>
 #include <sumac/code.h>
 #include <sumac/connectivity.h>
+#include <sumac/constraint.h>
 #include <sumac/context.h>
 #include <sumac/form.h>
 #include <sumac/loop.h>

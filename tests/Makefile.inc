@@ -47,6 +47,7 @@ include tests/tools/Makefile.inc
 include tests/sum/Makefile.inc
 include tests/assemble/Makefile.inc
 include tests/staged/Makefile.inc
+include tests/ties/Makefile.inc
 include tests/stage/Makefile.inc
 include tests/space/Makefile.inc
 include tests/step/Makefile.inc

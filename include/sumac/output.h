@@ -21,6 +21,10 @@ SUMAC_API sumac_status sumac_output_add_vector(sumac_output *output, const char 
 SUMAC_API sumac_status sumac_output_add_unknowns(sumac_output *output, const char *path,
                                                  const sumac_problem *problem);
 
+/* A plan's resolved ties, as a CSV file with the columns slave,master,weight. */
+SUMAC_API sumac_status sumac_output_add_ties(sumac_output *output, const char *path,
+                                             const sumac_plan *plan);
+
 /* The timeline so far, as JSON that Perfetto opens: see sumac_profile(3). */
 SUMAC_API sumac_status sumac_output_add_trace(sumac_output *output, const char *path);
 SUMAC_API sumac_status sumac_output_commit(sumac_output *output);

@@ -7,6 +7,8 @@ libinternal_la_SOURCES += \
 	src/assemble/block_sum.h \
 	src/assemble/cell_samples.c \
 	src/assemble/cell_samples.h \
+	src/assemble/combination.c \
+	src/assemble/combination.h \
 	src/assemble/constants.c \
 	src/assemble/constants.h \
 	src/assemble/constraints.c \
@@ -32,10 +34,15 @@ libinternal_la_SOURCES += \
 	src/assemble/lifting.c \
 	src/assemble/lifting.h \
 	src/assemble/names.c \
+	src/assemble/loading.c \
 	src/assemble/numbers.c \
 	src/assemble/numbers.h \
 	src/assemble/options.c \
 	src/assemble/options.h \
+	src/assemble/periodic.c \
+	src/assemble/periodic.h \
+	src/assemble/periodic_facets.c \
+	src/assemble/periodic_ties.c \
 	src/assemble/plan.c \
 	src/assemble/plan.h \
 	src/assemble/planner.c \
@@ -45,6 +52,7 @@ libinternal_la_SOURCES += \
 	src/assemble/position.h \
 	src/assemble/problem.c \
 	src/assemble/problem.h \
+	src/assemble/problem_ties.c \
 	src/assemble/queries.c \
 	src/assemble/regions.c \
 	src/assemble/regions.h \
@@ -65,12 +73,20 @@ libinternal_la_SOURCES += \
 	src/assemble/time.c \
 	src/assemble/value_stages.c \
 	src/assemble/value_stages.h \
+	src/assemble/tied_rows.c \
+	src/assemble/tied_rows.h \
+	src/assemble/ties.c \
+	src/assemble/ties.h \
+	src/assemble/weighting.c \
+	src/assemble/weighting.h \
 	src/assemble/updates.c
 
 embedded += kernels/form_data.cl
 embedded += kernels/lifting.cl
+embedded += kernels/ties.cl
 dist_man_MANS += man/sumac_options.3 man/sumac_plan_set.3 man/sumac_problem.3
 dist_man_MANS += man/sumac_plan_step.3
+dist_man_MANS += man/sumac_constraint.3
 dist_man_MANS += man/sumac_plan.3 man/sumac_plan_elements.3
 
 libinternal_la_SOURCES += src/assemble/sum_plan.c

@@ -35,9 +35,8 @@ static uint32_t rows_of(const smc_problem_field *field, const smc_items *items, 
     return count * each;
 }
 
-/* Adds a batch whose rows are still to be filled in. It has `rows` by `columns` values an item. */
-static sumac_status add_batch(smc_block_batches *batches, uint32_t count, uint32_t rows,
-                              uint32_t columns, smc_batch **batch)
+sumac_status smc_block_batches_append(smc_block_batches *batches, uint32_t count, uint32_t rows,
+                                      uint32_t columns, smc_batch **batch)
 {
     sumac_connectivity *const all = batches->connectivity;
     smc_error *const error = batches->planner->error;
@@ -60,7 +59,7 @@ static sumac_status add_block(smc_block_batches *batches, const smc_block_source
     const smc_items *const items = source->items;
     const uint32_t size = batches->connectivity->block_size;
     smc_batch *batch = NULL;
-    SMC_CHECK(add_batch(batches, items->count, block->rows, block->columns, &batch));
+    SMC_CHECK(smc_block_batches_append(batches, items->count, block->rows, block->columns, &batch));
     if (batch->adds_to_matrix && block->column_field != block->row_field)
         SMC_CHECK(SMC_NEW(batches->planner->error, batch->columns,
                           (size_t)items->count * batch->columns_each));
@@ -122,7 +121,8 @@ static sumac_status lift_field(smc_block_batches *batches, const smc_block_sourc
     smc_lifting_list *const list = &batches->lifted;
     smc_batch *own = NULL;
     if (!load)
-        SMC_CHECK(add_batch(batches, found->constrained_count, begin->rows, 0, &own));
+        SMC_CHECK(
+            smc_block_batches_append(batches, found->constrained_count, begin->rows, 0, &own));
     SMC_CHECK(SMC_RESERVE(batches->planner->error, list->rows, list->row_capacity,
                           list->row_count + found->constrained_count));
     for (uint32_t k = 0; k < found->constrained_count; k++) {
@@ -186,7 +186,9 @@ sumac_status smc_block_batches_add_diagonals(smc_block_batches *batches)
         count += lacks[row] != 0;
     smc_batch *added = NULL;
     const sumac_status status =
-        count > 0 ? add_batch(batches, count, all->block_size, all->block_size, &added) : SUMAC_OK;
+        count > 0
+            ? smc_block_batches_append(batches, count, all->block_size, all->block_size, &added)
+            : SUMAC_OK;
     for (uint32_t row = 0, k = 0; status == SUMAC_OK && k < count; row++)
         if (lacks[row])
             added->rows[k++] = row;

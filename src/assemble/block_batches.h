@@ -22,6 +22,10 @@ typedef struct smc_block_batches {
 sumac_status smc_block_batches_begin(const smc_planner *planner, smc_block_batches *batches);
 void smc_block_batches_release(smc_block_batches *batches);
 
+/* Adds a batch whose rows are still to be filled in. It has `rows` by `columns` values an item. */
+sumac_status smc_block_batches_append(smc_block_batches *batches, uint32_t count, uint32_t rows,
+                                      uint32_t columns, smc_batch **batch);
+
 /* A source's own values come first among those that it adds. */
 sumac_status smc_block_batches_add(smc_block_batches *batches, const smc_block_source *source);
 

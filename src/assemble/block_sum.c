@@ -1,6 +1,7 @@
 #include "assemble/block_sum.h"
 
 #include "assemble/block_batches.h"
+#include "assemble/weighting.h"
 #include "base/memory.h"
 #include "sum/stored.h"
 
@@ -8,6 +9,7 @@
 typedef struct summed {
     smc_buffer values;
     smc_span *spans; /* of the values, by source */
+    smc_weighting weighting;
     smc_stored stored;
     smc_pass prescribing;
 } summed;
@@ -22,6 +24,7 @@ static void release_summed(summed *own)
 {
     smc_buffer_release(&own->values);
     free(own->spans);
+    smc_weighting_release(&own->weighting);
     smc_stored_release(&own->stored);
     smc_pass_release(&own->prescribing);
 }
@@ -50,6 +53,7 @@ static sumac_status list_batches(smc_block_sum *sum, const smc_block_source *sou
                                           sources[k].layout->vector_values * size};
         SMC_CHECK(smc_block_batches_add(batches, &sources[k]));
     }
+    SMC_CHECK(smc_weightings_create(batches, &sum->matrix.weighting, &sum->vector.weighting));
     if (!batches->planner->prescribed || choices->is_vector_only)
         return SUMAC_OK;
     return smc_block_batches_add_diagonals(batches);
@@ -125,6 +129,7 @@ smc_span smc_block_sum_vectors(const smc_block_sum *sum, size_t source)
 
 static sumac_status run_summed(const summed *own, smc_span target)
 {
+    SMC_CHECK(smc_weighting_run(&own->weighting, &own->values));
     SMC_CHECK(smc_stored_run(&own->stored, smc_whole(&own->values), false, target));
     return smc_pass_run(&own->prescribing, target);
 }

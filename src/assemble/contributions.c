@@ -84,13 +84,13 @@ static sumac_status find_kind(study *job, uint32_t item, uint32_t *kind)
 static bool has_prescribed(const study *job, uint32_t item, uint32_t fields)
 {
     const sumac_problem *const problem = job->planner->problem;
-    for (uint32_t f = 0; problem->fixed && fields >> f; f++) {
+    for (uint32_t f = 0; job->planner->held && fields >> f; f++) {
         const smc_problem_field *const field = &problem->fields[f];
         uint32_t nodes[SMC_MAX_ITEM_NODES];
         const uint32_t count =
             fields >> f & 1 ? smc_items_nodes(job->items, item, field->space, nodes) : 0;
         for (uint32_t a = 0; a < count; a++)
-            if (problem->fixed[field->first_node + nodes[a]])
+            if (job->planner->held[field->first_node + nodes[a]])
                 return true;
     }
     return false;

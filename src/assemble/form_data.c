@@ -88,8 +88,9 @@ static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_cou
                                       {.buffer = &data->arrays[SMC_STATE]},
                                       weights[plan->base.choices.schedule.precision],
                                       {.buffer = &data->arrays[SMC_INCREMENTS]}};
-    if (!data->fixed)
+    if (data->masks.bytes == 0)
         return SUMAC_OK;
+    SMC_CHECK(smc_ties_prescribe_slaves(plan, prescribed_buffer(data)));
     return smc_data_kernel_run(&data->find_increments, node_count, arguments,
                                SMC_LENGTH(arguments));
 }
@@ -134,6 +135,13 @@ sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
     const destination to = field_in(plan, field, prescribed_buffer(&plan->data));
     SMC_CHECK(copy_in(plan, numbers, &to));
     return smc_data_find_increments(plan);
+}
+
+sumac_status smc_data_set_loads(const smc_form_plan *plan, uint32_t field,
+                                const smc_numbers *numbers)
+{
+    const destination to = field_in(plan, field, &plan->data.loads);
+    return copy_in(plan, numbers, &to);
 }
 
 static sumac_status set_state(const smc_form_plan *plan, const smc_numbers *numbers,
@@ -187,9 +195,10 @@ static sumac_status create_arrays(const smc_planner *planner)
         {&data->arrays[SMC_STATE], "the state", problem->state ? unknowns : 0},
         {&data->arrays[SMC_RATE], "the state", has_rate(planner, 1) ? unknowns : 0},
         {&data->arrays[SMC_SECOND_RATE], "the state", has_rate(planner, 2) ? unknowns : 0},
-        {&data->arrays[SMC_INCREMENTS], "the prescribed values", problem->fixed ? unknowns : 0},
+        {&data->arrays[SMC_INCREMENTS], "the prescribed values", planner->held ? unknowns : 0},
+        {&data->loads, "the nodal loads", problem->loaded ? unknowns : 0},
         {&data->prescribed, "the prescribed values",
-         problem->fixed && (problem->state || plan->highest_rate > 0) ? unknowns : 0},
+         planner->held && (problem->state || plan->highest_rate > 0) ? unknowns : 0},
         {&data->arrays[SMC_NODAL_PARAMETERS], "the parameters at the nodes",
          nodes * widths[SUMAC_AT_NODES]},
         {&data->arrays[SMC_CELL_PARAMETERS], "the parameters of the cells",
@@ -216,14 +225,13 @@ static sumac_status create_arrays(const smc_planner *planner)
                              plan->order->to_device, &data->rows);
 }
 
-static void mark_prescribed(const smc_form_plan *plan, const smc_problem_field *field,
-                            uint8_t *masks)
+static void mark_prescribed(const smc_planner *planner, const smc_problem_field *field)
 {
-    const smc_numbering *const order = smc_plan_state_order(plan);
+    const smc_numbering *const order = smc_plan_state_order(planner->plan);
     for (uint32_t node = 0; node < field->space->node_count; node++)
-        for (uint32_t k = 0, mask = plan->data.fixed[field->first_node + node]; mask >> k; k++) {
+        for (uint32_t k = 0, mask = planner->held[field->first_node + node]; mask >> k; k++) {
             const uint32_t unknown = field->first_unknown + node * field->components + k;
-            masks[order->to_device[unknown / order->components]] |=
+            planner->prescribed[order->to_device[unknown / order->components]] |=
                 (uint8_t)((mask >> k & 1) << unknown % order->components);
         }
 }
@@ -233,15 +241,18 @@ static sumac_status prepare_constraints(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     const sumac_problem *const problem = planner->problem;
     const size_t rows = plan->base.numbering->node_count;
-    SMC_CHECK(SMC_NEW(planner->error, plan->data.fixed, problem->node_count));
     SMC_CHECK(SMC_NEW(planner->error, planner->prescribed, rows));
-    memcpy(plan->data.fixed, problem->fixed, problem->node_count);
+    if (problem->fixed) {
+        SMC_CHECK(SMC_NEW(planner->error, plan->data.fixed, problem->node_count));
+        memcpy(plan->data.fixed, problem->fixed, problem->node_count);
+    }
     for (uint32_t f = 0; f < problem->form->field_count; f++)
-        mark_prescribed(plan, &plan->fields[f], planner->prescribed);
+        mark_prescribed(planner, &plan->fields[f]);
     SMC_CHECK(smc_buffer_create(plan->base.context, "the constraints", rows, planner->prescribed,
                                 &plan->data.masks));
     SMC_CHECK(smc_data_kernel_create(plan, "find_increments", &plan->data.find_increments));
-    return find_increments(plan, 0);
+    SMC_CHECK(find_increments(plan, 0));
+    return smc_planner_upload_ties(planner);
 }
 
 static sumac_status upload_parameters(const smc_planner *planner)
@@ -283,7 +294,7 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
     SMC_CHECK(create_arrays(planner));
     SMC_CHECK(smc_data_kernel_create(plan, "place_values", &plan->data.place));
     SMC_CHECK(scatter(&plan->data, &(smc_numbers){0}, 0, &(destination){0}));
-    if (problem->fixed)
+    if (planner->held)
         SMC_CHECK(prepare_constraints(planner));
 
     smc_numbers numbers = {.host = plan->mesh->coordinates,
@@ -297,6 +308,8 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
     if (problem->fixed)
         SMC_CHECK(upload_fields(plan, problem->prescribed, prescribed_buffer(&plan->data)));
     SMC_CHECK(smc_data_find_increments(plan));
+    SMC_CHECK(upload_fields(plan, problem->loads, &plan->data.loads));
+    SMC_CHECK(smc_planner_upload_loading(planner));
     return upload_parameters(planner);
 }
 
@@ -305,6 +318,7 @@ void smc_form_data_release(smc_form_data *data)
     for (size_t k = 0; k < SMC_DATA_ARRAYS; k++)
         smc_buffer_release(&data->arrays[k]);
     smc_buffer_release(&data->prescribed);
+    smc_buffer_release(&data->loads);
     smc_buffer_release(&data->masks);
     smc_buffer_release(&data->rows);
     smc_buffer_release(&data->stage);

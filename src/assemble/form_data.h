@@ -32,8 +32,9 @@ static inline smc_data_array smc_state_array(uint32_t rate)
 typedef struct smc_form_data {
     smc_buffer arrays[SMC_DATA_ARRAYS];
     smc_buffer prescribed; /* g; empty if it can only equal the increments */
+    smc_buffer loads;      /* nodal, laid out as the state */
     uint8_t *fixed;        /* as the problem's */
-    smc_buffer masks;      /* the same in smc_plan_state_order() */
+    smc_buffer masks;      /* those and the slaves, in smc_plan_state_order() */
     smc_buffer rows;       /* by the mesh's node: its place in the schedule; empty if the same */
     smc_buffer stage;      /* numbers from the host pass through this, a piece at a time */
     void *host_stage;
@@ -51,6 +52,8 @@ sumac_status smc_data_set_parameter(const smc_form_plan *plan, const smc_supply 
                                     const smc_numbers *numbers);
 sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
                                      const smc_numbers *numbers);
+sumac_status smc_data_set_loads(const smc_form_plan *plan, uint32_t field,
+                                const smc_numbers *numbers);
 sumac_status smc_data_set_state(const smc_form_plan *plan, uint32_t field, uint32_t rate,
                                 const smc_numbers *numbers);
 

@@ -26,6 +26,7 @@ static void release(sumac_plan *base)
         smc_space_release(plan->fields[f].space);
     smc_form_cells_destroy(plan->cells);
     smc_form_data_release(&plan->data);
+    smc_ties_release(&plan->ties);
     smc_constants_release(&plan->constants);
     smc_supplies_release(&plan->supplies);
     smc_numbering_release(plan->order);
@@ -49,10 +50,12 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
     if (plan->is_staged)
-        return smc_staged_assemble(plan->staged, matrix, vector);
-    if (vector)
+        SMC_CHECK(smc_staged_assemble(plan->staged, matrix, vector));
+    if (!plan->is_staged && vector)
         SMC_CHECK(run_steps(&plan->vector, smc_vector_span(vector)));
-    return matrix ? run_steps(&plan->matrix, smc_matrix_span(matrix)) : SUMAC_OK;
+    if (!plan->is_staged && matrix)
+        SMC_CHECK(run_steps(&plan->matrix, smc_matrix_span(matrix)));
+    return vector ? smc_ties_add_loads(plan, smc_vector_span(vector)) : SUMAC_OK;
 }
 
 static sumac_status check(sumac_plan *base)

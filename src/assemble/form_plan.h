@@ -8,6 +8,7 @@
 #include "assemble/functionals.h"
 #include "assemble/history.h"
 #include "assemble/staged.h"
+#include "assemble/ties.h"
 
 /* One integral on one type of cell, or the constraints. */
 typedef struct smc_step {
@@ -40,6 +41,7 @@ struct smc_form_plan {
     smc_constants constants;
     smc_points points;
     smc_form_data data;
+    smc_ties ties;
     smc_form_cells *cells;    /* NULL if there are no points, and the coordinates are fixed */
     smc_steps matrix, vector; /* if it is fused */
     smc_staged *staged;

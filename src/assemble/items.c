@@ -10,7 +10,24 @@ typedef struct source {
     size_t count;
     const smc_facet *exterior;
     const smc_interior_facet *interior;
+    uint32_t *kept; /* the exterior facets that are not periodic, or NULL for all */
 } source;
+
+static sumac_status drop_periodic(const sumac_problem *problem, source *from)
+{
+    const size_t count = from->count;
+    SMC_CHECK(SMC_NEW(problem->error, from->kept, count));
+    from->count = 0;
+    for (uint32_t f = 0; f < count; f++)
+        if (problem->partners[f] == SMC_NO_INDEX)
+            from->kept[from->count++] = f;
+    return SUMAC_OK;
+}
+
+static size_t index_of(const source *from, size_t item)
+{
+    return from->kept ? from->kept[item] : item;
+}
 
 static sumac_status find_source(smc_planner *planner, smc_domain domain, source *from)
 {
@@ -33,7 +50,7 @@ static smc_facet side_of(const source *from, size_t item, uint32_t side)
 {
     if (from->interior)
         return from->interior[item].sides[side];
-    return from->exterior ? from->exterior[item] : (smc_facet){(uint32_t)item, 0};
+    return from->exterior ? from->exterior[index_of(from, item)] : (smc_facet){(uint32_t)item, 0};
 }
 
 static bool has_types(const source *from, size_t item, const smc_items *items)
@@ -58,7 +75,8 @@ static sumac_status list_side(const source *from, size_t first, uint32_t side, s
     for (size_t k = 0; k < items->count; k++) {
         const smc_facet facet = side_of(from, first + k, side);
         own->cells[k] = facet.cell;
-        own->regions[k] = smc_region_of(items->regions, (first + k) * side_count + side);
+        own->regions[k] =
+            smc_region_of(items->regions, index_of(from, first + k) * side_count + side);
         if (own->facets)
             own->facets[k] = (uint8_t)facet.local;
     }
@@ -84,6 +102,17 @@ static sumac_status list_run(const source *from, size_t first, smc_items *items)
     return SUMAC_OK;
 }
 
+static sumac_status list_runs(const source *from, smc_domain_items *all)
+{
+    for (size_t first = 0; first < from->count; first += all->lists[all->count - 1].count) {
+        SMC_CHECK(
+            SMC_RESERVE(&from->mesh->context->error, all->lists, all->capacity, all->count + 1));
+        all->lists[all->count] = (smc_items){.regions = &all->regions};
+        SMC_CHECK(list_run(from, first, &all->lists[all->count++]));
+    }
+    return SUMAC_OK;
+}
+
 sumac_status smc_domain_items_create(smc_planner *planner, smc_domain domain, smc_domain_items *all)
 {
     source from;
@@ -92,12 +121,11 @@ sumac_status smc_domain_items_create(smc_planner *planner, smc_domain domain, sm
     SMC_CHECK(smc_regions_create(&planner->binding, domain,
                                  domain == SMC_INTERIOR ? 2 * from.count : from.count,
                                  &all->regions));
-    for (size_t first = 0; first < from.count; first += all->lists[all->count - 1].count) {
-        SMC_CHECK(SMC_RESERVE(planner->error, all->lists, all->capacity, all->count + 1));
-        all->lists[all->count] = (smc_items){.regions = &all->regions};
-        SMC_CHECK(list_run(&from, first, &all->lists[all->count++]));
-    }
-    return SUMAC_OK;
+    if (domain == SMC_BOUNDARY && planner->problem->partners)
+        SMC_CHECK(drop_periodic(planner->problem, &from));
+    const sumac_status status = list_runs(&from, all);
+    free(from.kept);
+    return status;
 }
 
 void smc_domain_items_release(smc_domain_items *all)

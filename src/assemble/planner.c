@@ -23,7 +23,7 @@ static bool can_fuse(const smc_planner *planner)
     const sumac_problem *const problem = planner->problem;
     const smc_space *const space = problem->fields[0].space;
     return problem->form->field_count == 1 && problem->components <= SMC_FIELD_SLOTS / SMC_SLOTS &&
-           space->is_geometric && space->order <= MAX_FUSED_ORDER &&
+           space->is_geometric && space->order <= MAX_FUSED_ORDER && problem->ties.count == 0 &&
            !smc_binding_has_integral(&planner->binding, SMC_INTERIOR);
 }
 
@@ -32,6 +32,7 @@ static sumac_status bind_form(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     SMC_CHECK(smc_binding_create(planner->problem, &plan->supplies, &planner->binding));
     plan->highest_rate = planner->binding.form.highest_rate;
+    SMC_CHECK(smc_planner_resolve_ties(planner));
     plan->is_staged = plan->base.choices.is_never_fused || !can_fuse(planner);
     return smc_constants_create(&planner->binding, plan->base.choices.schedule.precision,
                                 &plan->constants);
@@ -231,6 +232,8 @@ sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options
     free(planner.exterior.list.facets);
     free(planner.cell_positions);
     free(planner.first_points);
+    free(planner.held);
+    free(planner.is_held);
     free(planner.prescribed);
     if (status == SUMAC_OK)
         *plan = made;

@@ -19,7 +19,10 @@ struct smc_planner {
     /* By cell, if parameters need them: its place among values by cell, and among those by point.
      */
     uint32_t *cell_positions, *first_points;
-    uint8_t *prescribed; /* by node of smc_plan_state_order(), or NULL */
+    /* The unknowns that are prescribed or slaves, or NULL if none is: as the problem's `fixed`, and
+     * by node of smc_plan_state_order(). */
+    uint8_t *held, *prescribed;
+    uint8_t *is_held; /* the same by unknown, only if the problem has ties */
     smc_target matrix, vector;
 };
 

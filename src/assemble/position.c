@@ -37,6 +37,14 @@ sumac_status smc_compile_condition(const sumac_mesh *mesh, const char *text,
     return compile(mesh, text, NULL, SMC_OF_POSITION, evaluator);
 }
 
+sumac_status smc_compile_position(const sumac_mesh *mesh, const char *text,
+                                  smc_evaluator **evaluator)
+{
+    const smc_tensor_shape shape =
+        smc_declared_shape(&(smc_declaration){.rank = 1}, mesh->space_dimension);
+    return compile(mesh, text, &shape, SMC_OF_POSITION, evaluator);
+}
+
 void smc_evaluate_at(smc_evaluator *evaluator, const double position[3], double *results)
 {
     const double *const leaves[SMC_LEAF_KINDS] = {[SMC_LEAF_POSITION] = position};

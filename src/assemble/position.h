@@ -11,6 +11,10 @@ sumac_status smc_check_expression(const sumac_mesh *mesh, const char *text, smc_
                                   smc_variables variables);
 sumac_status smc_compile_condition(const sumac_mesh *mesh, const char *text,
                                    smc_evaluator **evaluator);
+
+/* For a vector with a component along each axis of the mesh's space. */
+sumac_status smc_compile_position(const sumac_mesh *mesh, const char *text,
+                                  smc_evaluator **evaluator);
 void smc_evaluate_at(smc_evaluator *evaluator, const double position[3], double *results);
 
 /* Evaluates an expression at the marked nodes, or at all if `marks` is NULL, into `values`, which

@@ -173,6 +173,10 @@ void sumac_problem_destroy(sumac_problem *problem)
     free(problem->interior.facets);
     free(problem->fixed);
     free(problem->prescribed);
+    free(problem->loaded);
+    free(problem->loads);
+    smc_equations_release(&problem->ties);
+    free(problem->partners);
     free(problem->state);
     for (size_t k = 0; k < SMC_LENGTH(problem->rates); k++)
         free(problem->rates[k]);
@@ -186,7 +190,8 @@ static bool has_data(const sumac_problem *problem)
     for (size_t k = 0; k < problem->setting_count; k++)
         if (!problem->form->parameters[problem->settings[k].parameter].indicated_group)
             return true;
-    return problem->fixed || problem->state;
+    return problem->fixed || problem->state || problem->loaded || problem->ties.count > 0 ||
+           problem->partners;
 }
 
 /* Starts the problem anew, keeping only the mesh's facets, the time and the requests. */

@@ -4,6 +4,7 @@
 
 #include "assemble/selection.h"
 #include "form/form.h"
+#include "space/equations.h"
 #include "space/space.h"
 
 /* Ascending indices of cells, of exterior facets, or of sides: 2 f is the plus side of interior
@@ -61,6 +62,10 @@ struct sumac_problem {
     uint8_t *fixed; /* by node, a bit for each prescribed component */
     double *prescribed, *state;
     double *rates[SMC_RATES - 1]; /* dt(u) and dt(dt(u)); with either there is a state */
+    uint8_t *loaded;              /* as `fixed` */
+    double *loads;
+    smc_equations ties; /* as given */
+    uint32_t *partners; /* by exterior facet: the one that it is periodic with, or SMC_NO_INDEX */
 };
 
 /* The order that the form states, or else the nearest to the mesh's at which its fields exist. */
@@ -79,6 +84,10 @@ uint8_t smc_problem_needs(const sumac_problem *problem, uint32_t parameter);
 
 /* Sets the hidden parameter of each group that the form restricts an integral to. */
 sumac_status smc_problem_set_indicators(sumac_problem *problem);
+
+/* Exchanges the interior facets for others, and selects each setting's anew; or else does neither.
+ */
+sumac_status smc_problem_swap_interior(sumac_problem *problem, smc_interior_list *interior);
 void smc_setting_release(smc_setting *setting);
 bool smc_is_same_group(const char *one, const char *other);
 

@@ -100,6 +100,38 @@ done:
     return status;
 }
 
+static sumac_status select_sides(sumac_problem *problem, const smc_setting *setting,
+                                 smc_members *sides)
+{
+    smc_selection selection;
+    if (!setting->group || !(problem->parameter_domains[setting->parameter] >> SMC_INTERIOR & 1))
+        return SUMAC_OK;
+    SMC_CHECK(smc_selection_create(problem->mesh, &problem->exterior, setting->group, &selection));
+    const sumac_status status = list_members(problem, &selection, SMC_INTERIOR, sides);
+    smc_selection_release(&selection);
+    return status;
+}
+
+sumac_status smc_problem_swap_interior(sumac_problem *problem, smc_interior_list *interior)
+{
+    sumac_status status = SUMAC_OK;
+    const smc_interior_list before = problem->interior;
+    smc_members *sides = NULL;
+    SMC_CHECK(SMC_NEW(problem->error, sides, problem->setting_count));
+    problem->interior = *interior;
+    for (size_t k = 0; status == SUMAC_OK && k < problem->setting_count; k++)
+        status = select_sides(problem, &problem->settings[k], &sides[k]);
+    for (size_t k = 0; k < problem->setting_count; k++) {
+        smc_members *const own = &problem->settings[k].members[SMC_INTERIOR];
+        free(status == SUMAC_OK ? own->indices : sides[k].indices);
+        if (status == SUMAC_OK)
+            *own = sides[k];
+    }
+    free(sides);
+    *(status == SUMAC_OK ? interior : &problem->interior) = before;
+    return status;
+}
+
 /* Drops what a new setting hides, so that repeating a call costs no memory and shapes no kernel. */
 static void drop_replaced(sumac_problem *problem, const smc_setting *setting)
 {

@@ -273,3 +273,33 @@ sumac_status sumac_plan_set_prescribed_array(sumac_plan *plan, const char *field
 {
     return set_prescribed(plan, __func__, field, (offer){.array = values});
 }
+
+static sumac_status set_loads(sumac_plan *base, const char *function, const char *field,
+                              offer given)
+{
+    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_numbers numbers;
+    SMC_CHECK(check_call(base, function, field, given));
+    if (!plan->ties.loaded)
+        return SMC_FAIL(&base->context->error, SUMAC_ERROR_INPUT,
+                        "%s: the plan loads no unknown; choose them with sumac_problem_load() "
+                        "or sumac_problem_load_nodes() before planning",
+                        function);
+    uint32_t index = 0;
+    SMC_CHECK(smc_find_field(plan->supplies.form, field, strlen(field), &index));
+    const uint8_t *const masks = plan->ties.loaded + plan->fields[index].first_node;
+    SMC_CHECK(take_field(plan, index, field, given, masks, &numbers));
+    return smc_data_set_loads(plan, index, &numbers);
+}
+
+sumac_status sumac_plan_set_loads(sumac_plan *plan, const char *field, const double *values,
+                                  int64_t count)
+{
+    return set_loads(plan, __func__, field, (offer){NULL, values, count});
+}
+
+sumac_status sumac_plan_set_loads_array(sumac_plan *plan, const char *field,
+                                        const sumac_array *values)
+{
+    return set_loads(plan, __func__, field, (offer){.array = values});
+}

@@ -26,6 +26,7 @@ libinternal_la_SOURCES += \
 	src/io/matrix_market.c \
 	src/io/output.c \
 	src/io/results.h \
+	src/io/ties_csv.c \
 	src/io/trace.c \
 	src/io/unknowns_csv.c \
 	src/io/values.c

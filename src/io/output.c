@@ -1,6 +1,7 @@
 /* Files of results that appear together, once all of them are complete. */
 #include "io/results.h"
 
+#include "assemble/plan.h"
 #include "assemble/problem.h"
 #include "base/memory.h"
 #include "device/recorder.h"
@@ -83,6 +84,16 @@ sumac_status sumac_output_add_unknowns(sumac_output *output, const char *path,
                                        const sumac_problem *problem)
 {
     return add_file(output, path, write_unknowns, problem, problem ? problem->mesh->context : NULL);
+}
+
+static sumac_status write_ties(smc_pending_file *file, const void *plan, smc_error *error)
+{
+    return smc_write_ties_csv(file, plan, error);
+}
+
+sumac_status sumac_output_add_ties(sumac_output *output, const char *path, const sumac_plan *plan)
+{
+    return add_file(output, path, write_ties, plan, plan ? plan->context : NULL);
 }
 
 static sumac_status write_trace(smc_pending_file *file, const void *context, smc_error *error)

@@ -10,6 +10,7 @@ sumac_status smc_write_market_vector(smc_pending_file *file, const sumac_vector 
                                      smc_error *error);
 sumac_status smc_write_unknowns_csv(smc_pending_file *file, const sumac_problem *problem,
                                     smc_error *error);
+sumac_status smc_write_ties_csv(smc_pending_file *file, const sumac_plan *plan, smc_error *error);
 
 /* The context must have traced, and caught up with its device. */
 sumac_status smc_write_trace(smc_pending_file *file, const sumac_context *context,

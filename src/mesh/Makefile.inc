@@ -14,6 +14,9 @@ libinternal_la_SOURCES += \
 	src/mesh/facets_index.c \
 	src/mesh/facets_index.h \
 	src/mesh/facets_interior.c \
+	src/mesh/facets_mapped.c \
+	src/mesh/facets_periodic.c \
+	src/mesh/facets_periodic.h \
 	src/mesh/from_arrays.c \
 	src/mesh/from_arrays.h \
 	src/mesh/from_arrays_build.c \

@@ -1,4 +1,6 @@
 libinternal_la_SOURCES += \
+	src/space/equations.c \
+	src/space/equations.h \
 	src/space/layout.c \
 	src/space/layout.h \
 	src/space/locate.c \
@@ -7,5 +9,11 @@ libinternal_la_SOURCES += \
 	src/space/nodes.h \
 	src/space/numbering.c \
 	src/space/numbering.h \
+	src/space/periodic.c \
+	src/space/periodic.h \
+	src/space/resolution.c \
+	src/space/resolution.h \
+	src/space/substitution.c \
+	src/space/substitution.h \
 	src/space/space.c \
 	src/space/space.h

@@ -22,7 +22,11 @@ sumac_SOURCES = \
 	src/tools/json.h \
 	src/tools/main.c \
 	src/tools/mesh_box.c \
+	src/tools/periodic.c \
+	src/tools/periodic.h \
 	src/tools/refine.h \
+	src/tools/tie.c \
+	src/tools/tie.h \
 	src/tools/report.c \
 	src/tools/report.h \
 	src/tools/weights.c \

@@ -12,6 +12,9 @@ enum {
     OPTION_FORM,
     OPTION_SET,
     OPTION_FIX,
+    OPTION_LOAD,
+    OPTION_PERIODIC,
+    OPTION_TIE,
     OPTION_STATE,
     OPTION_TIME,
     OPTION_MATRIX,
@@ -25,6 +28,7 @@ enum {
     OPTION_OUTPUT,
     OPTION_RHS,
     OPTION_DOFS,
+    OPTION_SLAVES,
     OPTION_JSON,
     OPTION_DEVICE,
     OPTION_PRECISION,
@@ -41,6 +45,9 @@ static const option_spec options[] = {
     [OPTION_FORM] = {"form", "FORM", "a form file or a stock form (required)", 0},
     [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0},
     [OPTION_FIX] = {"fix", "FIELD[.x|.y|.z]=EXPR@GROUP", "prescribe the unknowns of a group", 0},
+    [OPTION_LOAD] = {"load", "FIELD[.x|.y|.z]=EXPR@GROUP", "add to F at each node of a group", 0},
+    [OPTION_PERIODIC] = {"periodic", "SLAVE,MASTER[,MAP]", "make two sides periodic; or 'mesh'", 0},
+    [OPTION_TIE] = {"tie", "EQUATION", "such as 'u.x@7 = 2*u.y@9 + 1'; or a file of them", 0},
     [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0},
     [OPTION_TIME] = {"time", "T", "the value of t (default: 0)", 0},
     [OPTION_MATRIX] = {"matrix", "NAME", "K is the stiffness (default), damping or mass", 0},
@@ -54,6 +61,7 @@ static const option_spec options[] = {
     [OPTION_OUTPUT] = {"output", "FILE", "write the matrix K, as Matrix Market", 'o'},
     [OPTION_RHS] = {"rhs", "FILE", "write the vector F, as Matrix Market", 0},
     [OPTION_DOFS] = {"dofs", "FILE", "write the node of each unknown, as CSV", 0},
+    [OPTION_SLAVES] = {"slaves", "FILE", "write the resolved ties, as CSV", 0},
     [OPTION_JSON] = {"json", NULL, "print the summary as one JSON object", 0},
     [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0},
     [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0},
@@ -105,6 +113,12 @@ static exit_status take_in_turn(const sumac_context *context, const invocation *
         return add_assignment(call, request, SET_PARAMETER, given->value);
     case OPTION_FIX:
         return add_assignment(call, request, FIX_UNKNOWN, given->value);
+    case OPTION_LOAD:
+        return add_assignment(call, request, LOAD_UNKNOWN, given->value);
+    case OPTION_PERIODIC:
+        return add_assignment(call, request, MAKE_PERIODIC, given->value);
+    case OPTION_TIE:
+        return add_assignment(call, request, TIE_UNKNOWNS, given->value);
     case OPTION_STATE:
         return add_assignment(call, request, SET_STATE, given->value);
     case OPTION_QUADRATURE:
@@ -138,9 +152,13 @@ static exit_status check_files(const invocation *call, assembly_request *request
         CHECK(check_input_is_kept(call, (named_file){"the form", request->form}, outputs,
                                   OUTPUT_FILES));
     for (size_t a = 0; a < request->assignment_count; a++) {
-        const named_file values = {"a file of values", request->assignments[a].expression};
-        if (request->assignments[a].kind != FIX_UNKNOWN)
+        const assignment *const given = &request->assignments[a];
+        const named_file values = {"a file of values", given->expression};
+        const named_file ties = {"a file of ties", given->text};
+        if (given->kind == SET_PARAMETER || given->kind == SET_STATE)
             CHECK(check_input_is_kept(call, values, outputs, OUTPUT_FILES));
+        if (given->kind == TIE_UNKNOWNS)
+            CHECK(check_input_is_kept(call, ties, outputs, OUTPUT_FILES));
     }
     for (size_t o = 0; o < OUTPUT_FILES; o++) {
         if (!is_standard_output(outputs[o].path))
@@ -163,6 +181,7 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
         .outputs = {[MATRIX_FILE] = output_file(call, OPTION_OUTPUT, "-o"),
                     [VECTOR_FILE] = output_file(call, OPTION_RHS, "--rhs"),
                     [UNKNOWNS_FILE] = output_file(call, OPTION_DOFS, "--dofs"),
+                    [SLAVES_FILE] = output_file(call, OPTION_SLAVES, "--slaves"),
                     [TRACE_FILE] = output_file(call, OPTION_TRACE, "--trace")},
         .order = -1,
         .repeats = 1,

@@ -7,7 +7,7 @@
 #include "tools/functionals.h"
 #include "tools/weights.h"
 
-enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, TRACE_FILE, OUTPUT_FILES };
+enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, SLAVES_FILE, TRACE_FILE, OUTPUT_FILES };
 
 /* What the command line asks for, checked as far as it can be without the mesh. */
 typedef struct assembly_request {

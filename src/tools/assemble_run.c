@@ -146,6 +146,8 @@ static sumac_status add_files(const assembly *run, sumac_output *output)
         status = sumac_output_add_vector(output, files[VECTOR_FILE].path, run->vector);
     if (status == SUMAC_OK && files[UNKNOWNS_FILE].path)
         status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->problem);
+    if (status == SUMAC_OK && files[SLAVES_FILE].path)
+        status = sumac_output_add_ties(output, files[SLAVES_FILE].path, run->plan);
     if (status == SUMAC_OK && files[TRACE_FILE].path)
         status = sumac_output_add_trace(output, files[TRACE_FILE].path);
     return status;

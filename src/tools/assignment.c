@@ -1,5 +1,8 @@
 #include "tools/assignment.h"
 
+#include "tools/periodic.h"
+#include "tools/tie.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -11,10 +14,13 @@ static const struct {
 } kinds[] = {
     [SET_PARAMETER] = {"--set", "NAME=EXPR[@GROUP]"},
     [FIX_UNKNOWN] = {"--fix", "FIELD[.x|.y|.z]=EXPR@GROUP"},
+    [LOAD_UNKNOWN] = {"--load", "FIELD[.x|.y|.z]=EXPR@GROUP"},
+    [MAKE_PERIODIC] = {"--periodic", "[FIELD[=JUMP]@]SLAVE,MASTER[,MAP] or [FIELD@]mesh"},
+    [TIE_UNKNOWNS] = {"--tie", "an equation or a file"},
     [SET_STATE] = {"--state", "FIELD=EXPR"},
 };
 
-static char *trim(char *text)
+char *trim(char *text)
 {
     text += strspn(text, " \t");
     for (size_t end = strlen(text); end > 0 && strchr(" \t", text[end - 1]); end--)
@@ -22,16 +28,21 @@ static char *trim(char *text)
     return text;
 }
 
-/* What is wrong with the parts, or NULL. */
-static const char *find_fault(const assignment *parsed)
+/* Returns what is wrong with the parts, or NULL. */
+static const char *split_assignment(assignment *parsed)
 {
+    char *rest = parsed->storage;
+    parsed->name = trim(strsep(&rest, "="));
+    parsed->expression = rest ? trim(strsep(&rest, "@")) : "";
+    parsed->group = rest;
     if (!*parsed->name)
         return "has no name";
     if (!*parsed->expression)
         return "has no value";
     if (parsed->kind == SET_STATE && parsed->group)
         return "has a group";
-    if (parsed->group ? !*parsed->group : parsed->kind == FIX_UNKNOWN)
+    if (parsed->group ? !*parsed->group
+                      : parsed->kind == FIX_UNKNOWN || parsed->kind == LOAD_UNKNOWN)
         return "has no group";
     return NULL;
 }
@@ -42,11 +53,10 @@ exit_status parse_assignment(const invocation *call, assignment_kind kind, const
     *parsed = (assignment){.kind = kind, .text = text, .storage = strdup(text)};
     if (!parsed->storage)
         return fail("out of memory");
-    char *rest = parsed->storage;
-    parsed->name = trim(strsep(&rest, "="));
-    parsed->expression = rest ? trim(strsep(&rest, "@")) : "";
-    parsed->group = rest;
-    const char *const fault = find_fault(parsed);
+    if (kind == TIE_UNKNOWNS)
+        return SUCCEEDED;
+    const char *const fault =
+        kind == MAKE_PERIODIC ? split_periodic(parsed) : split_assignment(parsed);
     if (fault)
         return misuse(call, "%s takes %s, but '%s' %s", kinds[kind].option, kinds[kind].syntax,
                       text, fault);
@@ -110,6 +120,13 @@ static bool looks_like_path(const char *text)
 exit_status apply_assignment(sumac_context *context, sumac_problem *problem,
                              const assignment *given)
 {
+    if (given->kind == TIE_UNKNOWNS)
+        return apply_ties(context, problem, given->text);
+    if (given->kind == MAKE_PERIODIC)
+        return explain(context, given, apply_periodic(problem, given));
+    if (given->kind == LOAD_UNKNOWN)
+        return explain(context, given,
+                       sumac_problem_load(problem, given->name, given->expression, given->group));
     if (given->kind == FIX_UNKNOWN)
         return explain(context, given,
                        sumac_problem_fix(problem, given->name, given->expression, given->group));

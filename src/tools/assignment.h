@@ -1,18 +1,29 @@
-/* The arguments of --set, --fix and --state: NAME=EXPR[@GROUP]. */
+/* The arguments of the options that give a problem its data. Most are NAME=EXPR[@GROUP]. */
 #ifndef SUMAC_TOOLS_ASSIGNMENT_H
 #define SUMAC_TOOLS_ASSIGNMENT_H
 
 #include "tools/command.h"
 
-typedef enum assignment_kind { SET_PARAMETER, FIX_UNKNOWN, SET_STATE } assignment_kind;
+typedef enum assignment_kind {
+    SET_PARAMETER,
+    FIX_UNKNOWN,
+    LOAD_UNKNOWN,
+    SET_STATE,
+    MAKE_PERIODIC,
+    TIE_UNKNOWNS
+} assignment_kind;
 
 typedef struct assignment {
     assignment_kind kind;
     const char *text; /* as it was typed */
-    char *storage;    /* holds the three parts; release it with free(), even after a failure */
+    char *storage;    /* holds the parts; release it with free(), even after a failure */
     const char *name, *expression;
-    const char *group; /* NULL for everywhere */
+    const char *group;        /* NULL for everywhere */
+    const char *master, *map; /* for --periodic, whose expression is the jump */
 } assignment;
+
+/* Cuts the blanks off both ends. */
+char *trim(char *text);
 
 /* Splits at the first = and the first @ after it, since a group may hold either. */
 exit_status parse_assignment(const invocation *call, assignment_kind kind, const char *text,

@@ -7,9 +7,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Equations agree if they differ by this share. It allows for the digits that mesh files and typed
- * rotations have. */
-#define AGREEMENT 1e-8
+/* Equations agree if they differ by these shares. The first allows for the digits of a typed
+ * rotation, and the second for an expression at nodes that a mesher has paired only to 1e-9. */
+#define WEIGHT_AGREEMENT 1e-8
+#define VALUE_AGREEMENT 1e-6
 
 enum { MOST_NAMED = 8 };
 
@@ -108,8 +109,8 @@ static sumac_status check_implied(resolver *job, const smc_equation *equation)
 {
     smc_substitution *const known = &job->known;
     smc_text text = {0};
-    SMC_CHECK(
-        smc_substitution_reduce(known, equation, smc_masters_of(job->given, equation), AGREEMENT));
+    SMC_CHECK(smc_substitution_reduce(known, equation, smc_masters_of(job->given, equation),
+                                      WEIGHT_AGREEMENT));
     smc_running_sum misfit = known->constant;
     for (const smc_master *term = known->terms; term < known->terms + known->term_count; term++) {
         if (!is_prescribed(job, term->unknown)) {
@@ -123,7 +124,7 @@ static sumac_status check_implied(resolver *job, const smc_equation *equation)
         misfit.magnitude += fabs(term->weight * job->unknowns->prescribed[term->unknown]);
     }
     const double scale = fmax(misfit.magnitude, job->scales[field_of(job, equation->slave)]);
-    if (fabs(misfit.sum) <= AGREEMENT * scale)
+    if (fabs(misfit.sum) <= VALUE_AGREEMENT * scale)
         return SUMAC_OK;
     begin_conflict(job, equation, &text);
     smc_text_add(&text, "; the other constraints miss that by %g", fabs(misfit.sum));
@@ -149,8 +150,8 @@ static sumac_status define_by_pivot(resolver *job, const smc_equation *equation,
     smc_substitution *const known = &job->known;
     if (!equation->is_mutual)
         return SUMAC_OK;
-    SMC_CHECK(
-        smc_substitution_reduce(known, equation, smc_masters_of(job->given, equation), AGREEMENT));
+    SMC_CHECK(smc_substitution_reduce(known, equation, smc_masters_of(job->given, equation),
+                                      WEIGHT_AGREEMENT));
     smc_master *pivot = NULL;
     double best = 0;
     for (smc_master *term = known->terms; term < known->terms + known->term_count; term++) {

@@ -27,7 +27,7 @@ typedef struct objects {
     sumac_options *options;
     sumac_output *output;
     sumac_plan *plan, *sum_plan;
-    sumac_problem *problem;
+    sumac_problem *problem, *periodic_problem;
     sumac_profile *profile;
     sumac_vector *vector, *second_vector, *sum_vector;
     double *values;

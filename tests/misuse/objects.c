@@ -44,6 +44,16 @@ static void make_problem(objects *all)
     MUST(sumac_problem_fix(all->problem, "u", "0", "x>0.5"));
     if (tap_is_full())
         MUST(sumac_problem_request(all->problem, "area"));
+    if (tap_is_full())
+        MUST(sumac_problem_load(all->problem, "u", "0", NULL));
+}
+
+static void make_periodic_problem(objects *all)
+{
+    sumac_mesh *mesh = NULL;
+    MUST(sumac_mesh_read(all->context, tap_source_path("tests/io/samples/wedge-40.msh"), &mesh));
+    MUST(sumac_problem_create(mesh, all->form, &all->periodic_problem));
+    sumac_mesh_destroy(mesh);
 }
 
 static void make_plans(objects *all)
@@ -85,6 +95,7 @@ objects objects_create(sumac_context *context)
     MUST(sumac_output_create(context, &all->output));
     make_arrays(all);
     make_problem(all);
+    make_periodic_problem(all);
     make_plans(all);
     make_loops(all);
     return *all;
@@ -114,6 +125,7 @@ void objects_destroy(objects *all)
     sumac_plan_destroy(all->plan);
     sumac_plan_destroy(all->sum_plan);
     sumac_problem_destroy(all->problem);
+    sumac_problem_destroy(all->periodic_problem);
     sumac_profile_destroy(all->profile);
     sumac_vector_destroy(all->vector);
     sumac_vector_destroy(all->second_vector);

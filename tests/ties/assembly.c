@@ -143,10 +143,11 @@ static void swap_axes(const double position[3], double values[3])
 static void check_updates(bool has_state)
 {
     sumac_mesh *const mesh = plain_box(SUMAC_CELL_TRI3, 3);
-    sumac_problem *const first =
-        updatable(mesh, has_state ? "fix u=[1, 1]@ymin; state u=0" : "fix u=[1, 1]@ymin", "0");
-    sumac_problem *const second = updatable(
-        mesh, has_state ? "fix u=[y, x]@ymin; state u=[y, x]" : "fix u=[y, x]@ymin", "[y, x]");
+    sumac_problem *const first = updatable(
+        mesh, has_state ? "fix u=[1, 1]@x+y<0.1; state u=0" : "fix u=[1, 1]@x+y<0.1", "0");
+    sumac_problem *const second =
+        updatable(mesh, has_state ? "fix u=[y, x]@x+y<0.1; state u=[y, x]" : "fix u=[y, x]@x+y<0.1",
+                  "[y, x]");
     double *const values = interpolate(mesh, 2, swap_axes);
     const int64_t count = sumac_problem_unknown_count(first);
     sumac_plan *const plan = make_plan(first, "");
@@ -164,6 +165,27 @@ static void check_updates(bool has_state)
     sumac_plan_destroy(plan);
     sumac_problem_destroy(first);
     sumac_problem_destroy(second);
+    sumac_mesh_destroy(mesh);
+}
+
+/* A step in time adds w0 times the solution to the state, and must still meet the ties. */
+static void check_weights(void)
+{
+    static const char form[] = "field u : scalar\nresidual (dt(u) + u) * test(u)\n";
+    sumac_mesh *const mesh = plain_box(SUMAC_CELL_LINE2, 3);
+    sumac_problem *const problem = make_problem(mesh, form, "state u=3*x; fix u=1@xmin");
+    require(sumac_problem_tie(problem, 1, (int64_t[]){3}, (int64_t[]){0, 2}, (int64_t[]){0, 1},
+                              (double[]){2, 3}, (double[]){4}));
+    sumac_plan *const plan = make_plan(problem, "");
+    require(sumac_plan_set_weights(plan, 0.25, 1, 0));
+    host_system system = assemble_plan(plan);
+    double *const step = solve_and_expand(plan, &system);
+    tap_near(3 + 0.25 * step[3], 2 * 1 + 3 * (1 + 0.25 * step[1]) + 4, ROUND_OFF,
+             "a weighted step meets the tie");
+    free(step);
+    release_system(&system);
+    sumac_plan_destroy(plan);
+    sumac_problem_destroy(problem);
     sumac_mesh_destroy(mesh);
 }
 
@@ -234,6 +256,7 @@ int main(void)
     check_modes();
     if (tap_is_full()) {
         check_updates(true);
+        check_weights();
         check_fused_loads("numbering=caller");
         check_fused_loads("numbering=sumac");
     }

@@ -14,7 +14,7 @@ static const char coupled[] =
     "residual dot(dt(u) + grad(u) * u, v) + k * inner(grad(u), grad(v)) - p * div(v)\n"
     "residual (div(u) + dt(dt(p)) + cellwise * p^2 + grad(nodal).x) * test(p)\n"
     "residual interior (plus(k * p) * minus(nodal) + minus(k * cellwise * diameter * p)"
-    " + dot(minus(grad(u)) * normal, plus(u))) * jump(test(p)) + x * minus(div(v)) * plus(p)\n";
+    " + dot(minus(grad(u)) * normal, plus(u))) * jump(test(p)) + t * x * minus(div(v)) * plus(p)\n";
 
 static const char penalty[] =
     "field u : scalar discontinuous\n"

@@ -66,6 +66,8 @@ libinternal_la_SOURCES += \
 	src/assemble/staged.h \
 	src/assemble/stage_items.c \
 	src/assemble/stage_items.h \
+	src/assemble/stage_run.c \
+	src/assemble/stage_run.h \
 	src/assemble/stage_shape.c \
 	src/assemble/stage_shape.h \
 	src/assemble/supplies.c \

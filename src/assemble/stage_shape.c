@@ -35,7 +35,7 @@ static void form_teams(const smc_stage_source *source, size_t group_size, size_t
     const size_t even = smc_divide_up(work, SMC_MAX(work / LEAST_TEAM, 1));
     const size_t wanted = SMC_MAX(even, SMC_MIN(source->most_points, LEAST_TEAM));
     shape->teams = SMC_MAX(SMC_MIN(group_size / SMC_MAX(wanted, 1), teams_that_fit), 1);
-    shape->team = group_size / shape->teams;
+    shape->team = SMC_MAX(group_size / shape->teams, 1);
 }
 
 smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_schedule *schedule,
@@ -47,7 +47,8 @@ smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_sch
                              .team = 1,
                              .teams = 1,
                              .scratch_size = (source->coefficient_count + source->input_count) | 1};
-    const size_t bytes = shape.scratch_size * shape.lanes * smc_real_size(schedule->precision);
+    const size_t bytes =
+        SMC_MAX(shape.scratch_size * shape.lanes * smc_real_size(schedule->precision), 1);
     size_t room = traits->local_bytes - SMC_MIN(traits->local_bytes, LOCAL_RESERVE_BYTES);
     if (schedule->local_bytes)
         room = SMC_MIN(room, schedule->local_bytes);
@@ -63,4 +64,9 @@ smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_sch
                                             MAX_GLOBAL_SCRATCH_BYTES / bytes),
                                     1);
     return shape;
+}
+
+size_t smc_stage_groups(const smc_stage_shape *shape, uint64_t visits)
+{
+    return SMC_MIN(smc_divide_up(visits, shape->teams * shape->lanes), shape->most_groups);
 }

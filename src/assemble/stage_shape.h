@@ -16,4 +16,7 @@ typedef struct smc_stage_shape {
 smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_schedule *schedule,
                                    const smc_device_traits *traits);
 
+/* The work-groups of the next launch, with this many visits left. */
+size_t smc_stage_groups(const smc_stage_shape *shape, uint64_t visits);
+
 #endif

@@ -44,13 +44,12 @@ smc_expr smc_map_cell(smc_graph *graph, smc_expr jacobian[3][3], uint32_t axes, 
     for (uint32_t k = 0; k < directions; k++) {
         const smc_expr tangent[3] = {jacobian[0][k], jacobian[1][k], jacobian[2][k]};
         for (uint32_t l = 0; l < directions; l++)
-            metric[k][l] = smc_dot(graph, tangent, &jacobian[0][l], 3, axes);
+            metric[k][l] = smc_dot(graph, tangent, &jacobian[0][l], 3, 3);
     }
     mapping->divisor = invert(graph, metric, directions, metric_adjugate);
     for (uint32_t k = 0; k < directions; k++)
         for (uint32_t i = 0; i < axes; i++)
-            mapping->adjugate[k][i] =
-                smc_dot(graph, metric_adjugate[k], jacobian[i], 1, directions);
+            mapping->adjugate[k][i] = smc_dot(graph, metric_adjugate[k], jacobian[i], 1, 3);
     return unary(graph, SMC_OP_SQRT, mapping->divisor);
 }
 
@@ -67,8 +66,7 @@ smc_expr smc_map_facet(const smc_mapping *mapping, const smc_expr reference[3], 
     smc_expr outward[3] = {0};
     for (uint32_t i = 0; i < mapping->axes; i++)
         outward[i] = smc_push_forward(mapping, reference, i);
-    const smc_expr length =
-        unary(graph, SMC_OP_SQRT, smc_dot(graph, outward, outward, 1, mapping->axes));
+    const smc_expr length = unary(graph, SMC_OP_SQRT, smc_dot(graph, outward, outward, 1, 3));
     for (uint32_t i = 0; i < mapping->axes; i++)
         normal[i] = smc_divide(graph, outward[i], length);
     return length;

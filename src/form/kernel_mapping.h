@@ -13,7 +13,7 @@ typedef struct smc_mapping {
     smc_expr adjugate[3][3], divisor;
 } smc_mapping;
 
-/* Takes the Jacobian by axis and then by direction, and may overwrite what is past their counts.
+/* Takes the Jacobian by axis and then by direction, zero past their counts, and may overwrite it.
  * Gives the cell's measure for a unit of reference. */
 smc_expr smc_map_cell(smc_graph *graph, smc_expr jacobian[3][3], uint32_t axes, uint32_t directions,
                       smc_mapping *mapping);

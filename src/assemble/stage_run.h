@@ -1,0 +1,38 @@
+/* A stage as it is kept for running. */
+#ifndef SUMAC_ASSEMBLE_STAGE_RUN_H
+#define SUMAC_ASSEMBLE_STAGE_RUN_H
+
+#include "assemble/stage.h"
+#include "assemble/stage_shape.h"
+
+/* In the order of the kernel's arguments. */
+enum {
+    SMC_STAGE_RECORDS,
+    SMC_STAGE_INPUTS,
+    SMC_STAGE_TASKS,
+    SMC_STAGE_STRANDS,
+    SMC_STAGE_TABLES,
+    SMC_STAGE_SCRATCH,
+    SMC_STAGE_BUFFERS
+};
+
+typedef struct smc_visit_list {
+    smc_buffer buffer;
+    uint64_t count;
+} smc_visit_list;
+
+struct smc_stage {
+    const smc_form_plan *plan;
+    smc_stage_layout layout;
+    smc_stage_shape shape;
+    smc_kernel kernel; /* none if there is nothing to store */
+    smc_buffer settings, buffers[SMC_STAGE_BUFFERS];
+    smc_visit_list all, chosen;
+    bool has_all_matrices, is_at_points;
+    uint64_t vector_tasks, tasks;
+};
+
+/* Launches the kernel with no work, and waits: some drivers finish compiling then. */
+sumac_status smc_stage_warm_up(const smc_stage *stage);
+
+#endif

@@ -7,14 +7,19 @@
 #include <math.h>
 #include <string.h>
 
+_Static_assert((int)SMC_MAX_COMPONENTS <= (int)SMC_MAX_COLUMN_SUMS, "a sum for each value");
+
 static sumac_status add_items(const smc_functionals *all, const smc_planned_functional *functional,
                               double *values)
 {
-    if (functional->stages.count > 0)
-        return smc_vectors_sum(functional->stages.integrals, functional->stages.count, &all->room,
-                               values);
-    memset(values, 0, functional->value_count * sizeof *values);
-    return SUMAC_OK;
+    if (functional->stages.count == 0) {
+        memset(values, 0, functional->value_count * sizeof *values);
+        return SUMAC_OK;
+    }
+    SMC_CHECK(smc_column_sums_clear(&all->sums));
+    for (size_t k = 0; k < functional->stages.count; k++)
+        SMC_CHECK(smc_column_sums_add(&all->sums, functional->stages.list[k].integrals));
+    return smc_column_sums_take(&all->sums, functional->value_count, values);
 }
 
 /* The first sum builds the kernels that add. */
@@ -22,9 +27,9 @@ static sumac_status prepare_sum(smc_form_plan *plan, const smc_planned_functiona
 {
     sumac_context *const context = plan->base.context;
     double zeros[SMC_MAX_COMPONENTS];
-    if (plan->functionals.room.totals.bytes == 0)
-        SMC_CHECK(smc_sum_room_create(context, plan->base.choices.schedule.precision,
-                                      &plan->functionals.room));
+    if (plan->functionals.sums.totals.bytes == 0)
+        SMC_CHECK(smc_column_sums_create(context, plan->base.choices.schedule.precision,
+                                         &plan->functionals.sums));
     return context->estimate.is_on ? SUMAC_OK : add_items(&plan->functionals, functional, zeros);
 }
 
@@ -55,7 +60,7 @@ void smc_functionals_release(smc_functionals *functionals)
     for (size_t k = 0; k < functionals->count; k++)
         smc_value_stages_release(&functionals->list[k].stages);
     free(functionals->list);
-    smc_sum_room_release(&functionals->room);
+    smc_column_sums_release(&functionals->sums);
 }
 
 static sumac_status find(const smc_form_plan *plan, const char *name, int64_t count,

@@ -16,7 +16,7 @@ typedef struct smc_planned_functional {
 typedef struct smc_functionals {
     size_t count;
     smc_planned_functional *list;
-    smc_sum_room room;
+    smc_column_sums sums;
 } smc_functionals;
 
 sumac_status smc_planner_add_functionals(smc_planner *planner);

@@ -66,16 +66,14 @@ static sumac_status add_stage(draft *job, smc_items *items, smc_value_stages *al
     SMC_CHECK(choose_items(job, items));
     if (items->count == 0)
         return SUMAC_OK;
-    SMC_CHECK(SMC_RESERVE(error, all->stages, all->capacity, all->count + 1));
-    SMC_CHECK(SMC_RESERVE(error, all->integrals, all->integral_capacity, all->count + 1));
-    const size_t index = all->count++;
-    all->stages[index] = NULL;
-    all->integrals[index] = NULL;
+    SMC_CHECK(SMC_RESERVE(error, all->list, all->capacity, all->count + 1));
+    smc_value_stage *const own = &all->list[all->count++];
+    *own = (smc_value_stage){0};
     if (job->request.integrates)
-        SMC_CHECK(create_integrals(job, items->count, &all->integrals[index]));
+        SMC_CHECK(create_integrals(job, items->count, &own->integrals));
     job->request.items = items;
     job->request.degree = degree_of(job, items);
-    return smc_stage_create_values(job->planner, &job->request, &all->stages[index]);
+    return smc_stage_create_values(job->planner, &job->request, &own->stage);
 }
 
 static sumac_status add_stages(draft *job, smc_domain domain, const smc_expr *given, uint32_t count,
@@ -124,19 +122,18 @@ sumac_status smc_value_stages_add_integral(smc_planner *planner, const smc_funct
 sumac_status smc_value_stages_run(const smc_value_stages *all, smc_span results)
 {
     for (size_t k = 0; k < all->count; k++)
-        SMC_CHECK(smc_stage_run_values(all->stages[k],
-                                       all->integrals[k] ? smc_array_span(all->integrals[k]->array)
-                                                         : results));
+        SMC_CHECK(smc_stage_run_values(
+            all->list[k].stage,
+            all->list[k].integrals ? smc_array_span(all->list[k].integrals->array) : results));
     return SUMAC_OK;
 }
 
 void smc_value_stages_release(smc_value_stages *all)
 {
     for (size_t k = 0; k < all->count; k++) {
-        smc_stage_destroy(all->stages[k]);
-        sumac_vector_destroy(all->integrals[k]);
+        smc_stage_destroy(all->list[k].stage);
+        sumac_vector_destroy(all->list[k].integrals);
     }
-    free(all->stages);
-    free(all->integrals);
+    free(all->list);
     *all = (smc_value_stages){0};
 }

@@ -6,13 +6,15 @@
 
 typedef struct smc_stage smc_stage;
 
+typedef struct smc_value_stage {
+    smc_stage *stage;
+    sumac_vector *integrals; /* a row for each item and a column for each value; or NULL */
+} smc_value_stage;
+
 /* Starts zeroed. */
 typedef struct smc_value_stages {
     size_t count, capacity;
-    smc_stage **stages;
-    /* By stage, if they integrate: a row for each item and a column for each value. */
-    size_t integral_capacity;
-    sumac_vector **integrals;
+    smc_value_stage *list;
 } smc_value_stages;
 
 /* Adds stages that give the values at each of the plan's points. */

@@ -2,7 +2,8 @@
  *
  * For each term, the state has the coefficients that are constant over the cell, then a record for
  * each point: the coefficients that vary, and the shape functions in space. Those are scaled by the
- * square root of the point's volume, so that test and trial function are the same numbers. */
+ * square root of the point's volume, so that test and trial function are the same numbers. A term
+ * that goes by fluxes (kernel_moments.h) keeps those after the functions, and no coefficients. */
 #include "base/memory.h"
 #include "form/kernel_functions.h"
 #include "form/kernel_moments.h"
@@ -25,6 +26,7 @@ typedef struct matrix_term {
     smc_expr values[SMC_JACOBIAN_SIZE]; /* of the coefficients, at the point */
     uint32_t first_slot, slot_count;    /* those that a shape function keeps */
     bool keeps_mapping;                 /* in place of the shape functions */
+    bool has_fluxes, keeps_fluxes; /* with a mapping, blocks find them; the bits are the same */
     bool varies;
     uint32_t cell_start, record_start, record_size;
 } matrix_term;
@@ -67,7 +69,7 @@ static smc_expr list_record(const smc_point *point, matrix_term *term, smc_expr 
 
     smc_expr health = term->moments.uses_gradient ? scale : mapping[0];
     for (uint32_t c = 0; c < term->moments.coefficient_count; c++) {
-        if (home_of(emitter, term->values[c]) == IN_RECORD)
+        if (!term->keeps_fluxes && home_of(emitter, term->values[c]) == IN_RECORD)
             record[term->record_size++] = term->values[c];
         if (!smc_is_known_to_host(graph, term->values[c]))
             health = smc_add(graph, health, term->values[c]);
@@ -80,6 +82,14 @@ static smc_expr list_record(const smc_point *point, matrix_term *term, smc_expr 
         for (uint32_t k = 0; k < term->slot_count; k++)
             record[term->record_size++] =
                 map_slot(graph, mapping, point->basis[a], term->first_slot + k);
+    for (uint32_t a = 0; term->keeps_fluxes && a < point->cell->node_count; a++) {
+        smc_expr test[SMC_SLOTS] = {SMC_ZERO}, flux[SMC_SLOTS];
+        memcpy(test + term->first_slot, record + (size_t)a * term->slot_count,
+               term->slot_count * sizeof *test);
+        smc_moments_find_flux(&term->moments, graph, term->values, test, flux);
+        for (uint32_t k = 0; k < term->slot_count; k++)
+            record[term->record_size++] = flux[term->first_slot + k];
+    }
     return health;
 }
 
@@ -97,7 +107,7 @@ static void write_state(smc_emitter *emitter, matrix_term *term, smc_expr health
     term->cell_start = source->state_size;
     smc_emit_open(emitter, "if (first_part == 0)");
     for (uint32_t c = 0; c < term->moments.coefficient_count; c++)
-        if (home_of(emitter, term->values[c]) == IN_CELL)
+        if (!term->keeps_fluxes && home_of(emitter, term->values[c]) == IN_CELL)
             smc_emit_assign(emitter, term->values[c], "state[%" PRIu32 "]", source->state_size++);
     smc_emit_close(emitter);
 
@@ -146,11 +156,6 @@ static void read_function(smc_emitter *emitter, const matrix_term *term, uint32_
                                                 node, term->slot_count, start + k);
 }
 
-static void open_columns(smc_emitter *emitter)
-{
-    smc_emit_open(emitter, "FOR_EACH_COLUMN(n)");
-}
-
 /* Applies the coefficients, and stores the block of column n. */
 static void write_applied(smc_emitter *emitter, const matrix_term *term, const smc_expr *values,
                           const smc_expr *sums, bool continues)
@@ -162,6 +167,39 @@ static void write_applied(smc_emitter *emitter, const matrix_term *term, const s
     smc_moments_apply(&term->moments, emitter->graph, values, sums, components, block);
     for (uint32_t k = 0; k < size; k++)
         smc_emit_assign(emitter, block[k], "blocks[n * %" PRIu32 " + %" PRIu32 "]", size, k);
+}
+
+static void open_points(smc_emitter *emitter, const matrix_term *term)
+{
+    smc_emit_open(emitter, "for (uint q = 0; q < %" PRIu32 "; q++)", term->table.points);
+    smc_emit_line(emitter,
+                  "STATE_SPACE const lanes *const record = state + q * %" PRIu32 " + %" PRIu32 ";",
+                  term->record_size, term->record_start);
+    if (term->keeps_mapping)
+        smc_emit_point(emitter, &term->table, false);
+    smc_emit_open(emitter, "FOR_EACH_COLUMN(n)");
+    smc_emit_line(emitter, "const uint b = COLUMN(first_b, n);");
+}
+
+static void write_blocks_from_fluxes(smc_emitter *emitter, const matrix_term *term)
+{
+    smc_expr flux[SMC_SLOTS] = {0}, trial[SMC_SLOTS] = {0};
+    uint32_t functions_start = 0;
+    if (term->keeps_fluxes) {
+        read_function(emitter, term, term->record_size / 2, 'a', flux);
+    } else {
+        smc_expr values[SMC_JACOBIAN_SIZE], test[SMC_SLOTS] = {0};
+        functions_start = read_coefficients(emitter, term, values);
+        read_function(emitter, term, functions_start, 'a', test);
+        smc_moments_find_flux(&term->moments, emitter->graph, values, test, flux);
+    }
+    read_function(emitter, term, functions_start, 'b', trial);
+    const smc_expr product = smc_dot(emitter->graph, flux, trial, 1, SMC_SLOTS);
+    const smc_expr so_far = smc_emit_leaf(emitter, "blocks[n]");
+    open_points(emitter, term);
+    smc_emit_assign(emitter, smc_add(emitter->graph, so_far, product), "blocks[n]");
+    smc_emit_close(emitter);
+    smc_emit_close(emitter);
 }
 
 /* The loop over points is outermost, so that the columns share a point's record. */
@@ -183,14 +221,7 @@ static void write_blocks(smc_emitter *emitter, const matrix_term *term, size_t i
         smc_emit_line(emitter, "lanes moments%zu[COLUMNS_AT_ONCE][%d] = {{0}};", index,
                       SMC_SLOT_PAIRS);
 
-    smc_emit_open(emitter, "for (uint q = 0; q < %" PRIu32 "; q++)", term->table.points);
-    smc_emit_line(emitter,
-                  "STATE_SPACE const lanes *const record = state + q * %" PRIu32 " + %" PRIu32 ";",
-                  term->record_size, term->record_start);
-    if (term->keeps_mapping)
-        smc_emit_point(emitter, &term->table, false);
-    open_columns(emitter);
-    smc_emit_line(emitter, "const uint b = COLUMN(first_b, n);");
+    open_points(emitter, term);
     if (!integrates_first)
         write_applied(emitter, term, values, updated, index > 0 || term->table.points > 1);
     for (uint32_t k = 0; integrates_first && k < SMC_SLOT_PAIRS; k++)
@@ -200,7 +231,7 @@ static void write_blocks(smc_emitter *emitter, const matrix_term *term, size_t i
     smc_emit_close(emitter);
     if (!integrates_first)
         return;
-    open_columns(emitter);
+    smc_emit_open(emitter, "FOR_EACH_COLUMN(n)");
     write_applied(emitter, term, values, sums, index > 0);
     smc_emit_close(emitter);
 }
@@ -213,11 +244,13 @@ static sumac_status prepare_term(const smc_emitter *emitter, const smc_term *fro
     SMC_CHECK(smc_table_create(request->type, request->domain, from, &term->table, emitter->error));
     term->first_slot = !term->moments.uses_value;
     term->slot_count = term->moments.uses_value + term->moments.uses_gradient * request->dimension;
+    term->has_fluxes = smc_moments_favour_fluxes(&term->moments, request->components);
+    const uint32_t kept_slots = term->slot_count * (term->has_fluxes ? 2 : 1);
     /* A block is not told its facet, so only a cell's own tables can serve it. */
-    term->keeps_mapping =
-        request->domain == SMC_CELLS && term->table.rows > 1 &&
-        term->table.points * smc_cell_of(request->type)->node_count * term->slot_count >
-            request->max_mapped_values;
+    term->keeps_mapping = request->domain == SMC_CELLS && term->table.rows > 1 &&
+                          term->table.points * smc_cell_of(request->type)->node_count * kept_slots >
+                              request->max_mapped_values;
+    term->keeps_fluxes = term->has_fluxes && !term->keeps_mapping;
     return SUMAC_OK;
 }
 
@@ -236,7 +269,10 @@ static void write_functions(smc_emitter *emitter, matrix_term *terms, size_t cou
                            "*state, uint a, uint first_b, lanes *blocks)");
     smc_emit_line(emitter, "clear_blocks(blocks);");
     for (size_t k = 0; k < count; k++)
-        write_blocks(emitter, &terms[k], k);
+        if (terms[k].has_fluxes)
+            write_blocks_from_fluxes(emitter, &terms[k]);
+        else
+            write_blocks(emitter, &terms[k], k);
     smc_emit_close(emitter);
 }
 

@@ -114,3 +114,25 @@ void smc_moments_apply(const smc_moments *moments, smc_graph *graph, const smc_e
             block[k] = smc_fma(graph, values[c], sum, block[k]);
         }
 }
+
+bool smc_moments_favour_fluxes(const smc_moments *moments, uint32_t components)
+{
+    uint32_t products = 0;
+    for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++)
+        products += moments->moment_of[pair] != SMC_NO_MOMENT;
+    return components == 1 && products > 2 * SMC_SLOTS &&
+           !smc_jacobian_is_symmetric(moments->jacobian);
+}
+
+void smc_moments_find_flux(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
+                           const smc_expr *test, smc_expr flux[SMC_SLOTS])
+{
+    for (uint32_t t = 0; t < SMC_SLOTS; t++) {
+        flux[t] = SMC_ZERO;
+        for (uint32_t s = 0; s < SMC_SLOTS; s++)
+            for (uint32_t c = 0; c < moments->coefficient_count; c++)
+                if (moments->coefficients[c] ==
+                    coefficient(moments->jacobian, 0, 0, s * SMC_SLOTS + t))
+                    flux[t] = smc_fma(graph, values[c], test[s], flux[t]);
+    }
+}

@@ -35,4 +35,13 @@ void smc_moments_add(const smc_moments *moments, smc_graph *graph, const smc_exp
 void smc_moments_apply(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
                        const smc_expr *sums, uint32_t components, smc_expr *block);
 
+/* Whether it is less work to multiply the test function by the coefficients first, once for all
+ * the columns. That has no mirror image, so it serves only unsymmetric Jacobians, such as SUPG's.
+ */
+bool smc_moments_favour_fluxes(const smc_moments *moments, uint32_t components);
+
+/* That product, for a scalar field: what multiplies each slot of the trial function. */
+void smc_moments_find_flux(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
+                           const smc_expr *test, smc_expr flux[SMC_SLOTS]);
+
 #endif

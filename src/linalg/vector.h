@@ -75,18 +75,27 @@ bool smc_vectors_coincide(const sumac_vector *a, const sumac_vector *b);
 sumac_status smc_vector_check_input(const sumac_vector *input, const sumac_vector *result,
                                     uint32_t columns, const char *function, const char *name);
 
-/* The device memory that smc_vectors_sum() works in. A zeroed one may be released. */
-typedef struct smc_sum_room {
+/* Exact sums of columns, to which several vectors may add before one rounding. A zeroed one may be
+ * released. */
+typedef struct smc_column_sums {
+    smc_vector_space space; /* of size 0 */
     smc_buffer totals, results;
-} smc_sum_room;
+} smc_column_sums;
 
-sumac_status smc_sum_room_create(sumac_context *context, smc_precision precision,
-                                 smc_sum_room *room);
-void smc_sum_room_release(smc_sum_room *room);
+enum { SMC_MAX_COLUMN_SUMS = 81 };
 
-/* As sumac_vector_sum(), over the rows of one or more vectors with as many columns. */
-sumac_status smc_vectors_sum(sumac_vector *const *vectors, size_t count, const smc_sum_room *room,
-                             double *results);
+sumac_status smc_column_sums_create(sumac_context *context, smc_precision precision,
+                                    smc_column_sums *sums);
+void smc_column_sums_release(smc_column_sums *sums);
+
+/* Both enqueue; taking the sums waits. */
+static inline sumac_status smc_column_sums_clear(const smc_column_sums *sums)
+{
+    return smc_buffer_zero(&sums->totals);
+}
+
+sumac_status smc_column_sums_add(const smc_column_sums *sums, const sumac_vector *vector);
+sumac_status smc_column_sums_take(const smc_column_sums *sums, uint32_t count, double *results);
 
 /* Fails unless host memory is given for exactly `needed` values. */
 sumac_status smc_vector_check_count(const sumac_vector *vector, const void *values, int64_t count,

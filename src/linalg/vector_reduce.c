@@ -32,7 +32,7 @@ static sumac_status reserve_results(smc_vector_space space, smc_vector_kernels *
 static sumac_status read_results(smc_precision precision, const smc_buffer *rounded, uint32_t count,
                                  double *results)
 {
-    float floats[MAX_RESULTS];
+    float floats[SMC_MAX_COLUMN_SUMS]; /* more than MAX_RESULTS */
     if (precision == SMC_DOUBLE)
         return smc_buffer_read(rounded, 0, count * sizeof *results, results);
     SMC_CHECK(smc_buffer_read(rounded, 0, count * sizeof *floats, floats));
@@ -84,37 +84,33 @@ static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t cou
     return SUMAC_OK;
 }
 
-sumac_status smc_sum_room_create(sumac_context *context, smc_precision precision,
-                                 smc_sum_room *room)
+sumac_status smc_column_sums_create(sumac_context *context, smc_precision precision,
+                                    smc_column_sums *sums)
 {
-    const smc_vector_space space = {.context = context, .precision = precision};
-    SMC_CHECK(reserve(space, MAX_RESULTS * smc_exact_total_bytes(precision), &room->totals));
-    return reserve(space, MAX_RESULTS * smc_real_size(precision), &room->results);
+    sums->space = (smc_vector_space){.context = context, .precision = precision};
+    SMC_CHECK(reserve(sums->space, SMC_MAX_COLUMN_SUMS * smc_exact_total_bytes(precision),
+                      &sums->totals));
+    return reserve(sums->space, SMC_MAX_COLUMN_SUMS * smc_real_size(precision), &sums->results);
 }
 
-void smc_sum_room_release(smc_sum_room *room)
+void smc_column_sums_release(smc_column_sums *sums)
 {
-    smc_buffer_release(&room->totals);
-    smc_buffer_release(&room->results);
+    smc_buffer_release(&sums->totals);
+    smc_buffer_release(&sums->results);
 }
 
-sumac_status smc_vectors_sum(sumac_vector *const *vectors, size_t count, const smc_sum_room *room,
-                             double *results)
+sumac_status smc_column_sums_add(const smc_column_sums *sums, const sumac_vector *vector)
 {
-    SMC_CHECK(smc_buffer_zero(&room->totals));
-    for (uint32_t first = 0; first < vectors[0]->columns; first += MAX_RESULTS) {
-        const uint32_t columns = SMC_MIN(vectors[0]->columns - first, MAX_RESULTS);
-        for (size_t k = 0; k < count; k++) {
-            const reduction sums = {"vector_sum", SMC_ENTRIES, vectors[k], vectors[k], 1, 1};
-            smc_vector_launch launch;
-            SMC_CHECK(smc_vector_launch_begin(vectors[k]->space, columns, SMC_VECTOR_SUM,
-                                              sums.label, &launch));
-            SMC_CHECK(add_terms(&launch, &sums, first, &room->totals));
-        }
-        SMC_CHECK(take_totals(vectors[0]->space, columns, &room->totals, &room->results,
-                              results + first));
-    }
-    return SUMAC_OK;
+    const reduction entries = {"vector_sum", SMC_ENTRIES, vector, vector, 1, 1};
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(vector->space, vector->columns, SMC_VECTOR_SUM, entries.label,
+                                      &launch));
+    return add_terms(&launch, &entries, 0, &sums->totals);
+}
+
+sumac_status smc_column_sums_take(const smc_column_sums *sums, uint32_t count, double *results)
+{
+    return take_totals(sums->space, count, &sums->totals, &sums->results, results);
 }
 
 static sumac_status add_all(const reduction *sums, uint64_t count, double *results)

@@ -19,6 +19,12 @@ static const char nonlinear_form[] =
     "residual (t + diameter) * inner(grad(u + dt(u) * dot(u, u)), grad(v))\n"
     "residual boundary on xmax dot(dt(u), normal) * dot(u + normal, v)\n";
 
+/* Its Jacobian is full and unsymmetric, which fused kernels multiply in an order of their own. */
+static const char upwind_form[] = "field u : scalar\n"
+                                  "b = [1 + u, x]\n"
+                                  "residual (dt(u) + dot(b, grad(u)) + dt(dt(u))) * (test(u) + "
+                                  "diameter * dot(b, grad(test(u))))\n";
+
 static host_system assemble_with(sumac_plan *plan, double w0, double w1, double w2)
 {
     require(sumac_plan_set_weights(plan, w0, w1, w2));
@@ -65,11 +71,11 @@ static host_system assemble_along(sumac_plan *plan, size_t count, const double *
 }
 
 /* Gives the system, to compare the back-ends by. */
-static host_system check_differences(sumac_cell_type type, const char *options)
+static host_system check_differences(const char *form, sumac_cell_type type, const char *options)
 {
     static const double weights[RATES] = {0.3, 1.7, 2.9}, step = 1e-6;
     sumac_mesh *const mesh = distorted_box(type, 2);
-    sumac_problem *const problem = make_problem(mesh, nonlinear_form, "state u=0");
+    sumac_problem *const problem = make_problem(mesh, form, "state u=0");
     sumac_plan *const plan = make_plan(problem, options);
     const size_t count = (size_t)sumac_problem_unknown_count(problem);
     double *const direction = make_numbers(count, -1, 1, RATES);
@@ -94,12 +100,27 @@ static host_system check_differences(sumac_cell_type type, const char *options)
     return system;
 }
 
-static void check_back_ends(sumac_cell_type type, const char *fused, const char *staged)
+static void check_back_ends(const char *form, sumac_cell_type type, const char *fused,
+                            const char *staged)
 {
-    host_system one = check_differences(type, fused), other = check_differences(type, staged);
+    host_system one = check_differences(form, type, fused),
+                other = check_differences(form, type, staged);
     tap_near(system_error(&one, &other), 0, 1e-13, "the fused and the staged plan agree");
     release_system(&one);
     release_system(&other);
+}
+
+static void check_schedules(const char *form)
+{
+    static const char *const others[] = {"mass=lumped shape=gpu state=compact",
+                                         "mass=lumped strategy=rank"};
+    host_system first = check_differences(form, SUMAC_CELL_QUAD4, "mass=lumped");
+    for (size_t k = 0; k < SMC_LENGTH(others); k++) {
+        host_system other = check_differences(form, SUMAC_CELL_QUAD4, others[k]);
+        tap_ok(same_bits(&other, &first), "the schedule changes no bit");
+        release_system(&other);
+    }
+    release_system(&first);
 }
 
 /* On two cells of length 1/2, node 1 meets node 0 with the stiffness -2 and the mass 1/4. */
@@ -164,7 +185,10 @@ int main(void)
     check_prescribed(moving, 2, 6, "fusion=auto");
     check_prescribed(moving, 2, 6, "fusion=off");
     check_against_stock();
-    check_back_ends(SUMAC_CELL_TRI3, "numbering=sumac", "fusion=off");
-    check_back_ends(SUMAC_CELL_QUAD4, "mass=lumped", "mass=lumped fusion=off");
+    check_back_ends(nonlinear_form, SUMAC_CELL_TRI3, "numbering=sumac", "fusion=off");
+    check_back_ends(nonlinear_form, SUMAC_CELL_QUAD4, "mass=lumped", "mass=lumped fusion=off");
+    check_back_ends(upwind_form, SUMAC_CELL_TRI3, "fusion=auto", "fusion=off");
+    check_schedules(nonlinear_form);
+    check_schedules(upwind_form);
     return finish();
 }

@@ -19,10 +19,23 @@ SUMAC_API sumac_status sumac_form_parse(sumac_context *context, const char *text
                                         sumac_form **form);
 SUMAC_API void sumac_form_destroy(sumac_form *form);
 
-/* Checks the form in a space of `dimension` 1 to 3, and lists its field, parameters and integrals.
- * Dimension 0 means the one that the form states, or else 3. The text is valid until the next call
- * on the form. */
+/* The dimension that the form states, or else 3. */
+SUMAC_API int32_t sumac_form_dimension(const sumac_form *form);
+
+/* Checks the form in a space of `dimension` 1 to 3. Here and below, dimension 0 means the form's,
+ * and a text is valid until the next call on the form. */
+SUMAC_API sumac_status sumac_form_check(const sumac_form *form, int32_t dimension);
+
+/* Checks it, and lists its declarations, the blocks of its Jacobian, and what each result uses and
+ * costs: for a person, or as one JSON object. */
 SUMAC_API sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char **text);
+SUMAC_API sumac_status sumac_form_describe_json(sumac_form *form, int32_t dimension,
+                                                const char **text);
+
+/* The graph of its names in Graphviz's DOT. Unless `result` is NULL, it is pruned to "residual",
+ * "jacobian", "output NAME", "functional NAME" or "update NAME"; NAME will do if it is only one. */
+SUMAC_API sumac_status sumac_form_draw(sumac_form *form, int32_t dimension, const char *result,
+                                       const char **text);
 
 SUMAC_END_DECLARATIONS
 

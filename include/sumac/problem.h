@@ -58,6 +58,13 @@ SUMAC_API sumac_status sumac_problem_set_state(sumac_problem *problem, const cha
 SUMAC_API sumac_status sumac_problem_set_state_values(sumac_problem *problem, const char *field,
                                                       const double *values, int64_t count);
 
+/* The parameters and histories, in the form's order; the name is NULL past the last. A scalar, of
+ * rank 0, has one row and one column, and a vector one column. Outputs may be NULL. */
+SUMAC_API const char *sumac_problem_parameter_name(const sumac_problem *problem, int32_t index);
+SUMAC_API sumac_status sumac_problem_parameter(const sumac_problem *problem, const char *parameter,
+                                               int32_t *rank, int32_t *rows, int32_t *columns,
+                                               int32_t *has_default, int32_t *is_history);
+
 /* The fields, in the form's order; the name is NULL past the last. */
 SUMAC_API int32_t sumac_problem_field_count(const sumac_problem *problem);
 SUMAC_API const char *sumac_problem_field_name(const sumac_problem *problem, int32_t index);
@@ -89,6 +96,11 @@ SUMAC_API int64_t sumac_problem_unknown_count(const sumac_problem *problem);
 SUMAC_API sumac_status sumac_problem_unknown(const sumac_problem *problem, int64_t unknown,
                                              const char **field, int64_t *node, int32_t *component,
                                              int32_t *is_fixed);
+
+/* The OpenCL C that a plan would generate from the form, for the context's device or, if none is
+ * open, for a CPU. It builds nothing. The text is valid until the next call on the problem. */
+SUMAC_API sumac_status sumac_problem_source(sumac_problem *problem, const sumac_options *options,
+                                            const char **text);
 
 SUMAC_END_DECLARATIONS
 

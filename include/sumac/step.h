@@ -1,5 +1,5 @@
-/* Time, history and functionals, for the plan of a problem: see sumac_plan_step(3). Once the plan
- * is made, none of these allocates or builds. */
+/* Time, history, functionals and outputs, for the plan of a problem: see sumac_plan_step(3) and
+ * sumac_plan_evaluate(3). Once the plan is made, none of these allocates or builds. */
 #ifndef SUMAC_STEP_H
 #define SUMAC_STEP_H
 
@@ -62,6 +62,25 @@ SUMAC_API sumac_status sumac_problem_request(sumac_problem *problem, const char 
  * facets are added exactly and rounded once. Fails as sumac_plan_wait() does. */
 SUMAC_API sumac_status sumac_plan_integrate(sumac_plan *plan, const char *functional,
                                             double *values, int64_t count);
+
+/* ---- Outputs ---- */
+
+/* As for functionals. */
+SUMAC_API const char *sumac_problem_output_name(const sumac_problem *problem, int32_t index);
+SUMAC_API sumac_status sumac_problem_output(const sumac_problem *problem, const char *output,
+                                            int32_t *rank, int32_t *rows, int32_t *columns);
+SUMAC_API sumac_status sumac_problem_request_output(sumac_problem *problem, const char *output);
+
+/* An output's values run by point, as in sumac_plan_points(), and then row by row; one that was not
+ * requested has none. */
+SUMAC_API int64_t sumac_plan_output_value_count(const sumac_plan *plan, const char *output);
+
+/* At the plan's present data. These fail as sumac_plan_wait() does; but with a device array the
+ * second only enqueues. */
+SUMAC_API sumac_status sumac_plan_evaluate(sumac_plan *plan, const char *output, double *values,
+                                           int64_t count);
+SUMAC_API sumac_status sumac_plan_evaluate_array(sumac_plan *plan, const char *output,
+                                                 sumac_array *values);
 
 SUMAC_END_DECLARATIONS
 

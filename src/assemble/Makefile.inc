@@ -43,6 +43,8 @@ libinternal_la_SOURCES += \
 	src/assemble/periodic.h \
 	src/assemble/periodic_facets.c \
 	src/assemble/periodic_ties.c \
+	src/assemble/outputs.c \
+	src/assemble/outputs.h \
 	src/assemble/plan.c \
 	src/assemble/plan.h \
 	src/assemble/planner.c \
@@ -60,6 +62,7 @@ libinternal_la_SOURCES += \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
 	src/assemble/settings.c \
+	src/assemble/source.c \
 	src/assemble/stage.c \
 	src/assemble/stage.h \
 	src/assemble/staged.c \

@@ -21,6 +21,7 @@ static void release(sumac_plan *base)
     release_steps(&plan->vector);
     smc_staged_destroy(plan->staged);
     smc_history_release(&plan->history);
+    smc_outputs_release(&plan->outputs);
     smc_functionals_release(&plan->functionals);
     for (size_t f = 0; f < SMC_MAX_FIELDS; f++)
         smc_space_release(plan->fields[f].space);

@@ -7,6 +7,7 @@
 #include "assemble/form_data.h"
 #include "assemble/functionals.h"
 #include "assemble/history.h"
+#include "assemble/outputs.h"
 #include "assemble/staged.h"
 #include "assemble/ties.h"
 
@@ -24,8 +25,8 @@ typedef struct smc_steps {
     smc_step steps[SMC_DOMAINS * SMC_CELL_TYPES + 1];
 } smc_steps;
 
-/* The one rule of each type of cell, if there is history or a parameter at points; else all zero.
- */
+/* The one rule of each type of cell, if there is history, a parameter at points or an output; else
+ * all zero. Outputs alone leave the terms their own rules. */
 typedef struct smc_points {
     uint32_t count;
     uint32_t per_cell[SMC_CELL_TYPES], degrees[SMC_CELL_TYPES];
@@ -48,6 +49,7 @@ struct smc_form_plan {
     uint32_t highest_rate;
     smc_history history;
     smc_functionals functionals;
+    smc_outputs outputs;
 };
 
 extern const smc_way smc_form_way;
@@ -60,5 +62,7 @@ static inline const smc_numbering *smc_plan_state_order(const smc_form_plan *pla
 
 /* As smc_declared_quantity(), with the plan's points. */
 smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *supply);
+smc_quantity smc_point_quantity(const smc_form_plan *plan, const char *name,
+                                smc_tensor_shape shape);
 
 #endif

@@ -35,12 +35,12 @@ static sumac_status prepare_sum(smc_form_plan *plan, const smc_planned_functiona
 
 sumac_status smc_planner_add_functionals(smc_planner *planner)
 {
-    const sumac_problem *const problem = planner->problem;
+    const smc_requestables *const offered = &planner->problem->requestables[SMC_FUNCTIONALS];
     const smc_lowered_form *const form = &planner->binding.form;
     smc_functionals *const all = &planner->plan->functionals;
-    SMC_CHECK(SMC_NEW(planner->error, all->list, problem->functional_count));
-    for (size_t f = 0; f < problem->functional_count; f++) {
-        const smc_problem_functional *const wanted = &problem->functionals[f];
+    SMC_CHECK(SMC_NEW(planner->error, all->list, offered->count));
+    for (size_t f = 0; f < offered->count; f++) {
+        const smc_requestable *const wanted = &offered->list[f];
         if (!wanted->is_requested)
             continue;
         smc_planned_functional *const own = &all->list[all->count++];

@@ -105,22 +105,23 @@ static sumac_status compile(const batch *own, const item_list *items, bool is_ve
 {
     const smc_planner *const planner = own->planner;
     const uint32_t *const widths = planner->plan->supplies.widths;
-    const smc_kernel_request request = {.graph = planner->binding.graph,
-                                        .terms = &own->terms,
-                                        .type = own->type,
-                                        .domain = own->regions->domain,
-                                        .dimension = planner->problem->mesh->space_dimension,
-                                        .components = planner->problem->components,
-                                        .nodal_components = widths[SUMAC_AT_NODES],
-                                        .cell_components = widths[SUMAC_AT_CELLS],
-                                        .point_components = widths[SUMAC_AT_POINTS],
-                                        .points = planner->plan->points.per_cell[own->type],
-                                        .is_mixed = planner->type_count > 1,
-                                        .plane = planner->problem->mesh->coordinates,
-                                        .is_vector = is_vector,
-                                        .lifts = items->lifts,
-                                        .by_region = items->by_region,
-                                        .max_mapped_values = max_mapped_values(planner->plan)};
+    const smc_kernel_request request = {
+        .graph = planner->binding.graph,
+        .terms = &own->terms,
+        .type = own->type,
+        .domain = own->regions->domain,
+        .dimension = planner->problem->mesh->space_dimension,
+        .components = planner->problem->components,
+        .nodal_components = widths[SUMAC_AT_NODES],
+        .cell_components = widths[SUMAC_AT_CELLS],
+        .point_components = widths[SUMAC_AT_POINTS],
+        .points = widths[SUMAC_AT_POINTS] > 0 ? planner->plan->points.per_cell[own->type] : 0,
+        .is_mixed = planner->type_count > 1,
+        .plane = planner->problem->mesh->coordinates,
+        .is_vector = is_vector,
+        .lifts = items->lifts,
+        .by_region = items->by_region,
+        .max_mapped_values = max_mapped_values(planner->plan)};
     return smc_kernel_source_create(&request, source, planner->error);
 }
 
@@ -231,6 +232,9 @@ static sumac_status add_step(const batch *own, const smc_target *target, smc_ste
     if (!has_all)
         SMC_TRY(rank_items(own, &items, &some_cells));
     SMC_TRY(compile(own, &items, !target->pattern, &source));
+    smc_planner_note_source(own->planner, target->pattern ? "K, fused" : "F, fused",
+                            own->regions->domain, (const sumac_cell_type[]){own->type, own->type},
+                            &source.text);
     SMC_TRY(
         create_pass(own, &items, &source, target, has_all ? own->all_cells : &some_cells, steps));
 done:

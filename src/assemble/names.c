@@ -110,3 +110,29 @@ sumac_status smc_find_part(const sumac_problem *problem, const char *text, smc_f
         return refuse_component(problem, text, part->field);
     return SUMAC_OK;
 }
+
+const char *sumac_problem_parameter_name(const sumac_problem *problem, int32_t index)
+{
+    for (uint32_t p = 0; problem && index >= 0 && p < problem->form->parameter_count; p++)
+        if (!problem->form->parameters[p].indicated_group && index-- == 0)
+            return problem->form->parameters[p].name;
+    return NULL;
+}
+
+sumac_status sumac_problem_parameter(const sumac_problem *problem, const char *parameter,
+                                     int32_t *rank, int32_t *rows, int32_t *columns,
+                                     int32_t *has_default, int32_t *is_history)
+{
+    uint32_t index = 0;
+    if (!problem)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(problem->error, parameter);
+    SMC_CHECK(smc_find_parameter(problem->form, parameter, &index));
+    const smc_declaration *const declared = &problem->form->parameters[index];
+    smc_give_shape(smc_declared_shape(declared, problem->frame.dimension), rank, rows, columns);
+    if (has_default)
+        *has_default = declared->has_default;
+    if (is_history)
+        *is_history = declared->is_history;
+    return SUMAC_OK;
+}

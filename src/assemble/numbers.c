@@ -17,8 +17,8 @@ smc_quantity smc_quantity_of(const sumac_mesh *mesh, const char *name, uint32_t 
                                [SUMAC_AT_NODES] = mesh->node_count,
                                [SUMAC_AT_CELLS] = mesh->cell_count,
                                [SUMAC_AT_POINTS] = 0};
-    return (smc_quantity){mesh,  name,          rank, mesh->space_dimension,
-                          place, counts[place], 0,    mesh->node_numbers};
+    return (smc_quantity){
+        mesh, name, rank, mesh->space_dimension, place, counts[place], 0, mesh->node_numbers, 0};
 }
 
 smc_quantity smc_declared_quantity(const sumac_mesh *mesh, const smc_declaration *declared,
@@ -82,10 +82,11 @@ static bool match_shape(const smc_quantity *quantity, const sumac_array *array,
     if (width > 1 && extents[rank - 1] == width) {
         strides->across = steps[--rank];
     } else if (width > 1) {
-        if (quantity->rank != 2 || extents[rank - 1] != quantity->dimension ||
+        if (quantity->rank != 2 || extents[rank - 1] != smc_quantity_columns(quantity) ||
             extents[rank - 2] != quantity->dimension)
             return false;
-        strides->rows = strides->columns = quantity->dimension;
+        strides->rows = quantity->dimension;
+        strides->columns = smc_quantity_columns(quantity);
         strides->across = steps[--rank];
         strides->down = steps[--rank];
     }
@@ -103,7 +104,8 @@ static sumac_status refuse_shape(const smc_quantity *quantity, const sumac_array
     if (quantity->place != SUMAC_UNIFORM)
         smc_text_add(&shapes, "[%" PRIu64 "]", quantity->place_count);
     for (uint32_t d = 0; d < quantity->rank; d++)
-        smc_text_add(&shapes, "[%" PRIu32 "]", quantity->dimension);
+        smc_text_add(&shapes, "[%" PRIu32 "]",
+                     d == 0 ? quantity->dimension : smc_quantity_columns(quantity));
     smc_text_add(&shapes, ", but '%s' is ", array->label);
     for (uint32_t d = 0; d < array->rank; d++)
         smc_text_add(&shapes, "[%" PRIu64 "]", array->extents[d]);

@@ -15,6 +15,7 @@ typedef struct smc_quantity {
     uint64_t place_count;
     uint32_t points_per_cell;    /* if that is one number for the whole mesh; else 0 */
     const int64_t *node_numbers; /* for messages */
+    uint32_t columns;            /* of a matrix that need not be square; else 0 */
 } smc_quantity;
 
 /* At points, the caller fills in the counts. */
@@ -26,9 +27,14 @@ smc_quantity smc_declared_quantity(const sumac_mesh *mesh, const smc_declaration
 /* A field's values at the nodes of its space. */
 smc_quantity smc_field_quantity(const smc_space *space, const smc_declaration *declared);
 
+static inline uint32_t smc_quantity_columns(const smc_quantity *quantity)
+{
+    return quantity->rank < 2 ? 1 : quantity->columns > 0 ? quantity->columns : quantity->dimension;
+}
+
 static inline uint32_t smc_quantity_width(const smc_quantity *quantity)
 {
-    return smc_component_count(quantity->rank, quantity->dimension);
+    return quantity->rank == 0 ? 1 : quantity->dimension * smc_quantity_columns(quantity);
 }
 
 /* Entry (i, j) of place p is element `offset + p / run * outer + p % run * inner + i * down +

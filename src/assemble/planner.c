@@ -182,6 +182,7 @@ sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain dom
 static sumac_status plan_values(smc_planner *planner)
 {
     SMC_CHECK(smc_planner_add_history(planner));
+    SMC_CHECK(smc_planner_add_outputs(planner));
     return smc_planner_add_functionals(planner);
 }
 

@@ -40,6 +40,10 @@ sumac_status smc_planner_create_terms(const smc_planner *planner, smc_domain dom
                                       const sumac_cell_type types[2], int32_t degree,
                                       bool has_state, smc_rule_terms *terms);
 
+/* Adds a kernel's generated code to what sumac_problem_source() collects, if it is at work. */
+void smc_planner_note_source(const smc_planner *planner, const char *what, smc_domain domain,
+                             const sumac_cell_type types[2], const smc_text *source);
+
 /* Adds the steps of one domain's integral to those of a fused plan's K and F. */
 sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain);
 

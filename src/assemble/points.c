@@ -1,4 +1,5 @@
-/* The quadrature points of a plan that has a parameter at them: choosing and giving them. */
+/* The quadrature points of a plan that has a parameter or an output at them: choosing and giving
+ * them. */
 #include "array/array.h"
 #include "assemble/planner.h"
 #include "base/memory.h"
@@ -36,8 +37,9 @@ static sumac_status choose_rule(const smc_planner *planner, sumac_cell_type type
 int32_t smc_planner_degree(const smc_planner *planner, smc_domain domain, sumac_cell_type type)
 {
     const smc_form_plan *const plan = planner->plan;
-    return domain == SMC_CELLS && plan->points.count > 0 ? (int32_t)plan->points.degrees[type]
-                                                         : plan->base.choices.quadrature;
+    return domain == SMC_CELLS && plan->supplies.widths[SUMAC_AT_POINTS] > 0
+               ? (int32_t)plan->points.degrees[type]
+               : plan->base.choices.quadrature;
 }
 
 static sumac_status number_points(smc_planner *planner)
@@ -73,9 +75,11 @@ static sumac_status number_points(smc_planner *planner)
 sumac_status smc_planner_index_places(smc_planner *planner)
 {
     const uint32_t *const widths = planner->plan->supplies.widths;
-    if (widths[SUMAC_AT_CELLS] > 0 || widths[SUMAC_AT_POINTS] > 0)
+    const bool has_points =
+        widths[SUMAC_AT_POINTS] > 0 || smc_problem_wants_outputs(planner->problem);
+    if (widths[SUMAC_AT_CELLS] > 0 || has_points)
         SMC_CHECK(smc_mesh_cell_positions(planner->plan->mesh, &planner->cell_positions));
-    if (widths[SUMAC_AT_POINTS] == 0)
+    if (!has_points)
         return SUMAC_OK;
     for (uint32_t k = 0; k < planner->type_count; k++)
         SMC_CHECK(choose_rule(planner, planner->types[k]));
@@ -98,6 +102,14 @@ smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *su
 {
     const smc_declaration *const declared = &plan->supplies.form->parameters[supply->parameter];
     return with_points(plan, smc_declared_quantity(plan->mesh, declared, supply->place));
+}
+
+smc_quantity smc_point_quantity(const smc_form_plan *plan, const char *name, smc_tensor_shape shape)
+{
+    smc_quantity quantity = smc_quantity_of(plan->mesh, name, shape.rank, SUMAC_AT_POINTS);
+    quantity.dimension = shape.rows;
+    quantity.columns = shape.columns;
+    return with_points(plan, quantity);
 }
 
 int64_t sumac_plan_point_count(const sumac_plan *plan)
@@ -129,8 +141,8 @@ static sumac_status start_results(const sumac_plan *base, const char *function, 
     if (plan->points.count == 0)
         return SMC_FAIL(&base->context->error, SUMAC_ERROR_ARGUMENT,
                         "%s: the plan has no one rule for all its terms, since it has no history, "
-                        "and no parameter was "
-                        "given or declared SUMAC_AT_POINTS",
+                        "no output was requested, and no parameter was given or declared "
+                        "SUMAC_AT_POINTS",
                         function);
     const smc_quantity positions = smc_quantity_of(plan->mesh, "positions", 1, SUMAC_AT_POINTS);
     const smc_quantity weights = smc_quantity_of(plan->mesh, "weights", 0, SUMAC_AT_POINTS);

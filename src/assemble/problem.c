@@ -37,15 +37,16 @@ static void note_uses(const smc_graph *graph, const uint8_t *marks, smc_domain d
     }
 }
 
-static sumac_status study_functional(sumac_problem *problem, const smc_graph *graph,
-                                     const smc_functional *statement, uint8_t *marks)
+static sumac_status offer(sumac_problem *problem, const smc_graph *graph, smc_request_kind kind,
+                          const char *name, const smc_tensor *value, smc_domain domain,
+                          uint8_t *marks)
 {
-    smc_problem_functional *functional = NULL;
-    SMC_CHECK(smc_problem_add_functional(problem, statement, &functional));
+    smc_requestable *offered = NULL;
+    SMC_CHECK(smc_problem_offer(problem, kind, name, value->shape, &offered));
     memset(marks, 0, graph->count);
-    smc_graph_mark(graph, statement->value.entries, smc_shape_size(statement->value.shape), marks);
-    note_uses(graph, marks, statement->domain, functional->parameter_domains);
-    note_uses(graph, marks, statement->domain, problem->parameter_domains);
+    smc_graph_mark(graph, value->entries, smc_shape_size(value->shape), marks);
+    note_uses(graph, marks, domain, offered->parameter_domains);
+    note_uses(graph, marks, domain, problem->parameter_domains);
     return SUMAC_OK;
 }
 
@@ -85,7 +86,11 @@ static sumac_status study_form(sumac_problem *problem)
     }
     memcpy(problem->parameter_domains, problem->assembly_domains, form->parameter_count);
     for (size_t k = 0; k < lowered.functional_count; k++)
-        SMC_TRY(study_functional(problem, graph, &lowered.functionals[k], marks));
+        SMC_TRY(offer(problem, graph, SMC_FUNCTIONALS, lowered.functionals[k].name,
+                      &lowered.functionals[k].value, lowered.functionals[k].domain, marks));
+    for (size_t k = 0; k < lowered.output_count; k++)
+        SMC_TRY(offer(problem, graph, SMC_OUTPUTS, lowered.outputs[k].name,
+                      &lowered.outputs[k].value, SMC_CELLS, marks));
 done:
     smc_lowered_form_release(&lowered);
     smc_graph_destroy(graph);
@@ -112,9 +117,8 @@ static sumac_status check_radii(const sumac_mesh *mesh)
 static sumac_status prepare(sumac_problem *problem, const sumac_problem *earlier)
 {
     SMC_CHECK(study_form(problem));
-    for (size_t k = 0; earlier && k < SMC_MIN(problem->functional_count, earlier->functional_count);
-         k++)
-        problem->functionals[k].is_requested = earlier->functionals[k].is_requested;
+    if (earlier)
+        smc_problem_keep_requests(problem, earlier);
     if (problem->frame.is_axisymmetric)
         SMC_CHECK(check_radii(problem->mesh));
     SMC_CHECK(smc_problem_make_fields(problem, earlier));
@@ -128,9 +132,8 @@ static void release_prepared(sumac_problem *problem)
     free(problem->settings);
     free(problem->parameter_domains);
     free(problem->assembly_domains);
-    for (size_t k = 0; k < problem->functional_count; k++)
-        free(problem->functionals[k].parameter_domains);
-    free(problem->functionals);
+    smc_problem_release_requests(problem);
+    smc_text_release(&problem->source);
     for (uint32_t f = 0; f < SMC_MAX_FIELDS; f++)
         smc_space_release(problem->fields[f].space);
 }

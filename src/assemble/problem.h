@@ -32,13 +32,20 @@ typedef struct smc_problem_field {
     uint32_t first_node, first_unknown; /* counted through all the fields */
 } smc_problem_field;
 
-/* The statements of one name. */
-typedef struct smc_problem_functional {
+/* What a plan has only on request: an output, or the functionals of one name. */
+typedef struct smc_requestable {
     const char *name; /* the form's */
     smc_tensor_shape shape;
     uint8_t *parameter_domains; /* as the problem's */
     bool is_requested;
-} smc_problem_functional;
+} smc_requestable;
+
+typedef struct smc_requestables {
+    size_t count, capacity;
+    smc_requestable *list; /* in the order of the text */
+} smc_requestables;
+
+typedef enum smc_request_kind { SMC_FUNCTIONALS, SMC_OUTPUTS, SMC_REQUEST_KINDS } smc_request_kind;
 
 struct sumac_problem {
     sumac_mesh *mesh;
@@ -49,9 +56,9 @@ struct sumac_problem {
     smc_problem_field fields[SMC_MAX_FIELDS];
     uint32_t node_count, unknown_count; /* of all fields */
     uint8_t *parameter_domains;         /* by parameter: bit 1 << domain where the form uses it */
-    uint8_t *assembly_domains;          /* the same without the functionals */
-    smc_problem_functional *functionals;
-    size_t functional_count, functional_capacity;
+    uint8_t *assembly_domains;          /* the same without functionals and outputs */
+    smc_requestables requestables[SMC_REQUEST_KINDS];
+    smc_text source; /* the latest that was asked for */
     uint32_t highest_rate;
     double time;
     smc_exterior exterior;
@@ -75,9 +82,15 @@ uint32_t smc_default_order(const sumac_mesh *mesh, const sumac_form *form);
  * `earlier`, which may be NULL, has already are shared. */
 sumac_status smc_problem_make_fields(sumac_problem *problem, const sumac_problem *earlier);
 
-/* Gives the functional that a statement adds to, which may be new. */
-sumac_status smc_problem_add_functional(sumac_problem *problem, const smc_functional *statement,
-                                        smc_problem_functional **functional);
+/* Gives the requestable of that kind and name, which may be new. */
+sumac_status smc_problem_offer(sumac_problem *problem, smc_request_kind kind, const char *name,
+                               smc_tensor_shape shape, smc_requestable **offered);
+void smc_problem_keep_requests(sumac_problem *problem, const sumac_problem *earlier);
+void smc_problem_release_requests(sumac_problem *problem);
+bool smc_problem_wants_outputs(const sumac_problem *problem);
+
+/* For a public query, whose outputs may be NULL. */
+void smc_give_shape(smc_tensor_shape shape, int32_t *rank, int32_t *rows, int32_t *columns);
 
 /* The domains, as bits, in which a plan needs a value of the parameter. */
 uint8_t smc_problem_needs(const sumac_problem *problem, uint32_t parameter);

@@ -136,6 +136,11 @@ static sumac_status create(smc_planner *planner, const smc_items *items, smc_sta
                                      &stage->buffers[SMC_STAGE_INPUTS], &record_words));
     SMC_TRY(upload_work(&source, variants.count, stage));
     SMC_TRY(upload_settings(planner, items, &source, stage));
+    smc_planner_note_source(planner,
+                            request->terms        ? "K and F, staged"
+                            : request->integrates ? "a functional"
+                                                  : "values at the points",
+                            request->domain, request->types, &source.text);
     SMC_TRY(build_kernel(&source, record_words, stage));
 done:
     smc_variants_release(&variants);

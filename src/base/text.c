@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 
 #include <stdio.h>
@@ -71,4 +72,25 @@ const char *smc_skip_byte_order_mark(const char *text)
 {
     static const char mark[] = "\xef\xbb\xbf";
     return smc_starts_with(text, mark) ? text + strlen(mark) : text;
+}
+
+size_t smc_character_length(const char *start)
+{
+    const unsigned char *const text = (const unsigned char *)start;
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*text < 0x80)
+        return 1;
+    size_t length = 0;
+    while (length < SMC_LENGTH(least) && (*text & (0x80U >> length)))
+        length++;
+    if (length == 1 || length == SMC_LENGTH(least))
+        return 0;
+    uint32_t code = *text & (0x7fU >> length);
+    for (size_t b = 1; b < length; b++) {
+        if ((text[b] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[b] & 0x3fU);
+    }
+    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
 }

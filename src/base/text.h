@@ -28,4 +28,7 @@ bool smc_starts_with(const char *text, const char *start);
 /* The text without the UTF-8 mark that some editors put before it. */
 const char *smc_skip_byte_order_mark(const char *text);
 
+/* The bytes of the well-formed UTF-8 character that starts here (RFC 3629), or 0. */
+size_t smc_character_length(const char *start);
+
 #endif

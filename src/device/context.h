@@ -29,6 +29,7 @@ typedef struct smc_transfer_total {
 typedef struct smc_estimate {
     bool is_on;
     uint64_t held_bytes, peak_bytes;
+    smc_text *sources; /* where planners add the code that they generate, or NULL */
 } smc_estimate;
 
 /* What a higher layer keeps for the context's whole life. It must hold no reference to it. */

@@ -11,6 +11,12 @@ libinternal_la_SOURCES += \
 	src/form/builtins.c \
 	src/form/builtins.h \
 	src/form/describe.c \
+	src/form/describe.h \
+	src/form/describe_blocks.c \
+	src/form/describe_dot.c \
+	src/form/describe_json.c \
+	src/form/describe_results.c \
+	src/form/describe_text.c \
 	src/form/evaluate.c \
 	src/form/evaluate.h \
 	src/form/form.c \

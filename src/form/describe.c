@@ -1,130 +1,207 @@
-/* Checks a form without a mesh, and lists what it declares. */
+/* Checks a form without a mesh, and describes it. */
+#include "form/describe.h"
+
 #include "base/memory.h"
-#include "form/form.h"
-#include "form/syntax.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* Checks the defaults, and stands an unknown number for each component of each parameter. */
-static sumac_status choose_parameters(const sumac_form *form, uint32_t dimension, smc_graph *graph,
-                                      smc_value *values)
+/* Of nodes visited while differentiating. sumac_form(3) states it. */
+enum { MAX_STEPS = 2000000000 };
+
+/* The order that the form states, or else the lowest at which its fields exist. */
+static uint32_t usual_order(const sumac_form *form)
 {
-    for (uint32_t i = 0; i < form->parameter_count; i++) {
-        if (form->parameters[i].has_default)
-            SMC_CHECK(smc_form_lower_default(form, i, dimension, graph, &values[i]));
-        for (uint32_t j = 0; j < smc_declared_size(&form->parameters[i], dimension); j++)
-            values[i].components[j] = smc_leaf_of(
-                graph, SMC_LEAF_SETTING, SMC_FIRST_PARAMETER_SETTING + SMC_MAX_COMPONENTS * i + j);
+    int32_t order = 1;
+    for (const smc_field *field = form->fields; field < form->fields + form->field_count; field++)
+        if (!field->has_own_order)
+            order = SMC_MAX(order, (field->is_discontinuous ? 0 : 1) - field->order);
+    return (uint32_t)(form->order >= 0 ? form->order : order);
+}
+
+int32_t sumac_form_dimension(const sumac_form *form)
+{
+    if (!form)
+        return 0;
+    const uint32_t stated = form->is_axisymmetric ? 2 : form->syntax->dimension.value;
+    return stated != 0 ? (int32_t)stated : 3;
+}
+
+static sumac_status choose_frame(const sumac_form *form, int32_t dimension, smc_frame *frame)
+{
+    if (dimension < 0 || dimension > 3)
+        return SMC_FAIL(&form->context->error, SUMAC_ERROR_ARGUMENT,
+                        "the dimension must be 1, 2, 3 or 0 for the default, not %" PRId32,
+                        dimension);
+    *frame = (smc_frame){.dimension =
+                             (uint32_t)(dimension != 0 ? dimension : sumac_form_dimension(form)),
+                         .order = usual_order(form)};
+    return SUMAC_OK;
+}
+
+/* Checks the defaults too. Parameters stand as functions, so that their gradients count. */
+static sumac_status lower(const sumac_form *form, smc_frame frame, smc_expansion *expansion)
+{
+    sumac_status status = SUMAC_OK;
+    smc_value *values = NULL;
+    SMC_TRY(smc_graph_create(&expansion->graph, &form->context->error));
+    SMC_TRY(SMC_NEW(&form->context->error, values, form->parameter_count));
+    for (uint32_t p = 0; p < form->parameter_count; p++) {
+        if (form->parameters[p].has_default)
+            SMC_TRY(smc_form_lower_default(form, p, frame.dimension, expansion->graph, &values[p]));
+        for (uint32_t k = 0; k < smc_declared_size(&form->parameters[p], frame.dimension); k++)
+            values[p].components[k] = smc_leaf_of(expansion->graph, SMC_LEAF_NODAL,
+                                                  (p * SMC_MAX_COMPONENTS + k) * SMC_SLOTS);
+    }
+    status = smc_form_lower(form, frame, values, expansion->graph, &expansion->form);
+done:
+    free(values);
+    return status;
+}
+
+/* Each statement takes a pass over the graph for each slot of the fields, and each result one. */
+static sumac_status check_size(const sumac_form *form, const smc_expansion *expansion)
+{
+    const smc_lowered_form *const own = &expansion->form;
+    const uint64_t columns = (uint64_t)own->components * SMC_SLOTS * (own->highest_rate + 1);
+    const uint64_t passes = own->integrand_count * columns + own->output_count +
+                            own->functional_count + own->update_count;
+    if (passes * ((uint64_t)expansion->graph->count + form->syntax->symbol_count) <= MAX_STEPS)
+        return SUMAC_OK;
+    return SMC_FAIL(&form->context->error, SUMAC_ERROR_UNSUPPORTED,
+                    "%s: the form is correct, but would take more than %d steps to describe",
+                    form->name, MAX_STEPS);
+}
+
+static sumac_status expand(const sumac_form *form, smc_frame frame, smc_expansion *expansion)
+{
+    static const uint32_t any_orders[SMC_MAX_FIELDS] = {0};
+    SMC_CHECK(lower(form, frame, expansion));
+    SMC_CHECK(check_size(form, expansion));
+    for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
+        const smc_rule_choices one_rule = {
+            .domain = domain, .orders = any_orders, .degree = 0, .has_state = true};
+        SMC_CHECK(smc_rule_terms_create(expansion->graph, &expansion->form, &one_rule,
+                                        &expansion->jacobians[domain], &form->context->error));
     }
     return SUMAC_OK;
 }
 
-/* Up to its first comment or line end. */
-static void add_formula(smc_text *text, const smc_formula *formula)
+static void release_expansion(smc_expansion *expansion)
 {
-    int length = 0;
-    while (length < formula->span.length && !strchr("#\r\n", formula->span.text[length]))
-        length++;
-    while (strchr(" \t", formula->span.text[length - 1]))
-        length--;
-    smc_text_add(text, "%.*s%s\n", length, formula->span.text,
-                 length < formula->span.length ? " ..." : "");
+    for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++)
+        smc_rule_terms_release(&expansion->jacobians[domain]);
+    smc_lowered_form_release(&expansion->form);
+    smc_graph_destroy(expansion->graph);
 }
 
-static void add_declaration(smc_text *text, const char *word, const smc_declaration *declared,
-                            uint32_t dimension)
+sumac_status sumac_form_check(const sumac_form *form, int32_t dimension)
 {
-    smc_text_add(text, "%s %s : %s", word, declared->name, smc_rank_name(declared->rank));
-    if (declared->has_extent)
-        smc_text_add(text, " %" PRIu32, smc_declared_shape(declared, dimension).rows);
+    smc_frame frame;
+    smc_expansion expansion = {0};
+    if (!form)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK(choose_frame(form, dimension, &frame));
+    const sumac_status status = lower(form, frame, &expansion);
+    release_expansion(&expansion);
+    return status;
 }
 
-static void add_declarations(smc_text *text, const sumac_form *form, uint32_t dimension)
+static sumac_status study(smc_description *description)
 {
-    for (uint32_t i = 0; i < form->field_count; i++) {
-        const smc_field *const field = &form->fields[i];
-        add_declaration(text, "field", &field->declared, dimension);
-        if (field->has_own_order || field->order != 0)
-            smc_text_add(text, " order %s%d",
-                         field->has_own_order ? ""
-                         : field->order < 0   ? "- "
-                                              : "+ ",
-                         abs(field->order));
-        smc_text_add(text, "%s\n", field->is_discontinuous ? " discontinuous" : "");
+    smc_frame tagging = description->frame;
+    tagging.tags_names = true;
+    SMC_CHECK(expand(description->form, description->frame, &description->plain));
+    SMC_CHECK(expand(description->form, tagging, &description->tagged));
+    SMC_CHECK(smc_describe_blocks(description));
+    return smc_describe_results(description);
+}
+
+static bool has_title(const smc_result *result, const char *title)
+{
+    const char *const word = smc_result_word(result->kind);
+    if (!smc_starts_with(title, word))
+        return false;
+    const char *const rest = title + strlen(word);
+    return result->name ? *rest == ' ' && strcmp(rest + 1, result->name) == 0 : !*rest;
+}
+
+static sumac_status find_result(const smc_description *description, const char *title,
+                                const smc_result **found)
+{
+    const smc_result *const all = description->results;
+    size_t namesakes = 0;
+    for (const smc_result *own = all; own < all + description->result_count; own++) {
+        const bool is_namesake = own->name && strcmp(own->name, title) == 0;
+        namesakes += is_namesake;
+        if (is_namesake || has_title(own, title))
+            *found = own;
+        if (has_title(own, title))
+            return SUMAC_OK;
     }
-    for (uint32_t i = 0; i < form->parameter_count; i++) {
-        const smc_declaration *const parameter = &form->parameters[i];
-        if (parameter->indicated_group)
-            continue;
-        add_declaration(text, parameter->is_history ? "history" : "param", parameter, dimension);
-        smc_text_add(text, "%s", parameter->has_default ? " = " : ", required\n");
-        if (parameter->has_default)
-            add_formula(text, &form->syntax->symbols[parameter->symbol].formula);
-    }
+    if (namesakes == 1)
+        return SUMAC_OK;
+    smc_text titles = {0};
+    for (const smc_result *own = all; own < all + description->result_count; own++)
+        if (namesakes == 0 || (own->name && strcmp(own->name, title) == 0))
+            smc_text_add(&titles, "%s'%s%s%s'", titles.length > 0 ? ", " : "",
+                         smc_result_word(own->kind), own->name ? " " : "",
+                         own->name ? own->name : "");
+    smc_error_set(description->error, "%s: %s result is called '%s'; choose from %s",
+                  description->form->name, namesakes > 0 ? "more than one" : "no", title,
+                  smc_text_string(&titles));
+    smc_text_release(&titles);
+    return SUMAC_ERROR_INPUT;
 }
 
-static void add_integrals(smc_text *text, const smc_syntax *syntax)
-{
-    static const char *const kinds[] = {"residual", "energy", "functional "};
-    static const char *const domains[SMC_DOMAINS] = {"cells", "boundary", "interior facets"};
-    for (uint32_t i = 0; i < syntax->integral_count; i++) {
-        const smc_integral *const integral = &syntax->integrals[i];
-        smc_text_add(text, "%s%s over the %s", kinds[integral->kind], integral->name,
-                     domains[integral->domain]);
-        if (integral->has_group)
-            smc_text_add(text, " on %s", syntax->symbols[integral->group].group);
-        if (smc_is_stated(&integral->degree))
-            smc_text_add(text, ", degree %.*s", integral->degree.span.length,
-                         integral->degree.span.text);
-        smc_text_add(text, ", %s: ",
-                     smc_name_line(integral->place, (smc_place){.script = &syntax->script}).text);
-        add_formula(text, &integral->formula);
-    }
-}
+typedef enum view { LISTING, JSON, DOT } view;
 
-sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char **text)
+static sumac_status describe(sumac_form *form, int32_t dimension, view wanted, const char *title,
+                             const char *function, const char **text)
 {
     if (text)
         *text = NULL;
     if (!form)
         return SUMAC_ERROR_ARGUMENT;
-    smc_error *const error = &form->context->error;
-    SMC_CHECK_GIVEN(error, text);
-    if (dimension < 0 || dimension > 3)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                        "the dimension must be 1, 2, 3 or 0 for the default, not %" PRId32,
-                        dimension);
-    const uint32_t usual = form->is_axisymmetric                ? 2
-                           : form->syntax->dimension.value != 0 ? form->syntax->dimension.value
-                                                                : 3;
-    const uint32_t space = dimension != 0 ? (uint32_t)dimension : usual;
-
+    if (!text)
+        return SMC_FAIL(&form->context->error, SUMAC_ERROR_ARGUMENT, "%s: text is NULL", function);
     sumac_status status = SUMAC_OK;
-    smc_graph *graph = NULL;
-    smc_value *parameters = NULL;
-    smc_lowered_form lowered = {0};
-    smc_text *const description = &form->description;
-    SMC_TRY(smc_graph_create(&graph, error));
-    SMC_TRY(SMC_NEW(error, parameters, form->parameter_count));
-    SMC_TRY(choose_parameters(form, space, graph, parameters));
-    SMC_TRY(smc_form_lower(
-        form,
-        (smc_frame){.dimension = space, .order = form->order >= 0 ? (uint32_t)form->order : 1},
-        parameters, graph, &lowered));
-
-    smc_text_release(description);
-    smc_text_add(description, "%s, in %" PRIu32 "D\n", form->name, space);
-    add_declarations(description, form, space);
-    add_integrals(description, form->syntax);
-    for (size_t i = 0; i < lowered.output_count; i++)
-        smc_text_add(description, "output %s, %s\n", lowered.outputs[i].name,
-                     smc_name_shape(lowered.outputs[i].value.shape).text);
-    SMC_TRY(smc_text_status(description, error));
-    *text = smc_text_string(description);
+    smc_description description = {.form = form, .error = &form->context->error};
+    const smc_result *only = NULL;
+    SMC_TRY(choose_frame(form, dimension, &description.frame));
+    SMC_TRY(study(&description));
+    if (title)
+        SMC_TRY(find_result(&description, title, &only));
+    smc_text_release(&form->description);
+    if (wanted == LISTING)
+        smc_write_listing(&description, &form->description);
+    else if (wanted == JSON)
+        smc_write_json(&description, &form->description);
+    else
+        SMC_TRY(smc_write_dot(&description, only, &form->description));
+    SMC_TRY(smc_text_status(&form->description, description.error));
+    *text = smc_text_string(&form->description);
 done:
-    smc_lowered_form_release(&lowered);
-    free(parameters);
-    smc_graph_destroy(graph);
+    for (size_t k = 0; k < description.result_count; k++)
+        free(description.results[k].uses);
+    free(description.results);
+    release_expansion(&description.plain);
+    release_expansion(&description.tagged);
     return status;
+}
+
+sumac_status sumac_form_describe(sumac_form *form, int32_t dimension, const char **text)
+{
+    return describe(form, dimension, LISTING, NULL, __func__, text);
+}
+
+sumac_status sumac_form_describe_json(sumac_form *form, int32_t dimension, const char **text)
+{
+    return describe(form, dimension, JSON, NULL, __func__, text);
+}
+
+sumac_status sumac_form_draw(sumac_form *form, int32_t dimension, const char *result,
+                             const char **text)
+{
+    return describe(form, dimension, DOT, result, __func__, text);
 }

@@ -11,11 +11,6 @@
  * or of a stated one. */
 enum { SMC_MAX_COMPONENTS = SMC_MAX_EXTENT * SMC_MAX_EXTENT };
 
-static inline uint32_t smc_component_count(uint32_t rank, uint32_t dimension)
-{
-    return rank == 0 ? 1 : rank == 1 ? dimension : dimension * dimension;
-}
-
 /* The components of a parameter, row by row. */
 typedef struct smc_value {
     smc_expr components[SMC_MAX_COMPONENTS];
@@ -164,6 +159,10 @@ typedef struct smc_frame {
     uint32_t dimension;
     uint32_t order; /* which the fields' orders are relative to */
     bool is_axisymmetric;
+    /* For a listing only: multiplies what each name stands for, unless it is constant, by the leaf
+     * SMC_LEAF_TABLE of its symbol. Whatever needs the name, or a derivative of it, has that leaf.
+     */
+    bool tags_names;
 } smc_frame;
 
 /* Lowers the form, each parameter standing for its entry in `parameters`, which may be built of

@@ -72,6 +72,7 @@ static smc_expr find_or_add(smc_graph *graph, const smc_node *node)
     smc_expr *const place = place_of(graph, node);
     if (*place == SMC_ZERO && graph->status == SUMAC_OK) {
         graph->nodes[graph->count] = *node;
+        graph->nodes[graph->count].origin = graph->origin;
         *place = graph->count++;
     }
     return *place;

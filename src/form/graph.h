@@ -85,7 +85,8 @@ typedef struct smc_node {
     smc_expr operands[3];
     smc_leaf leaf; /* with `index`, for SMC_OP_LEAF */
     uint32_t index;
-    double value; /* for SMC_OP_CONSTANT */
+    uint32_t origin; /* the graph's when the node was first made */
+    double value;    /* for SMC_OP_CONSTANT */
 } smc_node;
 
 /* A failure to grow is remembered, and new nodes are then SMC_ZERO, so that a builder checks once,
@@ -97,6 +98,8 @@ typedef struct smc_graph {
     smc_expr
         *table; /* open addressing over 2 * capacity places; 0 is free, as SMC_ZERO is not in it */
     uint64_t work; /* steps taken so far, for a builder that bounds its time */
+    /* A builder's label for new nodes, or 0. What a pass makes of a node takes that node's. */
+    uint32_t origin;
     sumac_status status;
 } smc_graph;
 

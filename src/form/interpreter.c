@@ -11,18 +11,22 @@ enum { MAX_NODES = 250000, MAX_WORK = 20000000, MAX_CALL_DEPTH = 100 };
 /* A step in a function counts as this much work, since a short text can call for very many. */
 enum { WORK_OF_A_STEP = 20 };
 
+/* Tags add nodes, and keep equal expressions apart. */
+enum { ROOM_FOR_TAGS = 16 };
+
 /* A message names this many of the calls that led to its place, the outermost ones. */
 enum { CALLS_IN_MESSAGE = 3 };
 
 sumac_status smc_interpreter_start(smc_interpreter *interpreter, const smc_syntax *syntax,
                                    smc_frame frame, smc_graph *graph)
 {
+    const uint64_t room = frame.tags_names ? ROOM_FOR_TAGS : 1;
     *interpreter = (smc_interpreter){
         .syntax = syntax,
         .graph = graph,
         .frame = frame,
-        .work_limit = graph->work + MAX_WORK,
-        .node_limit = graph->count + MAX_NODES,
+        .work_limit = graph->work + room * MAX_WORK,
+        .node_limit = graph->count + room * MAX_NODES,
     };
     if (frame.dimension < 1 || frame.dimension > 3)
         return SMC_FAIL(syntax->script.error, SUMAC_ERROR_ARGUMENT,
@@ -54,6 +58,15 @@ void smc_interpreter_vary(smc_interpreter *interpreter, smc_operand *value)
             smc_leaf_of(interpreter->graph, SMC_LEAF_VARIABLE, interpreter->variation_count++);
         value->tensor.entries[i] = smc_add(interpreter->graph, value->tensor.entries[i], variation);
     }
+}
+
+void smc_interpreter_tag(const smc_interpreter *interpreter, uint32_t symbol, smc_tensor *value)
+{
+    smc_graph *const graph = interpreter->graph;
+    for (uint32_t i = 0; interpreter->frame.tags_names && i < smc_shape_size(value->shape); i++)
+        if (!smc_is_constant(graph, value->entries[i]))
+            value->entries[i] =
+                smc_multiply(graph, smc_leaf_of(graph, SMC_LEAF_TABLE, symbol), value->entries[i]);
 }
 
 static smc_expr drop_variation(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
@@ -104,14 +117,18 @@ static sumac_status call_function(smc_interpreter *interpreter, const smc_formul
         if (syntax->arguments[function->first_argument + i].is_varied)
             smc_interpreter_vary(interpreter, &interpreter->stack[first + i]);
     const scope inside = {function, first + step->count};
+    const uint32_t caller = interpreter->graph->origin;
+    interpreter->graph->origin = smc_origin_of_symbol(step->symbol);
     interpreter->call_depth++;
     const sumac_status status = run(interpreter, &function->formula, inside);
     interpreter->call_depth--;
+    interpreter->graph->origin = caller;
     if (status == SUMAC_ERROR_INPUT)
         mention_call(interpreter, step);
     if (status != SUMAC_OK)
         return status;
     *result = interpreter->stack[inside.base];
+    smc_interpreter_tag(interpreter, step->symbol, &result->tensor);
     /* A use that the body makes by itself is the call's. */
     for (uint32_t use = 0; use < SMC_USES; use++)
         if (smc_uses(result, use) &&

@@ -32,6 +32,15 @@ sumac_status smc_interpret(smc_interpreter *interpreter, const smc_formula *form
 /* Adds new variations to a name's value. */
 void smc_interpreter_vary(smc_interpreter *interpreter, smc_operand *value);
 
+/* Tags a symbol's value, if the frame asks for that. */
+void smc_interpreter_tag(const smc_interpreter *interpreter, uint32_t symbol, smc_tensor *value);
+
+/* The origin of the nodes that a symbol's formula makes. */
+static inline uint32_t smc_origin_of_symbol(uint32_t symbol)
+{
+    return symbol + 1;
+}
+
 /* Sets all variations to 0. */
 void smc_interpreter_settle(const smc_interpreter *interpreter, smc_expr *exprs, size_t count);
 

@@ -89,6 +89,7 @@ static sumac_status lower_symbol(smc_lowerer *l, uint32_t index, const smc_value
     const smc_symbol *const symbol = &l->syntax->symbols[index];
     const smc_declaration *const declared = &symbol->stated.declared;
     smc_operand *const value = &l->symbols[index];
+    l->graph->origin = smc_origin_of_symbol(index);
     if (symbol->kind == SMC_SYMBOL_DEFINITION) {
         SMC_CHECK(smc_interpret(&l->interpreter, &symbol->formula, value));
     } else if (symbol->kind == SMC_SYMBOL_FIELD) {
@@ -102,8 +103,10 @@ static sumac_status lower_symbol(smc_lowerer *l, uint32_t index, const smc_value
             smc_combine_sides(l->graph, symbol->kind == SMC_SYMBOL_GROUP ? smc_and : smc_mean,
                               &value->tensor);
     }
+    smc_interpreter_tag(&l->interpreter, index, &value->tensor);
     if (symbol->is_varied)
         smc_interpreter_vary(&l->interpreter, value);
+    l->graph->origin = 0;
     return smc_interpreter_check_limits(&l->interpreter, symbol->place);
 }
 

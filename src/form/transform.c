@@ -27,6 +27,7 @@ typedef smc_expr node_rule(smc_graph *graph, smc_expr self, const smc_expr image
 static void sweep(smc_graph *graph, const smc_expr *roots, size_t count, node_rule *rule,
                   smc_leaf_map *map, void *data, smc_expr *results)
 {
+    const uint32_t origin = graph->origin;
     uint32_t end = 1;
     for (size_t i = 0; i < count; i++)
         end = SMC_MAX(end, roots[i] + 1);
@@ -43,12 +44,14 @@ static void sweep(smc_graph *graph, const smc_expr *roots, size_t count, node_ru
             const smc_node node = graph->nodes[expr];
             const smc_expr operands[3] = {images[node.operands[0]], images[node.operands[1]],
                                           images[node.operands[2]]};
+            graph->origin = node.origin;
             images[expr] = node.operation == SMC_OP_LEAF ? map(data, expr, node.leaf, node.index)
                                                          : rule(graph, expr, operands);
         }
     } else {
         graph->status = SUMAC_ERROR_MEMORY;
     }
+    graph->origin = origin;
     for (size_t i = 0; i < count; i++)
         results[i] = images ? images[roots[i]] : SMC_ZERO;
     free(marks);

@@ -8,32 +8,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* The bytes of the well-formed UTF-8 character that starts here (RFC 3629), or 0. */
-static size_t character_length(const unsigned char *text)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*text < 0x80)
-        return 1;
-    size_t length = 0;
-    while (length < SMC_LENGTH(least) && (*text & (0x80U >> length)))
-        length++;
-    if (length == 1 || length == SMC_LENGTH(least))
-        return 0;
-    uint32_t code = *text & (0x7fU >> length);
-    for (size_t b = 1; b < length; b++) {
-        if ((text[b] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[b] & 0x3fU);
-    }
-    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
 static void write_string(FILE *stream, const char *string)
 {
     (void)fputc('"', stream);
     for (const unsigned char *text = (const unsigned char *)string; *text;) {
-        const size_t length = character_length(text);
+        const size_t length = smc_character_length((const char *)text);
         if (length == 0 || *text < ' ' || *text == '"' || *text == '\\')
             (void)fprintf(stream, "\\u%04x", length == 0 ? 0xfffdU : *text);
         else

@@ -15,6 +15,8 @@ sumac_SOURCES = \
 	src/tools/form.c \
 	src/tools/functionals.c \
 	src/tools/functionals.h \
+	src/tools/form.h \
+	src/tools/form_source.c \
 	src/tools/info.c \
 	src/tools/interrupt.c \
 	src/tools/interrupt.h \

@@ -75,29 +75,6 @@ static const option_spec options[] = {
     [OPTION_TRACE] = {"trace", "FILE", "write a timeline that Perfetto opens", 0},
 };
 
-static exit_status set_plan_option(const sumac_context *context, const invocation *call,
-                                   assembly_request *request, const char *name, const char *value)
-{
-    const sumac_status status = sumac_options_set(request->options, name, value);
-    if (status == SUMAC_OK || status == SUMAC_ERROR_MEMORY)
-        return outcome(context, status);
-    return misuse(call, "%s", sumac_context_message(context));
-}
-
-static exit_status set_named_plan_option(const sumac_context *context, const invocation *call,
-                                         assembly_request *request, const char *text)
-{
-    const size_t length = strcspn(text, "=");
-    if (!text[length])
-        return misuse(call, "--option takes NAME=VALUE, not '%s'", text);
-    char *const name = strndup(text, length);
-    if (!name)
-        return fail("out of memory");
-    const exit_status status = set_plan_option(context, call, request, name, text + length + 1);
-    free(name);
-    return status;
-}
-
 static exit_status add_assignment(const invocation *call, assembly_request *request,
                                   assignment_kind kind, const char *text)
 {
@@ -125,11 +102,12 @@ static exit_status take_in_turn(const sumac_context *context, const invocation *
     case OPTION_PRECISION:
     case OPTION_STRATEGY:
     case OPTION_LAYOUT:
-        return set_plan_option(context, call, request, options[given->option].name, given->value);
+        return set_plan_option(context, call, request->options, options[given->option].name,
+                               given->value);
     case OPTION_LUMPED:
-        return set_plan_option(context, call, request, "mass", "lumped");
+        return set_plan_option(context, call, request->options, "mass", "lumped");
     case OPTION_PLAN_OPTION:
-        return set_named_plan_option(context, call, request, given->value);
+        return set_named_plan_option(context, call, request->options, given->value);
     default:
         return SUCCEEDED;
     }
@@ -201,8 +179,8 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
                         &request->weights));
     CHECK(outcome(context, sumac_options_create(context, &request->options)));
     /* Files follow the mesh's numbering either way, and the device is faster in Sumac's. */
-    CHECK(set_plan_option(context, call, request, "numbering", "sumac"));
-    CHECK(set_plan_option(context, call, request, "coordinates", "fixed"));
+    CHECK(set_plan_option(context, call, request->options, "numbering", "sumac"));
+    CHECK(set_plan_option(context, call, request->options, "coordinates", "fixed"));
     request->assignments = calloc(call->given_count, sizeof *request->assignments);
     if (!request->assignments)
         return fail("out of memory");

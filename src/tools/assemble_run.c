@@ -33,11 +33,9 @@ static double now(void)
 static exit_status read_inputs(assembly *run)
 {
     sumac_context *const context = run->context;
-    const char *description = NULL;
     CHECK(outcome(context, sumac_form_load(context, run->request->form, &run->form)));
     CHECK(outcome(context, sumac_mesh_read(context, run->request->mesh, &run->mesh)));
-    return outcome(context, sumac_form_describe(run->form, sumac_mesh_space_dimension(run->mesh),
-                                                &description));
+    return outcome(context, sumac_form_check(run->form, sumac_mesh_space_dimension(run->mesh)));
 }
 
 static exit_status open_device(assembly *run)

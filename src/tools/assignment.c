@@ -145,3 +145,26 @@ exit_status apply_assignment(sumac_context *context, sumac_problem *problem,
         return fail("%s: cannot read: %s", given->expression, strerror(errno));
     return explain(context, given, status);
 }
+
+exit_status set_plan_option(const sumac_context *context, const invocation *call,
+                            sumac_options *options, const char *name, const char *value)
+{
+    const sumac_status status = sumac_options_set(options, name, value);
+    if (status == SUMAC_OK || status == SUMAC_ERROR_MEMORY)
+        return outcome(context, status);
+    return misuse(call, "%s", sumac_context_message(context));
+}
+
+exit_status set_named_plan_option(const sumac_context *context, const invocation *call,
+                                  sumac_options *options, const char *text)
+{
+    const size_t length = strcspn(text, "=");
+    if (!text[length])
+        return misuse(call, "--option takes NAME=VALUE, not '%s'", text);
+    char *const name = strndup(text, length);
+    if (!name)
+        return fail("out of memory");
+    const exit_status status = set_plan_option(context, call, options, name, text + length + 1);
+    free(name);
+    return status;
+}

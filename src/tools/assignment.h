@@ -1,4 +1,4 @@
-/* The arguments of the options that give a problem its data. Most are NAME=EXPR[@GROUP]. */
+/* The arguments of the options that shape a problem and its plan. Most are NAME=EXPR[@GROUP]. */
 #ifndef SUMAC_TOOLS_ASSIGNMENT_H
 #define SUMAC_TOOLS_ASSIGNMENT_H
 
@@ -32,5 +32,11 @@ exit_status parse_assignment(const invocation *call, assignment_kind kind, const
 /* For --set and --state, an EXPR that is no expression may name a file of values. */
 exit_status apply_assignment(sumac_context *context, sumac_problem *problem,
                              const assignment *given);
+
+/* An option that the library refuses is bad usage. The second takes NAME=VALUE. */
+exit_status set_plan_option(const sumac_context *context, const invocation *call,
+                            sumac_options *options, const char *name, const char *value);
+exit_status set_named_plan_option(const sumac_context *context, const invocation *call,
+                                  sumac_options *options, const char *text);
 
 #endif

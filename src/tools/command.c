@@ -178,3 +178,18 @@ exit_status option_bytes(const invocation *call, size_t option, int64_t *bytes)
     *bytes = (int64_t)number;
     return SUCCEEDED;
 }
+
+exit_status option_cell_type(const invocation *call, size_t option, sumac_cell_type *type)
+{
+    const char *const name = option_value(call, option);
+    char names[256] = "";
+    if (!name)
+        return SUCCEEDED;
+    for (*type = SUMAC_CELL_LINE2; sumac_cell_type_name(*type); (*type)++) {
+        if (strcmp(name, sumac_cell_type_name(*type)) == 0)
+            return SUCCEEDED;
+        const size_t length = strlen(names);
+        (void)snprintf(names + length, sizeof names - length, " %s", sumac_cell_type_name(*type));
+    }
+    return misuse(call, "unknown cell type '%s'; the types are%s", name, names);
+}

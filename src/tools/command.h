@@ -59,6 +59,9 @@ exit_status option_integer(const invocation *call, size_t option, int32_t least,
 /* The same for a positive size, perhaps with a suffix for a power of 1024. */
 exit_status option_bytes(const invocation *call, size_t option, int64_t *bytes);
 
+/* The same for the name of a type of cell. */
+exit_status option_cell_type(const invocation *call, size_t option, sumac_cell_type *type);
+
 /* Reports bad usage, and points to the command's --help. */
 exit_status misuse(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -25,22 +25,6 @@ static const option_spec options[] = {
                        .letter = 'o'},
 };
 
-static exit_status parse_type(const invocation *call, sumac_cell_type *type)
-{
-    const char *const name = option_value(call, OPTION_TYPE);
-    char names[256] = "";
-    *type = SUMAC_CELL_HEX8;
-    if (!name)
-        return SUCCEEDED;
-    for (*type = SUMAC_CELL_LINE2; sumac_cell_type_name(*type); (*type)++) {
-        if (strcmp(name, sumac_cell_type_name(*type)) == 0)
-            return SUCCEEDED;
-        const size_t length = strlen(names);
-        (void)snprintf(names + length, sizeof names - length, " %s", sumac_cell_type_name(*type));
-    }
-    return misuse(call, "unknown cell type '%s'; the types are%s", name, names);
-}
-
 static exit_status parse_divisions(const invocation *call, sumac_cell_type type,
                                    int64_t divisions[3])
 {
@@ -73,10 +57,10 @@ static exit_status make_box(sumac_context *context, const invocation *call, suma
     const named_file output = output_file(call, OPTION_OUTPUT, "-o");
     const sumac_encoding encoding =
         option_value(call, OPTION_BINARY) ? SUMAC_ENCODING_BINARY : SUMAC_ENCODING_TEXT;
-    sumac_cell_type type = SUMAC_CELL_POINT;
+    sumac_cell_type type = SUMAC_CELL_HEX8;
     int64_t divisions[3] = {1, 1, 1};
     int32_t levels = 0;
-    CHECK(parse_type(call, &type));
+    CHECK(option_cell_type(call, OPTION_TYPE, &type));
     CHECK(parse_divisions(call, type, divisions));
     CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &levels));
     if (!output.path)

@@ -90,6 +90,7 @@ embedded += kernels/form_data.cl
 embedded += kernels/lifting.cl
 embedded += kernels/ties.cl
 dist_man_MANS += man/sumac_options.3 man/sumac_plan_set.3 man/sumac_problem.3
+dist_man_MANS += man/sumac_plan_evaluate.3
 dist_man_MANS += man/sumac_plan_step.3
 dist_man_MANS += man/sumac_constraint.3
 dist_man_MANS += man/sumac_plan.3 man/sumac_plan_elements.3

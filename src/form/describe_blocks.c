@@ -33,7 +33,7 @@ static uint64_t residue_of(double value)
     enum { DIGITS = 53 };
     int exponent = 0;
     if (!isfinite(value))
-        return scramble(isnan(value) != 0, value > 0);
+        return scramble(value<0, value> 0);
     const uint64_t digits = (uint64_t)ldexp(frexp(fabs(value), &exponent), DIGITS) % prime;
     const uint64_t size = digits * power(2, (uint64_t)((int64_t)prime - 1 + exponent - DIGITS));
     return (value < 0 ? prime - size % prime : size) % prime;

@@ -114,15 +114,17 @@ static void test_description(fixture *f)
                     "residual dot(q, test(u))\nenergy boundary degree 3 a * u.x\noutput q, u");
     const char *text = NULL;
     tap_require(sumac_form_describe(f->form, 0, &text), f->context);
-    if (!tap_ok(strcmp(text, "test.form, in 2D\n"
-                             "field u : vector\n"
-                             "param a : scalar, required\n"
-                             "param K : scalar = 1\n"
-                             "param C : matrix = [[1, x], ...\n"
-                             "residual over the cells, line 7: dot(q, test(u))\n"
-                             "energy over the boundary, degree 3, line 8: a * u.x\n"
-                             "output q, a vector of 2\n"
-                             "output u, a vector of 2\n") == 0,
+    if (!tap_ok(smc_starts_with(text, "test.form, in 2D\n"
+                                      "order P, by default the mesh's\n"
+                                      "field u : vector 2, continuous, order P\n"
+                                      "param a : scalar, required\n"
+                                      "param K : scalar = 1\n"
+                                      "param C : matrix 2 = [[1, x], ...\n"
+                                      "residual over the cells, line 7: dot(q, test(u))\n"
+                                      "energy over the boundary, degree 3, line 8: a * u.x\n"
+                                      "\nblocks") &&
+                    strstr(text, "\noutput q, a vector of 2: 6 operations\n") &&
+                    strstr(text, "\noutput u, a vector of 2: 0 operations\n"),
                 "the description lists every statement"))
         tap_note("%s", text);
 }

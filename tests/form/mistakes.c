@@ -11,10 +11,9 @@
 static sumac_status check(const fixture *f, const char *text)
 {
     sumac_form *form = NULL;
-    const char *description = NULL;
     sumac_status status = sumac_form_parse(f->context, text, "f", &form);
     if (status == SUMAC_OK)
-        status = sumac_form_describe(form, 0, &description);
+        status = sumac_form_check(form, 0);
     sumac_form_destroy(form);
     return status;
 }

@@ -10,7 +10,8 @@ enum { NODES = 4, CELLS = 2, MOST_POINTS = 64 };
 static const char form_text[] = "field u : scalar\n"
                                 "param k = 1, f = 0, h = 0, c = 1\n"
                                 "residual (k + u) * dot(grad(u), grad(test(u))) - c * f * test(u)\n"
-                                "residual boundary h * u * test(u)\n";
+                                "residual boundary h * u * test(u)\n"
+                                "output u\n";
 static const double numbers[] = {1, 2, 3, 4};
 
 static long make_problem(sumac_context *context, sumac_problem **problem)
@@ -28,6 +29,8 @@ static long make_problem(sumac_context *context, sumac_problem **problem)
     PERSIST(sumac_problem_fix_nodes(*problem, "u", (int64_t[]){0}, 1, numbers, 1));
     PERSIST(sumac_problem_set_state(*problem, "u", "x * y"));
     PERSIST(sumac_problem_set_state_values(*problem, "u", numbers, NODES));
+    if (tap_is_full())
+        PERSIST(sumac_problem_request_output(*problem, "u"));
     sumac_form_destroy(form);
     sumac_mesh_destroy(mesh);
     return failures;
@@ -56,6 +59,14 @@ static long describe_and_estimate(sumac_context *context, uint64_t *digest)
     PERSIST(sumac_form_describe(stock, 2, &description));
     fault_digest(digest, bytes, sizeof bytes);
     fault_digest(digest, description, strlen(description));
+    if (tap_is_full()) {
+        PERSIST(sumac_form_describe_json(stock, 1, &description));
+        fault_digest(digest, description, strlen(description));
+        PERSIST(sumac_form_draw(stock, 1, "jacobian", &description));
+        fault_digest(digest, description, strlen(description));
+        PERSIST(sumac_problem_source(problem, NULL, &description));
+        fault_digest(digest, description, strlen(description));
+    }
     sumac_form_destroy(stock);
     sumac_problem_destroy(problem);
     return failures;

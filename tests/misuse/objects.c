@@ -7,7 +7,8 @@ const char form_text[] = "field u : scalar\n"
                          "history dose = 0\n"
                          "update dose = dose + u\n"
                          "residual (dt(u) + k * c * u) * test(u)\n"
-                         "functional area = 1\n";
+                         "functional area = 1\n"
+                         "output u\n";
 const double triangle[] = {0, 0, 1, 0, 0, 1}, reals[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
 
 static sumac_array *make_array(const objects *all, sumac_type type, int64_t count)
@@ -42,6 +43,7 @@ static void make_problem(objects *all)
     MUST(sumac_problem_declare(all->problem, "c", SUMAC_AT_POINTS, NULL));
     MUST(sumac_problem_set_state(all->problem, "u", "0"));
     MUST(sumac_problem_fix(all->problem, "u", "0", "x>0.5"));
+    MUST(sumac_problem_request_output(all->problem, "u"));
     if (tap_is_full())
         MUST(sumac_problem_request(all->problem, "area"));
     if (tap_is_full())

@@ -1,6 +1,7 @@
 check_PROGRAMS += \
 	tests/staged/against_fused \
 	tests/staged/coupled \
+	tests/staged/outputs \
 	tests/staged/raised_order \
 	tests/staged/reassembly \
 	tests/staged/regions
@@ -10,6 +11,7 @@ tests_staged_against_fused_SOURCES = tests/staged/against_fused.c $(staged_flow_
 tests_staged_against_fused_LDADD = $(assemble_test_libraries)
 tests_staged_coupled_SOURCES = tests/staged/coupled.c $(staged_flow_sources)
 tests_staged_coupled_LDADD = $(assemble_test_libraries)
+tests_staged_outputs_LDADD = $(assemble_test_libraries)
 tests_staged_raised_order_LDADD = $(assemble_test_libraries)
 tests_staged_reassembly_SOURCES = tests/staged/reassembly.c $(staged_flow_sources) $(fault_sources)
 tests_staged_reassembly_LDFLAGS = $(fault_flags)

@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* A long chain of outputs has quadratically many. sumac_form(3) states it. */
+enum { MAX_USES = 1000000 };
+
 const char *smc_result_word(smc_result_kind kind)
 {
     static const char *const words[] = {"residual", "jacobian", "output", "functional", "update"};
@@ -173,8 +176,15 @@ sumac_status smc_describe_results(smc_description *description)
     SMC_TRY(SMC_NEW(error, room.payers, nodes));
     SMC_TRY(SMC_NEW(error, room.is_used, origins));
     SMC_TRY(SMC_NEW(error, room.counts, origins));
-    for (size_t k = 0; k < description->result_count; k++)
+    for (size_t k = 0, uses = 0; k < description->result_count; k++) {
         SMC_TRY(study_result(description, &description->results[k], &room));
+        uses += description->results[k].use_count;
+        if (uses > MAX_USES)
+            SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
+                             "%s: the form is correct, but its results have more than %d uses of "
+                             "names to list",
+                             description->form->name, MAX_USES));
+    }
 done:
     free(room.marks);
     free(room.payers);

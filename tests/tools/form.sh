@@ -76,6 +76,10 @@ describes_all_stock_forms() {
 }
 ok "every stock form's counts add up" describes_all_stock_forms
 
+awk 'BEGIN { print "field u : scalar\nresidual u * test(u)\na0 = u"
+  for (i = 1; i < 1500; i++) printf "a%d = a%d * u\noutput a%d\n", i, i - 1, i }' >chain.form
+ok "a listing has a limit" exits_with 1 "more than 1000000 uses" form chain.form
+
 # arrows ARGUMENT...: the graph's arrows as sorted lines "TAIL>HEAD", by the labels' first lines.
 arrows() {
   "$sumac" form --dot "$@" | awk '

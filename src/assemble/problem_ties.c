@@ -8,6 +8,8 @@
 typedef struct tie_arrays {
     const int64_t *slaves, *starts, *masters;
     const double *weights, *gaps;
+    smc_master *scratch; /* for one tie */
+    size_t capacity;
 } tie_arrays;
 
 static sumac_status check_unknown(const sumac_problem *problem, const char *role, int64_t unknown)
@@ -19,8 +21,7 @@ static sumac_status check_unknown(const sumac_problem *problem, const char *role
                     role, unknown, problem->unknown_count);
 }
 
-static sumac_status add_tie(sumac_problem *problem, const tie_arrays *given, int64_t index,
-                            smc_master **masters, size_t *capacity)
+static sumac_status add_tie(sumac_problem *problem, tie_arrays *given, int64_t index)
 {
     const int64_t begin = given->starts ? given->starts[index] : index;
     const int64_t end = given->starts ? given->starts[index + 1] : index + 1;
@@ -35,15 +36,16 @@ static sumac_status add_tie(sumac_problem *problem, const tie_arrays *given, int
     SMC_CHECK(check_unknown(problem, "slave", given->slaves[index]));
     if (!isfinite(equation.gap))
         return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT, "its gap is not finite");
-    SMC_CHECK(SMC_RESERVE(problem->error, *masters, *capacity, (size_t)equation.master_count + 1));
+    SMC_CHECK(SMC_RESERVE(problem->error, given->scratch, given->capacity,
+                          (size_t)equation.master_count + 1));
     for (int64_t k = begin; k < end; k++) {
         const double weight = given->weights ? given->weights[k] : 1;
         SMC_CHECK(check_unknown(problem, "master", given->masters[k]));
         if (!isfinite(weight))
             return SMC_FAIL(problem->error, SUMAC_ERROR_INPUT, "a weight is not finite");
-        (*masters)[k - begin] = (smc_master){(uint32_t)given->masters[k], weight};
+        given->scratch[k - begin] = (smc_master){(uint32_t)given->masters[k], weight};
     }
-    return smc_equations_add(&problem->ties, equation, *masters, problem->error);
+    return smc_equations_add(&problem->ties, equation, given->scratch, problem->error);
 }
 
 sumac_status sumac_problem_tie(sumac_problem *problem, int64_t count, const int64_t *slaves,
@@ -58,17 +60,15 @@ sumac_status sumac_problem_tie(sumac_problem *problem, int64_t count, const int6
     if (count > 0)
         SMC_CHECK_GIVEN(problem->error, slaves);
     sumac_status status = SUMAC_OK;
-    const tie_arrays given = {slaves, starts, masters, weights, gaps};
+    tie_arrays given = {slaves, starts, masters, weights, gaps, NULL, 0};
     const size_t count_before = problem->ties.count;
-    smc_master *scratch = NULL;
-    size_t capacity = 0;
     for (int64_t k = 0; status == SUMAC_OK && k < count; k++) {
-        status = add_tie(problem, &given, k, &scratch, &capacity);
+        status = add_tie(problem, &given, k);
         if (status != SUMAC_OK) {
             smc_error_prefix(problem->error, "%s: tie %" PRId64 ": ", __func__, k);
             smc_equations_truncate(&problem->ties, count_before);
         }
     }
-    free(scratch);
+    free(given.scratch);
     return status;
 }

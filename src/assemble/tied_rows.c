@@ -70,7 +70,7 @@ sumac_status smc_tied_rows_create(const smc_planner *planner, smc_tied_rows *row
     for (size_t i = 0; i < rows->size; i++)
         rows->weights[i * rows->size + i] = 1;
     for (uint32_t row = 0; row < count; row++) {
-        for (; next < slaves->count && slaves->list[next].slave / rows->size == row; next++)
+        for (; next < slaves->count && slaves->list[next].slave < (row + 1) * rows->size; next++)
             SMC_TRY(add_slave(planner, &slaves->list[next], share_of, rows));
         rows->renumbered[row] = row;
         if (only_renumbers(planner, rows, row)) {

@@ -7,7 +7,7 @@ static const char form[] = "field u : vector\nparam k = 1\n"
                            "residual interior k * inner(jump(grad(u)), jump(grad(test(u))))\n"
                            "residual boundary dot(u, test(u))\n";
 
-static long failures;
+static long failures; /* in one round */
 
 static void constrain(sumac_problem *problem)
 {
@@ -72,11 +72,15 @@ int main(void)
     check_updates(problem);
     for (int plans = 0; plans < 2; plans++) {
         bool is_same = true, is_past_end = false;
-        failures = 0;
-        for (long count = 0; !is_past_end; count++)
+        long total = 0;
+        fault_watch_blocks();
+        for (long count = 0; !is_past_end; count++, total += failures) {
+            failures = 0;
             is_same &= survives(mesh, count, plans, &expected, &is_past_end);
-        tap_ok(is_same && failures > 0, "%ld failures while %s change no bit", failures,
+        }
+        tap_ok(is_same && total > 0, "%ld failures while %s change no bit", total,
                plans ? "planning" : "constraining");
+        tap_ok(fault_leaked_blocks() <= 1, "they leak nothing: only the last message is held");
     }
     release_system(&expected);
     sumac_problem_destroy(problem);

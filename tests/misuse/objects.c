@@ -46,8 +46,8 @@ static void make_problem(objects *all)
     MUST(sumac_problem_request_output(all->problem, "u"));
     if (tap_is_full())
         MUST(sumac_problem_request(all->problem, "area"));
-    if (tap_is_full())
-        MUST(sumac_problem_load(all->problem, "u", "0", NULL));
+    /* A load on a prescribed unknown builds no kernel. */
+    MUST(sumac_problem_load(all->problem, "u", "0", "x>0.5"));
 }
 
 static void make_periodic_problem(objects *all)

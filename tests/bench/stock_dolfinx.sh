@@ -28,7 +28,7 @@ for form; do
   theirs=$(OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 mpirun -n "$(nproc)" python \
     "$(dirname "$0")/../stock/record_dolfinx.py" --time "$mesh" "$form" $order)
   # shellcheck disable=SC2086 # the data are words
-  ours=$(assemble "$mesh" "$form" --order $order $data --device cpu --repeat 3 --no-functionals)
+  ours=$(assemble "$mesh" "$form" --order $order $data --device cpu --repeat 3)
   agreement='equal norm'
   agrees frobenius "$ours" "$theirs" 1e-10 || { agreement='DIFFERENT norm' status=1; }
   echo "$form, $(value dofs "$ours") unknowns:" \

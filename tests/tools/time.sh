@@ -40,15 +40,15 @@ slow_ok "the stock mass, lumped" json_holds '.trace | near(1)' \
   assemble line.msh --form mass --lumped
 
 slow_ok "a functional for people" prints '^functional table = \[\[1, 0.5\], \[4, 7\]\]$' \
-  assemble line.msh --form measures.form --time 4
+  assemble line.msh --form measures.form --time 4 --functionals
 slow_ok "functionals of each rank in JSON" json_holds '.functionals |
   (.length | near(1)) and (.moments | length == 2 and (.[1] | near(1 / 3))) and
   (.table | map(length) == [2, 2] and (.[0][1] | near(0.5)) and .[1][0] == 0)' \
-  assemble line.msh --form more.form
+  assemble line.msh --form more.form --functionals
 ok "a functional needs its parameters" exits_with 1 "'exact' has no default" \
+  assemble line.msh --form error.form --functionals
+slow_ok "unless it is not asked for" json_holds '.functionals == {}' \
   assemble line.msh --form error.form
-slow_ok "unless it is left out" json_holds '.functionals == {}' \
-  assemble line.msh --form error.form --no-functionals
 
 ok "a form with no rates has no mass" exits_with 1 "has no dt()" \
   assemble line.msh --form poisson --matrix mass

@@ -3,6 +3,7 @@ check_PROGRAMS += \
 	tests/stock/checksums \
 	tests/stock/gases \
 	tests/stock/jacobians \
+	tests/stock/outputs \
 	tests/stock/solids \
 	tests/stock/transport
 shell_tests += tests/stock/manual.sh
@@ -17,6 +18,7 @@ tests_stock_against_dolfinx_LDADD = $(stock_test_libraries)
 tests_stock_checksums_LDADD = $(stock_test_libraries)
 tests_stock_gases_LDADD = $(stock_test_libraries)
 tests_stock_jacobians_LDADD = $(stock_test_libraries)
+tests_stock_outputs_LDADD = $(stock_test_libraries)
 tests_stock_solids_LDADD = $(stock_test_libraries)
 tests_stock_transport_LDADD = $(stock_test_libraries)
 

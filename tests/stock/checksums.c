@@ -1,4 +1,5 @@
 /* Every device and reproducible strategy must give each stock form the checksum in checksums.tsv.
+ * Arguments name the forms to check in full, so that several runs can share the work.
  * After a deliberate change of the arithmetic, record them anew from the top of the sources:
  *
  *     build/tests/stock/checksums --print >tests/stock/checksums.tsv
@@ -35,16 +36,25 @@ static table_row row_of(const stock_case *which, const char *options)
     return row;
 }
 
-static void check_cases(const char *table)
+static void check_case(const char *table, const stock_case *which, bool is_full)
 {
     static const char *const strategies[] = {"strategy=tiled", "strategy=rank",
                                              "strategy=globalnz"};
-    const size_t strategy_count = tap_is_full() ? SMC_LENGTH(strategies) : 1;
+    for (size_t s = 0; s < (is_full ? SMC_LENGTH(strategies) : 1); s++) {
+        const table_row row = row_of(which, strategies[s]);
+        tap_ok(strstr(table, row.text) != NULL, "%s\t%s", row.text + 1, strategies[s]);
+    }
+}
+
+static void check_form(const char *table, const char *form)
+{
+    bool is_known = false;
     for (size_t k = 0; k < stock_case_count; k++)
-        for (size_t s = 0; (stock_cases[k].is_quick || tap_is_full()) && s < strategy_count; s++) {
-            const table_row row = row_of(&stock_cases[k], strategies[s]);
-            tap_ok(strstr(table, row.text) != NULL, "%s\t%s", row.text + 1, strategies[s]);
+        if (strcmp(stock_cases[k].form, form) == 0) {
+            check_case(table, &stock_cases[k], true);
+            is_known = true;
         }
+    tap_ok(is_known, "%s is a stock form", form);
 }
 
 int main(int count, char **arguments)
@@ -59,10 +69,13 @@ int main(int count, char **arguments)
         return EXIT_SUCCESS;
     }
     char *const table = read_source_file("tests/stock/checksums.tsv");
-    if (table)
-        check_cases(table);
-    else
+    if (!table)
         tap_ok(false, "the table of checksums can be read");
+    for (int k = 1; table && k < count; k++)
+        check_form(table, arguments[k]);
+    for (size_t k = 0; table && count == 1 && k < stock_case_count; k++)
+        if (stock_cases[k].is_quick || tap_is_full())
+            check_case(table, &stock_cases[k], tap_is_full());
     free(table);
     return finish();
 }

@@ -59,6 +59,30 @@ static const struct {
     {"cofac", true, "did you mean 'cof'?"},
     {"variable", true, "leave it out, since 'diff' differentiates by any name"},
     {"as_vector", true, "a vector is a list, such as [a, b, c]"},
+    {"as_matrix", true, "a matrix is a list of rows, such as [[a, b], [c, d]]"},
+    {"as_tensor", true, "a matrix is a list of rows, such as [[a, b], [c, d]]"},
+    {"dx", true, "leave it out, and start the integral with 'on GROUP'"},
+    {"ds", true, "leave it out, and start the integral with 'boundary on GROUP'"},
+    {"dS", true, "leave it out, and start the integral with 'interior on GROUP'"},
+    {"trace", true, "did you mean 'tr'?"},
+    {"max_value", true, "did you mean 'max'?"},
+    {"min_value", true, "did you mean 'min'?"},
+    {"lt", true, "write a < b"},
+    {"le", true, "write a <= b"},
+    {"gt", true, "write a > b"},
+    {"ge", true, "write a >= b"},
+    {"Dx", true, "a derivative along one axis is an entry of the gradient, such as grad(a).x"},
+    {"nabla_grad", true, "for a vector, that is transpose(grad(a))"},
+    {"dtt", true, "the second derivative in time is dt(dt(a))"},
+    {"TestFunction", true, "the test function of a field u is test(u)"},
+    {"TrialFunction", true,
+     "write the field itself, since the matrix is the residual's derivative"},
+    {"trial", true, "write the field itself, since the matrix is the residual's derivative"},
+    {"Constant", true, "write the number itself, or declare a 'param'"},
+    {"FacetNormal", true, "the outward normal is 'normal'"},
+    {"CellDiameter", true, "the size of a cell is 'diameter'"},
+    {"SpatialCoordinate", true, "the coordinates are x, y and z, and their vector is 'position'"},
+    {"i", false, "indices are constants; sum with dot, inner or a product"},
     {"h", false, "the size of a cell is 'diameter'"},
     {"n", false, "the outward normal is 'normal'"},
 };
@@ -77,6 +101,11 @@ static const char *nearest_name(const smc_syntax *syntax, const smc_formula_step
     return best.name;
 }
 
+static bool is_exponent(const smc_syntax *syntax, const smc_formula_step *step)
+{
+    return step + 1 < syntax->steps + syntax->step_count && smc_excerpt_is(step[1].name, "^");
+}
+
 void smc_report_unknown(const smc_syntax *syntax, const smc_formula_step *step)
 {
     const smc_excerpt name = step->name;
@@ -88,6 +117,10 @@ void smc_report_unknown(const smc_syntax *syntax, const smc_formula_step *step)
         if (habits[i].is_call == is_call && smc_excerpt_is(name, habits[i].name) &&
             (is_call || !is_lone))
             advice = habits[i].advice;
+    if (smc_excerpt_is(name, "T") && is_exponent(syntax, step))
+        advice = "the transpose of A is transpose(A)";
+    if (!is_call && smc_excerpt_is(name, "r") && syntax->axisymmetry.script)
+        advice = "the radius is x, and every integral has the factor 2 pi x already";
     if (!advice && !nearest && !is_call && is_lone)
         advice = "an expression may use x, y, z and pi";
     if (!advice && nearest)

@@ -179,6 +179,11 @@ sumac_status smc_lower_diff(const smc_call *call, smc_tensor *result)
     const smc_tensor_shape shape = by->tensor.shape;
     if (a->shape.rank + shape.rank > 2)
         return SMC_REFUSE_SHAPES(call, "a scalar and anything, or two vectors");
+    const smc_excerpt name = call->step[-1].name;
+    if (!(call->arguments[0].varied_names & smc_varied_mark(by)))
+        return SMC_REFUSE(call->arguments[0].start,
+                          "this is not written in terms of the name '%.*s', so 'diff' would give 0",
+                          name.length, name.text);
     result->shape = a->shape.rank == 0 ? shape
                     : shape.rank == 0  ? a->shape
                                        : smc_matrix_shape(a->shape.rows, shape.rows);

@@ -78,6 +78,8 @@ sumac_status smc_lower_index(const smc_call *call, smc_tensor *result)
 {
     const smc_tensor *const whole = &call->arguments[0].tensor;
     const smc_tensor_shape shape = whole->shape;
+    if (shape.rank == 0 && whole->entries[0] == smc_leaf_of(call->graph, SMC_LEAF_POSITION, 0))
+        return SMC_REFUSE(call->place, "x is a scalar; the vector of x, y and z is 'position'");
     if (call->count - 1 > shape.rank)
         return SMC_REFUSE(call->place, "%s cannot take %" PRIu32 " %s", smc_name_shape(shape).text,
                           call->count - 1, call->count == 2 ? "index" : "indices");

@@ -73,6 +73,12 @@ static sumac_status require_no_side(const smc_call *call)
 sumac_status smc_lower_sides(const smc_call *call, smc_tensor *result)
 {
     SMC_CHECK(require_no_side(call));
+    /* Many texts, and UFL, reverse the normal on the minus side, so either reading would mislead.
+     */
+    if (call->builtin->scalar == smc_minus_side && smc_uses(&call->arguments[0], SMC_USE_NORMAL))
+        return SMC_REFUSE(call->arguments[0].sources[SMC_USE_NORMAL]->place,
+                          "this uses 'normal' inside 'minus'; a facet has one normal, from plus to "
+                          "minus, so use it outside, as in dot(minus(a), normal)");
     *result = call->arguments[0].tensor;
     smc_combine_sides(call->graph, call->builtin->scalar, result);
     return SUMAC_OK;

@@ -41,7 +41,14 @@ typedef struct smc_operand {
     const smc_formula_step *sources[SMC_USES]; /* where the formula first makes each use */
     uint32_t field;                            /* its number, if it is one */
     uint32_t first_variation;                  /* of a name that `diff` varies */
+    uint64_t varied_names;                     /* the marks of those that it is written in */
 } smc_operand;
+
+/* Names may share a mark, so only a missing one proves anything. */
+static inline uint64_t smc_varied_mark(const smc_operand *name)
+{
+    return UINT64_C(1) << name->first_variation % 64;
+}
 
 static inline bool smc_uses(const smc_operand *operand, smc_use use)
 {
@@ -56,6 +63,7 @@ typedef struct smc_call {
     const smc_tensor *test_functions; /* by field */
     const smc_builtin *builtin;
     smc_place place;
+    const smc_formula_step *step; /* the one before it completes the last argument */
     uint32_t count;
     const smc_operand *arguments;
 } smc_call;
@@ -104,8 +112,7 @@ double smc_whole_number(const smc_graph *graph, const smc_operand *operand);
 
 /* traits.c. Checks that the call is linear in the test function, and sets the result's traits and
  * their sources. */
-sumac_status smc_infer_traits(const smc_call *call, const smc_formula_step *step,
-                              smc_operand *result);
+sumac_status smc_infer_traits(const smc_call *call, smc_operand *result);
 
 /* builtin_scalars.c. The first applies the built-in's `scalar`, or else its `operation`. */
 smc_lowering smc_lower_scalar, smc_lower_logic, smc_lower_if;

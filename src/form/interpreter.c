@@ -53,6 +53,7 @@ sumac_status smc_interpreter_check_limits(const smc_interpreter *interpreter, sm
 void smc_interpreter_vary(smc_interpreter *interpreter, smc_operand *value)
 {
     value->first_variation = interpreter->variation_count;
+    value->varied_names |= smc_varied_mark(value);
     for (uint32_t i = 0; i < smc_shape_size(value->tensor.shape); i++) {
         const smc_expr variation =
             smc_leaf_of(interpreter->graph, SMC_LEAF_VARIABLE, interpreter->variation_count++);
@@ -149,11 +150,12 @@ static sumac_status call_builtin(const smc_interpreter *interpreter, const smc_f
         .test_functions = interpreter->test_functions,
         .builtin = step->builtin,
         .place = step->place,
+        .step = step,
         .count = step->count,
         .arguments = &interpreter->stack[first],
     };
     SMC_CHECK(step->builtin->lower(&call, &result->tensor));
-    return smc_infer_traits(&call, step, result);
+    return smc_infer_traits(&call, result);
 }
 
 /* The result replaces the first of the step's operands, at `first` on the stack. */

@@ -35,6 +35,8 @@ static const struct {
     {"\xe2\x80\x9c", "a typographic quote (U+201C); write '\"'"},
     {"\xe2\x80\x9d", "a typographic quote (U+201D); write '\"'"},
     {"\xe2\x80\x9e", "a typographic quote (U+201E); write '\"'"},
+    {"'+'", "'+' in quotes; the sides of a facet are written plus(a) and minus(a)"},
+    {"'-'", "'-' in quotes; the sides of a facet are written plus(a) and minus(a)"},
     {"'", "a single quote; write '\"' around a text, and transpose(A) for a transpose"},
     {"\xff\xfe", "the mark of UTF-16; save the file as UTF-8"},
     {"\xfe\xff", "the mark of UTF-16; save the file as UTF-8"},

@@ -105,6 +105,13 @@ static sumac_status parse_field_order(smc_lexer *lexer, smc_field *field)
     return SUMAC_OK;
 }
 
+static sumac_status refuse_second_field(const smc_lexer *lexer)
+{
+    if (smc_lexer_is_at(lexer, ","))
+        return SMC_REFUSE(lexer->token.place, "each field needs a statement of its own");
+    return SUMAC_OK;
+}
+
 sumac_status smc_parse_field(smc_syntax *syntax, smc_lexer *lexer, const smc_token *word)
 {
     (void)word;
@@ -113,6 +120,7 @@ sumac_status smc_parse_field(smc_syntax *syntax, smc_lexer *lexer, const smc_tok
     SMC_CHECK(parse_new_name(lexer, SMC_SYMBOL_FIELD, &symbol));
     if (syntax->field_count == SMC_MAX_FIELDS)
         return SMC_REFUSE(symbol.place, "a form has at most %d fields", SMC_MAX_FIELDS);
+    SMC_CHECK(refuse_second_field(lexer));
     if (!smc_lexer_is_at(lexer, ":"))
         return SMC_EXPECTED(lexer, "': scalar' or ': vector'");
     SMC_CHECK(parse_shape(syntax, lexer, &symbol));
@@ -127,7 +135,8 @@ sumac_status smc_parse_field(smc_syntax *syntax, smc_lexer *lexer, const smc_tok
             break;
         }
     }
-    if (lexer->token.kind == SMC_TOKEN_NAME)
+    SMC_CHECK(refuse_second_field(lexer));
+    if (lexer->token.kind == SMC_TOKEN_NAME || smc_lexer_is_at(lexer, "degree"))
         return SMC_EXPECTED(lexer, "'order', 'discontinuous' or the end of the statement");
     if (field->has_own_order && field->order == 0 && !field->is_discontinuous)
         return SMC_REFUSE(symbol.place, "'%s' has order 0, and so must be 'discontinuous'",

@@ -85,6 +85,8 @@ static sumac_status parse_axes(parser *p, uint32_t *count)
 {
     SMC_CHECK(smc_lexer_advance(p->lexer));
     const smc_excerpt axes = p->lexer->token.span;
+    if (smc_excerpt_is(axes, "T"))
+        return SMC_REFUSE(p->lexer->token.place, "found '.T'; the transpose of A is transpose(A)");
     if (p->lexer->token.kind != SMC_TOKEN_NAME || strspn(axes.text, "xyz") != (size_t)axes.length)
         return SMC_EXPECTED(p->lexer, "a component such as x, y, z or xy");
     for (int i = 0; i < axes.length; i++) {
@@ -139,6 +141,11 @@ static sumac_status parse_list(parser *p, sumac_status (*parse_one)(parser *), u
     return close_bracket(p->lexer, &opening);
 }
 
+static bool is_side(const smc_token *token)
+{
+    return smc_excerpt_is(token->span, "\"+\"") || smc_excerpt_is(token->span, "\"-\"");
+}
+
 static sumac_status parse_atom(parser *p)
 {
     const smc_token token = p->lexer->token;
@@ -158,6 +165,8 @@ static sumac_status parse_atom(parser *p)
         SMC_CHECK(smc_lexer_advance(p->lexer));
         SMC_CHECK(parse_above(p, DISJUNCTION));
         return close_bracket(p->lexer, &token);
+    } else if (is_side(&token)) {
+        return SMC_REFUSE(token.place, "the sides of a facet are written plus(a) and minus(a)");
     } else {
         return SMC_EXPECTED(p->lexer, "a number, a name or a bracket");
     }
@@ -243,12 +252,19 @@ sumac_status smc_parse_arithmetic(smc_syntax *syntax, smc_lexer *lexer, smc_form
     return parse_formula((parser){.syntax = syntax, .lexer = lexer}, parse_item, formula);
 }
 
+sumac_status smc_check_expression_end(const smc_lexer *lexer)
+{
+    if (smc_lexer_is_at(lexer, "="))
+        return SMC_REFUSE(lexer->token.place, "found '=' inside an expression; '==' compares");
+    if (smc_lexer_is_at(lexer, ":") && lexer->script->file)
+        return SMC_REFUSE(lexer->token.place, "found ':'; the product A : B is inner(A, B)");
+    return SUMAC_OK;
+}
+
 sumac_status smc_parse_expression(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula)
 {
     SMC_CHECK(smc_parse_arithmetic(syntax, lexer, formula));
-    if (smc_lexer_is_at(lexer, "="))
-        return SMC_REFUSE(lexer->token.place, "found '=' inside an expression; '==' compares");
-    return SUMAC_OK;
+    return smc_check_expression_end(lexer);
 }
 
 sumac_status smc_parse_lone_expression(smc_syntax *syntax, smc_formula *formula)

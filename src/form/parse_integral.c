@@ -81,6 +81,19 @@ static sumac_status parse_qualifiers(smc_syntax *syntax, smc_lexer *lexer, smc_i
     }
 }
 
+static sumac_status parse_integrand(smc_syntax *syntax, smc_lexer *lexer, smc_integral *integral)
+{
+    SMC_CHECK(smc_parse_arithmetic(syntax, lexer, &integral->formula));
+    const smc_token *const next = &lexer->token;
+    if (integral->kind == SMC_RESIDUAL && smc_lexer_is_at(lexer, "="))
+        return SMC_REFUSE(next->place, "a residual is no equation; for a = b, write a - (b)");
+    static const char *const qualifiers[] = {"boundary", "interior", "on", "degree"};
+    for (size_t i = 0; i < SMC_LENGTH(qualifiers); i++)
+        if (smc_lexer_is_at(lexer, qualifiers[i]))
+            return SMC_REFUSE(next->place, "'%s' comes before what is integrated", qualifiers[i]);
+    return smc_check_expression_end(lexer);
+}
+
 sumac_status smc_parse_integral(smc_syntax *syntax, smc_lexer *lexer, const smc_token *word)
 {
     smc_integral integral = {.kind = smc_excerpt_is(word->span, "residual") ? SMC_RESIDUAL
@@ -98,7 +111,7 @@ sumac_status smc_parse_integral(smc_syntax *syntax, smc_lexer *lexer, const smc_
     SMC_CHECK(parse_qualifiers(syntax, lexer, &integral));
     if (integral.kind == SMC_FUNCTIONAL)
         SMC_CHECK(smc_lexer_pass(lexer, "=", "'=' and what to integrate"));
-    SMC_CHECK(smc_parse_expression(syntax, lexer, &integral.formula));
+    SMC_CHECK(parse_integrand(syntax, lexer, &integral));
     SMC_CHECK(SMC_RESERVE(syntax->script.error, syntax->integrals, syntax->integral_capacity,
                           syntax->integral_count + 1));
     syntax->integrals[syntax->integral_count++] = integral;

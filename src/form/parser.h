@@ -23,6 +23,9 @@ sumac_status smc_parse_expression(smc_syntax *syntax, smc_lexer *lexer, smc_form
 /* The same where an '=' may follow. */
 sumac_status smc_parse_arithmetic(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula);
 
+/* Refuses an '=' or a ':' that was meant as an operator. */
+sumac_status smc_check_expression_end(const smc_lexer *lexer);
+
 /* A number, or an expression in round brackets, whatever follows. */
 sumac_status smc_parse_atom(smc_syntax *syntax, smc_lexer *lexer, smc_formula *formula);
 

@@ -43,13 +43,12 @@ static uint32_t passed_uses(const smc_call *call, const smc_operand *argument)
     return argument->traits & SMC_ANY_USE & ~(gets_side ? SMC_USING(UNSIDED) : 0);
 }
 
-sumac_status smc_infer_traits(const smc_call *call, const smc_formula_step *step,
-                              smc_operand *result)
+sumac_status smc_infer_traits(const smc_call *call, smc_operand *result)
 {
     SMC_CHECK(check_linearity(call));
     result->traits = call->builtin->traits;
     for (uint32_t use = 0; use < SMC_USES; use++)
-        result->sources[use] = step;
+        result->sources[use] = call->step;
     uint32_t zeros = 0;
     for (uint32_t i = 0; i < call->count; i++) {
         const smc_operand *const argument = &call->arguments[i];
@@ -58,6 +57,7 @@ sumac_status smc_infer_traits(const smc_call *call, const smc_formula_step *step
             if (gained >> use & 1U)
                 result->sources[use] = argument->sources[use];
         result->traits |= gained;
+        result->varied_names |= argument->varied_names;
         zeros += (argument->traits & SMC_IS_ZERO) != 0;
     }
     const smc_linearity linearity = call->builtin->linearity;

@@ -239,7 +239,7 @@ static void test_faults(const fixture *f)
         {"position[x]", 0, "column 10: an index must be a constant whole number"},
         {"position[0.5]", 0, "an index must be a constant whole number"},
         {"position.w", 0, "expected a component"},
-        {"x[0]", 0, "a scalar cannot take 1 index"},
+        {"y[0]", 0, "a scalar cannot take 1 index"},
         {"I[0, 0, 0]", 0, "cannot take 3 indices"},
         {"dot(1, position)", 0, "'dot' needs vectors or matrices"},
         {"inner(I, position)", 0, "'inner' needs arguments of one shape"},

@@ -159,6 +159,32 @@ static const fault of_coupled_forms[] = {
      "f:4:7: under axisymmetry, the size of 'a' cannot be arithmetic on dim"},
 };
 
+#define SOLID VECTOR "F = I + grad(u)\n"
+
+/* What those who know textbooks or other form languages write. */
+static const fault of_newcomers[] = {
+    {SOLID "C = transpose(F) * F\nresidual inner(F * diff(inner(F, F), C), grad(test(u)))",
+     "f:4:25: this is not written in terms of the name 'C', so 'diff' would give 0"},
+    {SOLID "s(e) = diff(det(F), e)\nenergy tr(s(F))",
+     "f:3:13: this is not written in terms of the name 'e', so 'diff' would give 0; in 's'"},
+    {SCALAR "un = max(normal.x, 0)\nresidual interior minus(u * un) * jump(test(u))",
+     "f:3:29: this uses 'normal' inside 'minus'"},
+    {SCALAR "residual interior u('+')", "f:2:21: found '+' in quotes; the sides of a facet"},
+    {SCALAR "residual interior u(\"-\")", "f:2:21: the sides of a facet are written plus(a)"},
+    {SOLID "energy tr(F.T * F)", "f:3:13: found '.T'; the transpose of A is transpose(A)"},
+    {SOLID "energy tr(F^T * F)", "f:3:13: unknown name 'T'; the transpose of A is"},
+    {SOLID "energy F : F", "f:3:10: found ':'; the product A : B is inner(A, B)"},
+    {SOLID "energy u[i] * u[i]", "f:3:10: unknown name 'i'; indices are constants"},
+    {SOLID "energy u.x * x[1]", "f:3:15: x is a scalar; the vector of x, y and z is 'position'"},
+    {SOLID "axisymmetric\nenergy u.x * r", "f:4:14: unknown name 'r'; the radius is x"},
+    {SCALAR "residual test(u) * ds(1)", "f:2:20: unknown function 'ds'; leave it out"},
+    {SCALAR "residual u * test(u) = test(u)", "f:2:22: a residual is no equation"},
+    {SCALAR "residual test(u) on left", "f:2:18: 'on' comes before what is integrated"},
+    {"field c, mu : scalar", "f:1:8: each field needs a statement of its own"},
+    {"field u : vector, p : scalar", "f:1:17: each field needs a statement of its own"},
+    {"field u : scalar degree 2", "f:1:18: expected 'order', 'discontinuous' or the end"},
+};
+
 static void test_faults(const fixture *f, const fault *cases, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -243,6 +269,7 @@ int main(void)
     fixture_open(&f);
     test_faults(&f, of_one_field, SMC_LENGTH(of_one_field));
     test_faults(&f, of_coupled_forms, SMC_LENGTH(of_coupled_forms));
+    test_faults(&f, of_newcomers, SMC_LENGTH(of_newcomers));
     test_limits(&f);
     fixture_close(&f);
     return tap_done();

@@ -70,9 +70,18 @@ static const tree *grow_function(room r, tree_kind kind, int rank)
     return made->rank < rank ? node(r, OUTER, 2, made, leaf(r, POSITION, 1)) : made;
 }
 
+static bool holds(const tree *t, tree_kind kind)
+{
+    for (int i = 0; i < t->child_count; i++)
+        if (holds(t->children[i], kind))
+            return true;
+    return t->kind == kind;
+}
+
 static const tree *on_sides(room r, const tree *a)
 {
-    const tree_kind kind = (tree_kind)(PLUS + pick(r, 5));
+    const tree_kind picked = (tree_kind)(PLUS + pick(r, 5));
+    const tree_kind kind = picked == MINUS && holds(a, NORMAL) ? JUMP : picked;
     const tree *velocity = NULL;
     if (kind == UPWIND)
         velocity = leaf(r, pick(r, 2) ? FIELD : PARAMETER, 1);
@@ -142,7 +151,10 @@ static const tree *grow_derivative(room r, int rank)
     const int own = pick(r, rank + 1), spelling = 1 + pick(r, 2);
     inner.varied = grow(inner, own);
     inner.is_in_function = spelling == 2;
-    tree *const made = node(r, DIFF, rank, grow(inner, rank - own), inner.varied);
+    const tree *const body = grow(inner, rank - own);
+    if (!holds(body, VARIED))
+        return grow(r, rank);
+    tree *const made = node(r, DIFF, rank, body, inner.varied);
     made->spelling = spelling;
     return made;
 }

@@ -12,6 +12,11 @@ SUMAC_BEGIN_DECLARATIONS
 
 SUMAC_API sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form,
                                             sumac_problem **problem);
+
+/* For a form that suits the mesh only at another order, or only under axisymmetry. A negative order
+ * is the default one. */
+SUMAC_API sumac_status sumac_problem_create_with(sumac_mesh *mesh, sumac_form *form, int32_t order,
+                                                 int32_t is_axisymmetric, sumac_problem **problem);
 SUMAC_API void sumac_problem_destroy(sumac_problem *problem);
 
 /* These come before any parameter, constraint or state. The fields' orders follow the problem's,

@@ -138,33 +138,58 @@ static void release_prepared(sumac_problem *problem)
         smc_space_release(problem->fields[f].space);
 }
 
-sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_problem **problem)
+static sumac_status check_order(smc_error *error, int32_t order)
+{
+    if (order < 0 || order > SMC_MAX_ORDER)
+        return SMC_FAIL(error, order < 0 ? SUMAC_ERROR_ARGUMENT : SUMAC_ERROR_UNSUPPORTED,
+                        "the order must be from 0 to %d, not %" PRId32, SMC_MAX_ORDER, order);
+    return SUMAC_OK;
+}
+
+static sumac_status create(const char *function, sumac_mesh *mesh, sumac_form *form, int32_t order,
+                           bool is_axisymmetric, sumac_problem **problem)
 {
     if (problem)
         *problem = NULL;
     if (!mesh && !form)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = mesh ? &mesh->context->error : &form->context->error;
-    SMC_CHECK_GIVEN(error, mesh);
-    SMC_CHECK_GIVEN(error, form);
-    SMC_CHECK_GIVEN(error, problem);
+    if (!mesh || !form || !problem)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: %s is NULL", function,
+                        !mesh   ? "mesh"
+                        : !form ? "form"
+                                : "problem");
     if (mesh->context != form->context)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
                         "a problem needs a mesh and a form of one context");
+    if (order < 0)
+        order = (int32_t)smc_default_order(mesh, form);
+    SMC_CHECK(check_order(error, order));
     sumac_problem *made = NULL;
     SMC_CHECK(SMC_NEW(error, made, 1));
     made->mesh = smc_mesh_retain(mesh);
     made->form = smc_form_retain(form);
     made->error = error;
     made->frame = (smc_frame){.dimension = mesh->space_dimension,
-                              .order = smc_default_order(mesh, form),
-                              .is_axisymmetric = form->is_axisymmetric};
+                              .order = (uint32_t)order,
+                              .is_axisymmetric = is_axisymmetric || form->is_axisymmetric};
     const sumac_status status = prepare(made, NULL);
     if (status == SUMAC_OK)
         *problem = made;
     else
         sumac_problem_destroy(made);
     return status;
+}
+
+sumac_status sumac_problem_create(sumac_mesh *mesh, sumac_form *form, sumac_problem **problem)
+{
+    return create(__func__, mesh, form, -1, false, problem);
+}
+
+sumac_status sumac_problem_create_with(sumac_mesh *mesh, sumac_form *form, int32_t order,
+                                       int32_t is_axisymmetric, sumac_problem **problem)
+{
+    return create(__func__, mesh, form, order, is_axisymmetric != 0, problem);
 }
 
 void sumac_problem_destroy(sumac_problem *problem)
@@ -231,9 +256,7 @@ sumac_status sumac_problem_set_order(sumac_problem *problem, int32_t order)
 {
     if (!problem)
         return SUMAC_ERROR_ARGUMENT;
-    if (order < 0 || order > SMC_MAX_ORDER)
-        return SMC_FAIL(problem->error, order < 0 ? SUMAC_ERROR_ARGUMENT : SUMAC_ERROR_UNSUPPORTED,
-                        "the order must be from 0 to %d, not %" PRId32, SMC_MAX_ORDER, order);
+    SMC_CHECK(check_order(problem->error, order));
     smc_frame frame = problem->frame;
     frame.order = (uint32_t)order;
     return change_frame(problem, frame, __func__);

@@ -35,6 +35,9 @@ static exit_status read_inputs(assembly *run)
     sumac_context *const context = run->context;
     CHECK(outcome(context, sumac_form_load(context, run->request->form, &run->form)));
     CHECK(outcome(context, sumac_mesh_read(context, run->request->mesh, &run->mesh)));
+    /* These change what the form means, so only the problem can check it. */
+    if (run->request->is_axisymmetric || run->request->order >= 0)
+        return SUCCEEDED;
     return outcome(context, sumac_form_check(run->form, sumac_mesh_space_dimension(run->mesh)));
 }
 
@@ -50,11 +53,8 @@ static exit_status make_plan(assembly *run)
     sumac_context *const context = run->context;
     const assembly_request *const request = run->request;
     CHECK(refine_mesh(context, request->refinements, &run->mesh));
-    CHECK(outcome(context, sumac_problem_create(run->mesh, run->form, &run->problem)));
-    if (request->is_axisymmetric)
-        CHECK(outcome(context, sumac_problem_set_axisymmetric(run->problem, 1)));
-    if (request->order >= 0)
-        CHECK(outcome(context, sumac_problem_set_order(run->problem, request->order)));
+    CHECK(outcome(context, sumac_problem_create_with(run->mesh, run->form, request->order,
+                                                     request->is_axisymmetric, &run->problem)));
     for (size_t a = 0; a < request->assignment_count; a++)
         CHECK(apply_assignment(context, run->problem, &request->assignments[a]));
     CHECK(outcome(context, sumac_problem_set_time(run->problem, request->time)));

@@ -52,6 +52,16 @@ slow_ok "--axisymmetric" json_holds '.dofs == 8 and (.trace | near(3.14159265358
   assemble square.msh --form volume.form --axisymmetric
 ok "--axisymmetric needs a plane mesh" exits_with 1 "axisymmetry needs a mesh in 2D" \
   assemble line.msh --form poisson --axisymmetric
+
+"$sumac" mesh box --cells 1 --type pyramid5 -o pyramids.msh
+printf '%s\n' 'order 2' 'field u : vector' 'energy dot(u, [0, -1, 0])' >weight.form
+ok "a form's order may not exist on the mesh" exits_with 1 "field 'u': " \
+  assemble pyramids.msh --form weight.form
+# To be refused for the field w, these must have made the problem.
+ok "--order lowers it" exits_with 1 "unknown field 'w'" \
+  assemble pyramids.msh --form weight.form --order 1 --fix w=0@xmin
+ok "--axisymmetric gives a form three dimensions" exits_with 1 "unknown field 'w'" \
+  assemble square.msh --form weight.form --axisymmetric --fix w=0@xmin
 slow_ok "--order and a stock form" json_holds '.dofs == 49' \
   assemble square.msh --form poisson --order 3 --fix u=0@boundary
 

@@ -64,13 +64,13 @@ done:
 
 /* A setting that reaches nothing is nearly always a slip, such as a material on a surface. */
 static sumac_status refuse_empty(const sumac_problem *problem, const char *group,
-                                 uint32_t parameter)
+                                 uint32_t parameter, uint32_t domains)
 {
     static const char *const items[SMC_DOMAINS] = {"cell", "exterior facet", "interior facet"};
     const smc_declaration *const declared = &problem->form->parameters[parameter];
     smc_text uses = {0};
     for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++)
-        if (problem->parameter_domains[parameter] >> domain & 1)
+        if (domains >> domain & 1)
             smc_text_add(&uses, "%s%s", uses.length > 0 ? " or " : "", items[domain]);
     if (!declared->indicated_group)
         smc_text_add(&uses, ", which is where the form uses '%s'", declared->name);
@@ -84,17 +84,20 @@ static sumac_status place_setting(sumac_problem *problem, const char *group, smc
 {
     sumac_status status = SUMAC_OK;
     const uint8_t domains = problem->parameter_domains[setting->parameter];
-    size_t reached = 0;
+    const bool is_indicator = problem->form->parameters[setting->parameter].indicated_group;
+    uint32_t missed = 0;
     smc_selection selection;
     SMC_TRY(smc_selection_create(problem->mesh, &problem->exterior, group, &selection));
     selection.allows_inner_facets = domains >> SMC_INTERIOR & 1;
     for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
-        if (domains >> domain & 1)
-            SMC_TRY(list_members(problem, &selection, domain, &setting->members[domain]));
-        reached += setting->members[domain].count;
+        if (!(domains >> domain & 1))
+            continue;
+        SMC_TRY(list_members(problem, &selection, domain, &setting->members[domain]));
+        missed |= (uint32_t)(setting->members[domain].count == 0) << domain;
     }
-    if (domains && reached == 0)
-        status = refuse_empty(problem, group, setting->parameter);
+    /* The integrals on one group share its indicator, and none may be over nothing. */
+    if (missed && (missed == domains || is_indicator))
+        status = refuse_empty(problem, group, setting->parameter, missed);
 done:
     smc_selection_release(&selection);
     return status;

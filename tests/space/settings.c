@@ -107,6 +107,13 @@ static void check_missing_group(void)
     expect(sumac_problem_create(mesh, parsed, &problem), SUMAC_ERROR_INPUT,
            "damage.form has an integral on 'left': ");
     sumac_form_destroy(parsed);
+    require(sumac_form_parse(test_context(),
+                             "field u : scalar\nresidual boundary on xmax u * test(u)\n"
+                             "residual on xmax -test(u)\n",
+                             "robin.form", &parsed));
+    expect(sumac_problem_create(mesh, parsed, &problem), SUMAC_ERROR_INPUT,
+           "'xmax' selects no cell");
+    sumac_form_destroy(parsed);
     sumac_mesh_destroy(mesh);
 }
 

@@ -4,6 +4,8 @@ libinternal_la_SOURCES += \
 	src/io/gmsh_layout.h \
 	src/io/gmsh_names.c \
 	src/io/gmsh_periodic.c \
+	src/io/gmsh_printer.c \
+	src/io/gmsh_printer.h \
 	src/io/gmsh_read.c \
 	src/io/gmsh_reader.h \
 	src/io/gmsh_records.c \

@@ -1,5 +1,6 @@
 /* Writing MSH 4.1. */
 #include "io/gmsh_layout.h"
+#include "io/gmsh_printer.h"
 #include "io/gmsh_types.h"
 
 #include "base/memory.h"
@@ -11,9 +12,7 @@
 
 typedef struct writer {
     const sumac_mesh *mesh;
-    FILE *stream;
-    bool is_binary;
-    const char *separator; /* goes before the next value in text */
+    smc_gmsh_printer printer;
     smc_gmsh_layout layouts[4];
     size_t element_count;
     bool keeps_numbers;                /* of the elements; otherwise they are counted from 1 */
@@ -21,93 +20,35 @@ typedef struct writer {
     int64_t least_number, greatest_number;
 } writer;
 
-/* ---- Values. The stream remembers a failed write until it is closed. ---- */
-
-/* Long loops ask, so that a full disk or an interrupt ends them at once. */
-static bool is_sound(const writer *out)
-{
-    return !ferror(out->stream);
-}
-
-static void put_text_integer(writer *out, int64_t value)
-{
-    (void)fprintf(out->stream, "%s%" PRId64, out->separator, value);
-    out->separator = " ";
-}
-
-static void put_int(writer *out, int32_t value)
-{
-    if (out->is_binary)
-        (void)fwrite(&value, sizeof value, 1, out->stream);
-    else
-        put_text_integer(out, value);
-}
-
-static void put_size(writer *out, int64_t value)
-{
-    if (out->is_binary)
-        (void)fwrite(&value, sizeof value, 1, out->stream);
-    else
-        put_text_integer(out, value);
-}
-
-static void put_reals(writer *out, const double *values, size_t count)
-{
-    if (out->is_binary)
-        (void)fwrite(values, sizeof *values, count, out->stream);
-    for (size_t i = 0; !out->is_binary && i < count; i++) {
-        (void)fprintf(out->stream, "%s%.17g", out->separator, values[i]);
-        out->separator = " ";
-    }
-}
-
-static void end_record(writer *out)
-{
-    if (!out->is_binary)
-        (void)fputc('\n', out->stream);
-    out->separator = "";
-}
-
-static void begin_section(writer *out, const char *name)
-{
-    (void)fprintf(out->stream, "$%s\n", name);
-    out->separator = "";
-}
-
-static void end_data_section(writer *out, const char *name)
-{
-    (void)fprintf(out->stream, "%s$End%s\n", out->is_binary ? "\n" : "", name);
-}
+/* ---- Sections ---- */
 
 /* The first record of $Nodes and of $Elements. */
 static void put_totals(writer *out, size_t blocks, size_t count, int64_t least, int64_t greatest)
 {
-    put_size(out, (int64_t)blocks);
-    put_size(out, (int64_t)count);
-    put_size(out, least);
-    put_size(out, greatest);
-    end_record(out);
+    smc_gmsh_put_size(&out->printer, (int64_t)blocks);
+    smc_gmsh_put_size(&out->printer, (int64_t)count);
+    smc_gmsh_put_size(&out->printer, least);
+    smc_gmsh_put_size(&out->printer, greatest);
+    smc_gmsh_end_record(&out->printer);
 }
 
 /* `kind` is the type of a block of elements, and 0 for nodes with no parametric values. */
 static void begin_block(writer *out, uint32_t dimension, uint32_t piece, int32_t kind, size_t count)
 {
-    put_int(out, (int32_t)dimension);
-    put_int(out, (int32_t)piece + 1);
-    put_int(out, kind);
-    put_size(out, (int64_t)count);
-    end_record(out);
+    smc_gmsh_put_int(&out->printer, (int32_t)dimension);
+    smc_gmsh_put_int(&out->printer, (int32_t)piece + 1);
+    smc_gmsh_put_int(&out->printer, kind);
+    smc_gmsh_put_size(&out->printer, (int64_t)count);
+    smc_gmsh_end_record(&out->printer);
 }
-
-/* ---- Sections ---- */
 
 static void write_format(writer *out)
 {
-    begin_section(out, "MeshFormat");
-    (void)fprintf(out->stream, "4.1 %d %zu\n", out->is_binary, sizeof(int64_t));
-    if (out->is_binary)
-        put_int(out, 1);
-    end_data_section(out, "MeshFormat");
+    smc_gmsh_put_header(&out->printer, "MeshFormat");
+    (void)fprintf(out->printer.stream, "4.1 %d %zu\n", out->printer.is_binary, sizeof(int64_t));
+    if (out->printer.is_binary)
+        smc_gmsh_put_int(&out->printer, 1);
+    smc_gmsh_put_footer(&out->printer, "MeshFormat");
 }
 
 static void write_names(writer *out)
@@ -118,43 +59,44 @@ static void write_names(writer *out)
         count += *mesh->groups[i].name != '\0';
     if (count == 0)
         return;
-    (void)fprintf(out->stream, "$PhysicalNames\n%" PRIu32 "\n", count);
+    (void)fprintf(out->printer.stream, "$PhysicalNames\n%" PRIu32 "\n", count);
     for (uint32_t i = 0; i < mesh->group_count; i++) {
         const smc_group *const group = &mesh->groups[i];
         if (*group->name)
-            (void)fprintf(out->stream, "%" PRIu32 " %" PRId64 " \"%s\"\n", group->dimension,
+            (void)fprintf(out->printer.stream, "%" PRIu32 " %" PRId64 " \"%s\"\n", group->dimension,
                           group->tag, group->name);
     }
-    (void)fputs("$EndPhysicalNames\n", out->stream);
+    (void)fputs("$EndPhysicalNames\n", out->printer.stream);
 }
 
 static void write_entity(writer *out, uint32_t dimension, size_t index)
 {
     const smc_gmsh_layout *const layout = &out->layouts[dimension];
     const smc_gmsh_piece *const piece = &layout->pieces[index];
-    put_int(out, (int32_t)index + 1);
-    put_reals(out, piece->low, 3);
+    smc_gmsh_put_int(&out->printer, (int32_t)index + 1);
+    smc_gmsh_put_reals(&out->printer, piece->low, 3);
     if (dimension > 0)
-        put_reals(out, piece->high, 3);
-    put_size(out, layout->sets[piece->set].size);
+        smc_gmsh_put_reals(&out->printer, piece->high, 3);
+    smc_gmsh_put_size(&out->printer, layout->sets[piece->set].size);
     for (uint32_t set = piece->set; set != 0; set = layout->sets[set].rest)
-        put_int(out, (int32_t)out->mesh->groups[layout->sets[set].group].tag);
+        smc_gmsh_put_int(&out->printer, (int32_t)out->mesh->groups[layout->sets[set].group].tag);
     if (dimension > 0)
-        put_size(out, 0); /* bounding entities */
-    end_record(out);
+        smc_gmsh_put_size(&out->printer, 0); /* bounding entities */
+    smc_gmsh_end_record(&out->printer);
 }
 
 static void write_entities(writer *out)
 {
-    begin_section(out, "Entities");
+    smc_gmsh_put_header(&out->printer, "Entities");
     for (uint32_t dimension = 0; dimension <= 3; dimension++)
-        put_size(out, (int64_t)out->layouts[dimension].piece_count);
-    end_record(out);
+        smc_gmsh_put_size(&out->printer, (int64_t)out->layouts[dimension].piece_count);
+    smc_gmsh_end_record(&out->printer);
     for (uint32_t dimension = 0; dimension <= 3; dimension++) {
-        for (size_t i = 0; i < out->layouts[dimension].piece_count && is_sound(out); i++)
+        for (size_t i = 0;
+             i < out->layouts[dimension].piece_count && smc_gmsh_is_sound(&out->printer); i++)
             write_entity(out, dimension, i);
     }
-    end_data_section(out, "Entities");
+    smc_gmsh_put_footer(&out->printer, "Entities");
 }
 
 static int64_t node_number(const writer *out, size_t node)
@@ -165,19 +107,19 @@ static int64_t node_number(const writer *out, size_t node)
 static void write_nodes(writer *out)
 {
     const sumac_mesh *const mesh = out->mesh;
-    begin_section(out, "Nodes");
+    smc_gmsh_put_header(&out->printer, "Nodes");
     put_totals(out, 1, mesh->node_count, node_number(out, 0),
                node_number(out, mesh->node_count - 1));
     begin_block(out, mesh->dimension, 0, 0, mesh->node_count);
-    for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
-        put_size(out, node_number(out, i));
-        end_record(out);
+    for (size_t i = 0; i < mesh->node_count && smc_gmsh_is_sound(&out->printer); i++) {
+        smc_gmsh_put_size(&out->printer, node_number(out, i));
+        smc_gmsh_end_record(&out->printer);
     }
-    for (size_t i = 0; i < mesh->node_count && is_sound(out); i++) {
-        put_reals(out, &mesh->coordinates[3 * i], 3);
-        end_record(out);
+    for (size_t i = 0; i < mesh->node_count && smc_gmsh_is_sound(&out->printer); i++) {
+        smc_gmsh_put_reals(&out->printer, &mesh->coordinates[3 * i], 3);
+        smc_gmsh_end_record(&out->printer);
     }
-    end_data_section(out, "Nodes");
+    smc_gmsh_put_footer(&out->printer, "Nodes");
 }
 
 static uint32_t piece_of(const writer *out, sumac_cell_type type, size_t element)
@@ -212,48 +154,50 @@ static void write_runs(writer *out, sumac_cell_type type, size_t earlier)
 {
     const smc_block *const block = &out->mesh->blocks[type];
     const smc_cell *const cell = smc_cell_of(type);
-    for (size_t i = 0; i < block->count && is_sound(out);) {
+    for (size_t i = 0; i < block->count && smc_gmsh_is_sound(&out->printer);) {
         const size_t end = end_of_run(out, type, i);
         begin_block(out, cell->dimension, piece_of(out, type, i), smc_gmsh_type_number(type),
                     end - i);
-        for (; i < end && is_sound(out); i++) {
-            put_size(out, out->keeps_numbers ? block->numbers[i] + out->element_shift
-                                             : (int64_t)(earlier + i + 1));
+        for (; i < end && smc_gmsh_is_sound(&out->printer); i++) {
+            smc_gmsh_put_size(&out->printer, out->keeps_numbers
+                                                 ? block->numbers[i] + out->element_shift
+                                                 : (int64_t)(earlier + i + 1));
             for (size_t node = 0; node < cell->node_count; node++)
-                put_size(out, node_number(out, block->nodes[i * cell->node_count + node]));
-            end_record(out);
+                smc_gmsh_put_size(&out->printer,
+                                  node_number(out, block->nodes[i * cell->node_count + node]));
+            smc_gmsh_end_record(&out->printer);
         }
     }
 }
 
 static void write_elements(writer *out)
 {
-    begin_section(out, "Elements");
+    smc_gmsh_put_header(&out->printer, "Elements");
     put_totals(out, count_runs(out), out->element_count, out->least_number, out->greatest_number);
     size_t earlier = 0;
     for (sumac_cell_type type = 0; (int)type < SMC_CELL_TYPES; type++) {
         write_runs(out, type, earlier);
         earlier += out->mesh->blocks[type].count;
     }
-    end_data_section(out, "Elements");
+    smc_gmsh_put_footer(&out->printer, "Elements");
 }
 
 static void write_link(writer *out, const smc_link *link, size_t slave_piece)
 {
-    put_int(out, (int32_t)link->dimension);
-    put_int(out, (int32_t)slave_piece + 1);
-    put_int(out, (int32_t)slave_piece + 2);
-    end_record(out);
-    put_size(out, link->has_transform ? 16 : 0);
+    smc_gmsh_put_int(&out->printer, (int32_t)link->dimension);
+    smc_gmsh_put_int(&out->printer, (int32_t)slave_piece + 1);
+    smc_gmsh_put_int(&out->printer, (int32_t)slave_piece + 2);
+    smc_gmsh_end_record(&out->printer);
+    smc_gmsh_put_size(&out->printer, link->has_transform ? 16 : 0);
     for (size_t row = 0; link->has_transform && row < 4; row++)
-        put_reals(out, link->transform[row], 4);
-    end_record(out);
-    put_size(out, (int64_t)link->count);
-    end_record(out);
-    for (size_t p = 0; p < link->count && is_sound(out); p++) {
-        put_size(out, node_number(out, link->pairs[p].slave));
-        put_size(out, node_number(out, link->pairs[p].master));
-        end_record(out);
+        smc_gmsh_put_reals(&out->printer, link->transform[row], 4);
+    smc_gmsh_end_record(&out->printer);
+    smc_gmsh_put_size(&out->printer, (int64_t)link->count);
+    smc_gmsh_end_record(&out->printer);
+    for (size_t p = 0; p < link->count && smc_gmsh_is_sound(&out->printer); p++) {
+        smc_gmsh_put_size(&out->printer, node_number(out, link->pairs[p].slave));
+        smc_gmsh_put_size(&out->printer, node_number(out, link->pairs[p].master));
+        smc_gmsh_end_record(&out->printer);
     }
 }
 
@@ -262,14 +206,14 @@ static void write_periodic(writer *out)
     const sumac_mesh *const mesh = out->mesh;
     if (mesh->link_count == 0)
         return;
-    begin_section(out, "Periodic");
-    put_size(out, mesh->link_count);
-    end_record(out);
+    smc_gmsh_put_header(&out->printer, "Periodic");
+    smc_gmsh_put_size(&out->printer, mesh->link_count);
+    smc_gmsh_end_record(&out->printer);
     size_t written[4] = {0};
     for (const smc_link *link = mesh->links; link < mesh->links + mesh->link_count; link++)
         write_link(out, link,
                    out->layouts[link->dimension].first_link_piece + 2 * written[link->dimension]++);
-    end_data_section(out, "Periodic");
+    smc_gmsh_put_footer(&out->printer, "Periodic");
 }
 
 /* ---- The file ---- */
@@ -330,7 +274,7 @@ static sumac_status write_sections(writer *out, smc_pending_file *file, smc_erro
     smc_locale_scope scope;
     if (!smc_locale_enter(&scope))
         return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory");
-    out->stream = file->stream;
+    out->printer.stream = file->stream;
     write_format(out);
     write_names(out);
     write_entities(out);
@@ -353,7 +297,7 @@ sumac_status sumac_mesh_write(const sumac_mesh *mesh, const char *path, sumac_en
                         (int)encoding);
 
     sumac_status status = SUMAC_OK;
-    writer out = {.mesh = mesh, .is_binary = encoding == SUMAC_ENCODING_BINARY};
+    writer out = {.mesh = mesh, .printer.is_binary = encoding == SUMAC_ENCODING_BINARY};
     smc_pending_file file = {0};
     SMC_TRY(check_fits(mesh, path));
     for (uint32_t dimension = 0; dimension <= 3; dimension++) {

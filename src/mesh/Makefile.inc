@@ -47,6 +47,8 @@ libinternal_la_SOURCES += \
 	src/mesh/parent_maps.c \
 	src/mesh/parent_maps.h \
 	src/mesh/refine.c \
+	src/mesh/refine_level.c \
+	src/mesh/refine_level.h \
 	src/mesh/repeats.c \
 	src/mesh/repeats.h \
 	src/mesh/sort.c \

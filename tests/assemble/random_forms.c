@@ -1,5 +1,5 @@
 /* Seeded random forms, assembled on the device, against the plain interpreter in a plain loop. The
- * cells are linear triangles, and the rule is that of degree 2. */
+ * cells are linear triangles, and the rules are those of degree 2. */
 #include "fixture.h"
 
 #include "form/tree.h"
@@ -22,50 +22,109 @@ static int64_t unknown_of(int64_t node, int component)
     return component < 2 ? 2 * node + component : 2 * NODES + node;
 }
 
-/* Fills the point but for its test and trial functions, and the shape functions' slots. Gives the
- * weight. */
-static double find_point(const int64_t *nodes, int q, const double *state, tree_point *point,
-                         double shapes[3][4])
+/* A quadrature point, as the cells on its sides see it. */
+typedef struct sample {
+    int side_count;
+    const int64_t *nodes[2];
+    double shapes[2][3][4]; /* by side, node and slot */
+    tree_point point;       /* but for the test and trial functions */
+    double weight;
+} sample;
+
+/* Adds the cell as a side of the sample, whose position is known. Gives the cell's area. */
+static double add_side(sample *at, const int64_t *nodes, const double *state)
 {
     const double *const x[3] = {coordinates[nodes[0]], coordinates[nodes[1]],
                                 coordinates[nodes[2]]};
     const double twice_area =
         (x[1][0] - x[0][0]) * (x[2][1] - x[0][1]) - (x[2][0] - x[0][0]) * (x[1][1] - x[0][1]);
-    *point = (tree_point){.sides[0] = {.k = 0.7, .b = {0.3, -1.2}}, .weights = {1}};
-    tree_side *const side = point->sides;
+    const double *const position = at->point.position;
+    tree_side *const side = &at->point.sides[at->side_count];
+    *side = (tree_side){.k = 0.7, .b = {0.3, -1.2}};
     for (int a = 0; a < 3; a++) {
         const double *const next = x[(a + 1) % 3], *const last = x[(a + 2) % 3];
-        shapes[a][0] = a == q ? 2.0 / 3 : 1.0 / 6;
-        shapes[a][1] = (next[1] - last[1]) / twice_area;
-        shapes[a][2] = (last[0] - next[0]) / twice_area;
+        double *const shape = at->shapes[at->side_count][a];
+        shape[1] = (next[1] - last[1]) / twice_area;
+        shape[2] = (last[0] - next[0]) / twice_area;
+        shape[0] = shape[1] * (position[0] - next[0]) + shape[2] * (position[1] - next[1]);
         side->diameter = fmax(side->diameter, hypot(next[0] - last[0], next[1] - last[1]));
-        for (int axis = 0; axis < 2; axis++)
-            point->position[axis] += shapes[a][0] * x[a][axis];
         for (int c = 0; c < 3; c++)
             for (int slot = 0; slot < 3; slot++)
-                side->field[0][c][slot] += shapes[a][slot] * state[unknown_of(nodes[a], c)];
+                side->field[0][c][slot] += shape[slot] * state[unknown_of(nodes[a], c)];
     }
-    return fabs(twice_area) / 6;
+    at->nodes[at->side_count++] = nodes;
+    return fabs(twice_area) / 2;
 }
 
-static void add_point(const random_form *form, const int64_t *nodes, int q, const double *state,
-                      dense_system *system)
+/* The functions are counted by component, side and node. */
+static void add_sample(const random_form *form, const sample *at, dense_system *system)
 {
-    const int count = form->choices.has_p ? 9 : 6;
-    tree_point point;
-    double shapes[3][4] = {{0}};
-    const double weight = find_point(nodes, q, state, &point, shapes);
+    const int each = 3 * at->side_count, count = (form->choices.has_p ? 3 : 2) * each;
     for (int i = 0; i < count; i++) {
-        const int64_t row = unknown_of(nodes[i % 3], i / 3);
+        const int test_side = i % each / 3;
+        const int64_t row = unknown_of(at->nodes[test_side][i % 3], i / each);
         double residual = 0, slope = 0;
         for (int j = 0; j < count; j++) {
-            tree_point varied = point;
-            memcpy(varied.sides[0].test[i / 3], shapes[i % 3], sizeof *shapes);
-            memcpy(varied.sides[0].trial[j / 3], shapes[j % 3], sizeof *shapes);
+            const int trial_side = j % each / 3;
+            const int64_t column = unknown_of(at->nodes[trial_side][j % 3], j / each);
+            tree_point varied = at->point;
+            memcpy(varied.sides[test_side].test[i / each], at->shapes[test_side][i % 3],
+                   sizeof **at->shapes);
+            memcpy(varied.sides[trial_side].trial[j / each], at->shapes[trial_side][j % 3],
+                   sizeof **at->shapes);
             interpret_form(form, &varied, &residual, &slope);
-            system->matrix[row * MAX_UNKNOWNS + unknown_of(nodes[j % 3], j / 3)] += weight * slope;
+            system->matrix[row * MAX_UNKNOWNS + column] += at->weight * slope;
         }
-        system->vector[row] -= weight * residual;
+        system->vector[row] -= at->weight * residual;
+    }
+}
+
+static void add_cell_point(const random_form *form, int cell, int q, const double *state,
+                           dense_system *system)
+{
+    sample at = {.point.weights = {1}};
+    for (int a = 0; a < 3; a++)
+        for (int axis = 0; axis < 2; axis++)
+            at.point.position[axis] += (a == q ? 4 : 1) * coordinates[cells[cell][a]][axis] / 6;
+    at.weight = add_side(&at, cells[cell], state) / 3;
+    add_sample(form, &at, system);
+}
+
+/* The cell across the edge that is opposite a vertex, or -1. */
+static int neighbour_of(int cell, int vertex)
+{
+    for (int other = 0; other < CELLS; other++) {
+        int shared = 0;
+        for (int a = 0; a < 3; a++)
+            shared += cells[other][a] == cells[cell][(vertex + 1) % 3] ||
+                      cells[other][a] == cells[cell][(vertex + 2) % 3];
+        if (other != cell && shared == 2)
+            return other;
+    }
+    return -1;
+}
+
+/* The plus side of an interior edge is its earlier cell. */
+static void add_edge(const random_form *form, int cell, int vertex, const double *state,
+                     dense_system *system)
+{
+    const int other = neighbour_of(cell, vertex);
+    if (form->choices.domain == ON_BOUNDARY ? other >= 0 : other < cell)
+        return;
+    const double *const from = coordinates[cells[cell][(vertex + 1) % 3]];
+    const double *const to = coordinates[cells[cell][(vertex + 2) % 3]];
+    for (int sign = -1; sign <= 1; sign += 2) {
+        sample at = {.point.weights = {1}, .weight = hypot(to[0] - from[0], to[1] - from[1]) / 2};
+        for (int axis = 0; axis < 2; axis++)
+            at.point.position[axis] =
+                from[axis] + (1 + sign / sqrt(3)) / 2 * (to[axis] - from[axis]);
+        add_side(&at, cells[cell], state);
+        if (other >= 0)
+            add_side(&at, cells[other], state);
+        const double *const inward = &at.shapes[0][vertex][1];
+        for (int axis = 0; axis < 2; axis++)
+            at.point.normal[axis] = -inward[axis] / hypot(inward[0], inward[1]);
+        add_sample(form, &at, system);
     }
 }
 
@@ -94,27 +153,32 @@ static dense_system assemble_on_device(sumac_mesh *mesh, const random_form *form
     return dense;
 }
 
-static void test_form(sumac_mesh *mesh, int number)
+static void test_form(sumac_mesh *mesh, tree_domain domain, int number)
 {
+    static const char *const domains[] = {"cells", "boundary", "interior facets"};
     static random_form form;
     uint64_t seed = (uint64_t)(number + 1) * 0x9e3779b97f4a7c15U;
-    const tree_choices choices = {
-        .dimension = 2, .has_p = number % 2 == 0, .is_energy = number % 4 >= 2, .depth = 3};
+    const tree_choices choices = {.dimension = 2,
+                                  .domain = domain,
+                                  .has_p = number % 2 == 0,
+                                  .is_energy = number % 4 >= 2,
+                                  .depth = 3};
     grow_form(&seed, choices, &form);
     double state[MAX_UNKNOWNS];
     for (int i = 0; i < MAX_UNKNOWNS; i++)
         state[i] = random_number(&seed) / 2;
     dense_system expected = {0};
     for (int point = 0; point < 3 * CELLS; point++)
-        add_point(&form, cells[point / 3], point % 3, state, &expected);
+        (domain == ON_CELLS ? add_cell_point : add_edge)(&form, point / 3, point % 3, state,
+                                                         &expected);
     const dense_system found = assemble_on_device(mesh, &form, state);
     const double of_matrix =
         relative_error(found.matrix, expected.matrix, SMC_LENGTH(found.matrix));
     const double of_vector = relative_error(found.vector, expected.vector, MAX_UNKNOWNS);
     tap_ok(of_matrix < 1e-12 && of_vector < 1e-12,
-           "random %s %d, of %s, assembles as the loop does",
+           "random %s %d, of %s, over the %s, assembles as the loop does",
            choices.is_energy ? "energy" : "residual", number,
-           choices.has_p ? "two fields" : "one field");
+           choices.has_p ? "two fields" : "one field", domains[domain]);
     tap_note("%d nodes; errors of %.2g in K and %.2g in F", form.node_count, of_matrix, of_vector);
 }
 
@@ -124,7 +188,11 @@ int main(void)
     require(sumac_mesh_create(test_context(), 2, NODES, *coordinates, SUMAC_CELL_TRI3, CELLS,
                               *cells, &mesh));
     for (int number = 0; number < (tap_is_full() ? 8 : 1); number++)
-        test_form(mesh, number);
+        test_form(mesh, ON_CELLS, number);
+    for (int number = 0; tap_is_full() && number < 4; number++) {
+        test_form(mesh, ON_BOUNDARY, number);
+        test_form(mesh, ON_INTERIOR, number);
+    }
     sumac_mesh_destroy(mesh);
     return finish();
 }

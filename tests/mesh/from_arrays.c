@@ -68,6 +68,33 @@ static void test_one_call_refusals(void)
           "nodes is NULL", "a null array");
 }
 
+/* A box comes back from its arrays with y stretched by 1 + x^(order - 1) / 4, which only cells with
+ * all their nodes in the right places follow. */
+static void test_high_order(sumac_cell_type type)
+{
+    const smc_cell *const cell = smc_cell_of(type);
+    sumac_mesh *const box = box_mesh(type, 2, 1, 1), *mesh = NULL;
+    const int64_t cells = sumac_mesh_cell_count(box), count = sumac_mesh_node_count(box);
+    int64_t *nodes = NULL;
+    double *positions = NULL;
+    must(SMC_NEW(&context->error, nodes, (size_t)cells * cell->node_count));
+    must(SMC_NEW(&context->error, positions, (size_t)count * cell->dimension));
+    must(sumac_mesh_copy_cells(box, type, cells, NULL, nodes));
+    for (int64_t node = 0; node < count; node++) {
+        double *const position = positions + node * cell->dimension;
+        memcpy(position, sumac_mesh_coordinates(box) + 3 * node, cell->dimension * sizeof(double));
+        position[1] *= 1 + pow(position[0], cell->order - 1) / 4;
+    }
+    must(sumac_mesh_create(context, (int32_t)cell->dimension, count, positions, type, cells, nodes,
+                           &mesh));
+    tap_ok(is_well_formed(mesh) && fabs(measure_of(mesh) - 1 - 0.25 / cell->order) < 1e-13,
+           "curved %s cells from arrays have their measure", cell->name);
+    free(positions);
+    free(nodes);
+    sumac_mesh_destroy(mesh);
+    sumac_mesh_destroy(box);
+}
+
 /*  40 - 50 - 60     A quadrilateral, numbered 7, and two triangles, 9 and 3.
  *  |    |  / |
  *  10 - 20 - 30 */
@@ -256,6 +283,11 @@ int main(void)
     fixture_start();
     test_one_call();
     test_one_call_refusals();
+    const sumac_cell_type curved[] = {SUMAC_CELL_TRI10,  SUMAC_CELL_TRI15, SUMAC_CELL_QUAD16,
+                                      SUMAC_CELL_QUAD25, SUMAC_CELL_TET20, SUMAC_CELL_TET35,
+                                      SUMAC_CELL_HEX64,  SUMAC_CELL_HEX125};
+    for (size_t i = 0; i < SMC_LENGTH(curved); i++)
+        test_high_order(curved[i]);
     test_numbers();
     test_groups();
     test_failures_change_nothing();

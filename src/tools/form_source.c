@@ -71,6 +71,12 @@ static exit_status set_parameter(const sample *job, const char *text)
     return status;
 }
 
+/* After a problem was refused. A mistake in the form leaves its own message. */
+static bool is_about_mesh(const sample *job, const sumac_form *form)
+{
+    return sumac_form_check(form, sumac_mesh_space_dimension(job->mesh)) == SUMAC_OK;
+}
+
 static exit_status print_sample(sample *job, sumac_form *form, int32_t dimension)
 {
     sumac_context *const context = job->context;
@@ -80,13 +86,10 @@ static exit_status print_sample(sample *job, sumac_form *form, int32_t dimension
     CHECK(option_integer(call, FORM_ORDER, 0, MAX_ORDER, &order));
     CHECK(outcome(context, sumac_options_create(context, &job->options)));
     CHECK(make_mesh(job, form, dimension));
-    CHECK(outcome(context, sumac_form_check(form, sumac_mesh_space_dimension(job->mesh))));
-    const sumac_status status = sumac_problem_create(job->mesh, form, &job->problem);
-    if (status == SUMAC_ERROR_INPUT && !option_value(call, FORM_MESH))
+    const sumac_status status = sumac_problem_create_with(job->mesh, form, order, 0, &job->problem);
+    if (status == SUMAC_ERROR_INPUT && !option_value(call, FORM_MESH) && is_about_mesh(job, form))
         return fail("%s; give --mesh for a form that names groups", sumac_context_message(context));
     CHECK(outcome(context, status));
-    if (order >= 0)
-        CHECK(outcome(context, sumac_problem_set_order(job->problem, order)));
     CHECK(give_required_parameters(job));
     CHECK(give_state(job));
     for (const given_option *own = call->given; own < call->given + call->given_count; own++) {

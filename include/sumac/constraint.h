@@ -49,7 +49,7 @@ SUMAC_API sumac_status sumac_plan_expand(sumac_plan *plan, sumac_vector *solutio
 SUMAC_API sumac_status sumac_plan_expand_mode(sumac_plan *plan, sumac_vector *mode);
 
 /* The plan's ties, with their chains resolved, in the arrays that sumac_problem_tie() takes. Slaves
- * ascend, and no master is a slave. Any array may be NULL; `starts` has one more than the slaves. */
+ * ascend, and no master is a slave. Any array may be NULL; `starts` has one entry more. */
 SUMAC_API int64_t sumac_plan_slave_count(const sumac_plan *plan);
 SUMAC_API int64_t sumac_plan_master_count(const sumac_plan *plan);
 SUMAC_API sumac_status sumac_plan_copy_ties(const sumac_plan *plan, int64_t slave_count,

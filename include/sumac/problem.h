@@ -7,6 +7,7 @@
 #define SUMAC_PROBLEM_H
 
 #include <sumac/base.h>
+#include <sumac/mesh.h>
 
 SUMAC_BEGIN_DECLARATIONS
 

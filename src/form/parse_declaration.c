@@ -59,7 +59,7 @@ static sumac_status parse_extent(smc_syntax *syntax, smc_lexer *lexer, int highe
     for (uint32_t dimension = 1; dimension <= 3; dimension++) {
         const double extent = extent_in(syntax, &formula, dimension);
         const bool fits = extent == floor(extent) && extent >= 1 && extent <= highest;
-        declared->extents[dimension - 1] = fits ? (uint8_t)extent : 0;
+        declared->extents[dimension - 1] = (uint8_t)(fits ? extent : 0);
         declared->has_extent |= extent != dimension;
         fits_anywhere |= fits;
     }

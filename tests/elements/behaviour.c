@@ -8,7 +8,7 @@ enum { CELLS = 50 };
 /* Springs in a row, of `each` unknowns a cell. */
 static sumac_connectivity *make_chain(int32_t each)
 {
-    int64_t *const rows = allocate((size_t)(CELLS * each), sizeof *rows);
+    int64_t *const rows = allocate((size_t)CELLS * (size_t)each, sizeof *rows);
     for (int64_t k = 0; k < (int64_t)CELLS * each; k++)
         rows[k] = k / each + k % each;
     sumac_connectivity *chain = NULL;

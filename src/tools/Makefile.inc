@@ -7,6 +7,8 @@ sumac_SOURCES = \
 	src/tools/assemble_summary.c \
 	src/tools/assignment.c \
 	src/tools/assignment.h \
+	src/tools/bench_cases.c \
+	src/tools/bench_cases.h \
 	src/tools/command.c \
 	src/tools/command.h \
 	src/tools/devices.c \
@@ -31,6 +33,10 @@ sumac_SOURCES = \
 	src/tools/tie.h \
 	src/tools/report.c \
 	src/tools/report.h \
+	src/tools/request.c \
+	src/tools/request.h \
+	src/tools/timing.c \
+	src/tools/timing.h \
 	src/tools/weights.c \
 	src/tools/weights.h
 

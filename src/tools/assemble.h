@@ -2,27 +2,16 @@
 #ifndef SUMAC_TOOLS_ASSEMBLE_H
 #define SUMAC_TOOLS_ASSEMBLE_H
 
-#include "tools/assignment.h"
-#include "tools/files.h"
 #include "tools/functionals.h"
-#include "tools/weights.h"
+#include "tools/request.h"
 
 enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, SLAVES_FILE, TRACE_FILE, OUTPUT_FILES };
 
-/* What the command line asks for, checked as far as it can be without the mesh. */
 typedef struct assembly_request {
-    const char *mesh, *form;
-    const char *device; /* NULL for the default */
+    problem_request problem;
     sumac_options *options;
-    assignment *assignments;
-    size_t assignment_count;
     named_file outputs[OUTPUT_FILES];
-    int64_t memory_limit; /* 0 for none */
-    int32_t refinements, repeats;
-    int32_t order; /* -1 for the default */
-    double time;
-    matrix_weights weights;
-    bool is_axisymmetric, wants_functionals, wants_json, wants_timers;
+    bool wants_functionals, wants_json, wants_timers;
     bool writes_standard_output; /* as one of its files, which leaves no room for a summary */
 } assembly_request;
 

@@ -2,13 +2,12 @@
 #include "tools/assemble.h"
 
 #include "tools/interrupt.h"
-#include "tools/refine.h"
+#include "tools/timing.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 typedef struct assembly {
     sumac_context *context;
@@ -22,46 +21,31 @@ typedef struct assembly {
     assembly_summary summary;
 } assembly;
 
-static double now(void)
-{
-    struct timespec time = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 /* The form comes first: its mistakes are the likeliest, and the quickest to find. */
 static exit_status read_inputs(assembly *run)
 {
     sumac_context *const context = run->context;
-    CHECK(outcome(context, sumac_form_load(context, run->request->form, &run->form)));
-    CHECK(outcome(context, sumac_mesh_read(context, run->request->mesh, &run->mesh)));
+    CHECK(outcome(context, sumac_form_load(context, run->request->problem.form, &run->form)));
+    CHECK(outcome(context, sumac_mesh_read(context, run->request->problem.mesh, &run->mesh)));
     /* These change what the form means, so only the problem can check it. */
-    if (run->request->is_axisymmetric || run->request->order >= 0)
+    if (run->request->problem.is_axisymmetric || run->request->problem.order >= 0)
         return SUCCEEDED;
     return outcome(context, sumac_form_check(run->form, sumac_mesh_space_dimension(run->mesh)));
-}
-
-static exit_status open_device(assembly *run)
-{
-    sumac_context *const context = run->context;
-    CHECK(outcome(context, sumac_context_open_device(context, run->request->device)));
-    return outcome(context, sumac_context_set_memory_limit(context, run->request->memory_limit));
 }
 
 static exit_status make_plan(assembly *run)
 {
     sumac_context *const context = run->context;
     const assembly_request *const request = run->request;
-    CHECK(refine_mesh(context, request->refinements, &run->mesh));
-    CHECK(outcome(context, sumac_problem_create_with(run->mesh, run->form, request->order,
-                                                     request->is_axisymmetric, &run->problem)));
-    for (size_t a = 0; a < request->assignment_count; a++)
-        CHECK(apply_assignment(context, run->problem, &request->assignments[a]));
-    CHECK(outcome(context, sumac_problem_set_time(run->problem, request->time)));
+    CHECK(refine_mesh(context, request->problem.refinements, &run->mesh));
+    CHECK(outcome(context,
+                  sumac_problem_create_with(run->mesh, run->form, request->problem.order,
+                                            request->problem.is_axisymmetric, &run->problem)));
+    CHECK(apply_problem_request(context, &request->problem, run->problem));
     if (request->wants_functionals)
         CHECK(request_functionals(context, run->problem, &run->summary.functionals));
     CHECK(outcome(context, sumac_plan_create(run->problem, request->options, &run->plan)));
-    CHECK(outcome(context, apply_weights(&request->weights, run->problem, run->plan)));
+    CHECK(outcome(context, apply_weights(&request->problem.weights, run->problem, run->plan)));
     CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
     return outcome(context, sumac_plan_create_vector(run->plan, &run->vector));
 }
@@ -72,7 +56,7 @@ static exit_status set_up(assembly *run)
     const double start = now();
     CHECK(read_inputs(run));
     const double before_device = now();
-    CHECK(open_device(run));
+    CHECK(open_requested_device(run->context, &run->request->problem));
     const double after_device = now();
     CHECK(make_plan(run));
     const double wall = (before_device - start) + (now() - after_device);
@@ -84,15 +68,10 @@ static exit_status set_up(assembly *run)
 
 static exit_status assemble_repeatedly(assembly *run)
 {
-    for (int32_t repeat = 0; repeat < run->request->repeats; repeat++) {
-        const double start = now();
-        CHECK(outcome(run->context, sumac_plan_assemble(run->plan, run->matrix, run->vector)));
-        CHECK(outcome(run->context, sumac_plan_wait(run->plan)));
-        const double seconds = now() - start;
-        if (repeat == 0 || seconds < run->summary.seconds.assemble)
-            run->summary.seconds.assemble = seconds;
-    }
-    return SUCCEEDED;
+    const int32_t repeats = run->request->problem.repeats;
+    return outcome(run->context,
+                   time_assembly(run->plan, run->matrix, run->vector, repeats > 0 ? repeats : 1,
+                                 &run->summary.seconds.assemble));
 }
 
 static exit_status summarise(assembly *run)
@@ -120,7 +99,7 @@ static exit_status check_finite(const assembly *run)
 {
     static const char advice[] = "check the parameters and the state, and their units";
     if (!isfinite(run->summary.frobenius))
-        return fail("%s: K overflows; %s", run->request->mesh, advice);
+        return fail("%s: K overflows; %s", run->request->problem.mesh, advice);
     const int64_t size = sumac_vector_size(run->vector);
     double *const values = calloc((size_t)size, sizeof *values);
     if (!values)
@@ -128,8 +107,8 @@ static exit_status check_finite(const assembly *run)
     exit_status status = outcome(run->context, sumac_vector_read(run->vector, values, size));
     for (int64_t row = 0; status == SUCCEEDED && row < size; row++)
         if (!isfinite(values[row]))
-            status =
-                fail("%s: F overflows in row %" PRId64 "; %s", run->request->mesh, row + 1, advice);
+            status = fail("%s: F overflows in row %" PRId64 "; %s", run->request->problem.mesh,
+                          row + 1, advice);
     free(values);
     return status;
 }

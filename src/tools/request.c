@@ -1,0 +1,137 @@
+#include "tools/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_ORDER = 4 };
+
+static exit_status add_assignment(const invocation *call, problem_request *request,
+                                  assignment_kind kind, const char *text)
+{
+    return parse_assignment(call, kind, text, &request->assignments[request->assignment_count++]);
+}
+
+static exit_status take_assignment(const invocation *call, const given_option *given,
+                                   problem_request *request)
+{
+    switch (given->option) {
+    case OPTION_SET:
+        return add_assignment(call, request, SET_PARAMETER, given->value);
+    case OPTION_FIX:
+        return add_assignment(call, request, FIX_UNKNOWN, given->value);
+    case OPTION_LOAD:
+        return add_assignment(call, request, LOAD_UNKNOWN, given->value);
+    case OPTION_PERIODIC:
+        return add_assignment(call, request, MAKE_PERIODIC, given->value);
+    case OPTION_TIE:
+        return add_assignment(call, request, TIE_UNKNOWNS, given->value);
+    case OPTION_STATE:
+        return add_assignment(call, request, SET_STATE, given->value);
+    default:
+        return SUCCEEDED;
+    }
+}
+
+exit_status parse_problem_request(const invocation *call, problem_request *request)
+{
+    *request = (problem_request){
+        .mesh = call->operand,
+        .form = option_value(call, OPTION_FORM),
+        .device = option_value(call, OPTION_DEVICE),
+        .assignments = calloc(call->given_count + 1, sizeof *request->assignments),
+        .order = -1,
+        .is_axisymmetric = option_value(call, OPTION_AXISYMMETRIC) != NULL,
+    };
+    if (!request->assignments)
+        return fail("out of memory");
+    CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->refinements));
+    CHECK(option_integer(call, OPTION_ORDER, 0, MAX_ORDER, &request->order));
+    CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
+    CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
+    CHECK(parse_time(call, option_value(call, OPTION_TIME), &request->time));
+    CHECK(parse_weights(call, option_value(call, OPTION_MATRIX), option_value(call, OPTION_WEIGHTS),
+                        &request->weights));
+    for (size_t g = 0; g < call->given_count; g++)
+        CHECK(take_assignment(call, &call->given[g], request));
+    return SUCCEEDED;
+}
+
+void release_problem_request(problem_request *request)
+{
+    for (size_t a = 0; a < request->assignment_count; a++)
+        free(request->assignments[a].storage);
+    free(request->assignments);
+}
+
+static exit_status take_plan_option(const sumac_context *context, const invocation *call,
+                                    const given_option *given, sumac_options *options)
+{
+    switch (given->option) {
+    case OPTION_QUADRATURE:
+    case OPTION_PRECISION:
+    case OPTION_STRATEGY:
+    case OPTION_LAYOUT:
+        return set_plan_option(context, call, options, call->command->options[given->option].name,
+                               given->value);
+    case OPTION_LUMPED:
+        return set_plan_option(context, call, options, "mass", "lumped");
+    case OPTION_PLAN_OPTION:
+        return set_named_plan_option(context, call, options, given->value);
+    default:
+        return SUCCEEDED;
+    }
+}
+
+exit_status make_plan_options(sumac_context *context, const invocation *call, bool is_one_strategy,
+                              sumac_options **options)
+{
+    CHECK(outcome(context, sumac_options_create(context, options)));
+    /* Files follow the mesh's numbering either way, and the device is faster in Sumac's. */
+    CHECK(set_plan_option(context, call, *options, "numbering", "sumac"));
+    CHECK(set_plan_option(context, call, *options, "coordinates", "fixed"));
+    for (size_t g = 0; g < call->given_count; g++)
+        if (is_one_strategy || call->given[g].option != OPTION_STRATEGY)
+            CHECK(take_plan_option(context, call, &call->given[g], *options));
+    return SUCCEEDED;
+}
+
+static bool is_stock_form(const char *name)
+{
+    for (int32_t index = 0; sumac_stock_form_name(index); index++)
+        if (strcmp(name, sumac_stock_form_name(index)) == 0)
+            return true;
+    return false;
+}
+
+exit_status check_inputs_are_kept(const invocation *call, const problem_request *request,
+                                  const named_file *outputs, size_t count)
+{
+    if (request->mesh)
+        CHECK(check_input_is_kept(call, (named_file){"the mesh", request->mesh}, outputs, count));
+    if (request->form && !is_stock_form(request->form))
+        CHECK(check_input_is_kept(call, (named_file){"the form", request->form}, outputs, count));
+    for (size_t a = 0; a < request->assignment_count; a++) {
+        const assignment *const given = &request->assignments[a];
+        const named_file values = {"a file of values", given->expression};
+        const named_file ties = {"a file of ties", given->text};
+        if (given->kind == SET_PARAMETER || given->kind == SET_STATE)
+            CHECK(check_input_is_kept(call, values, outputs, count));
+        if (given->kind == TIE_UNKNOWNS)
+            CHECK(check_input_is_kept(call, ties, outputs, count));
+    }
+    return SUCCEEDED;
+}
+
+exit_status open_requested_device(sumac_context *context, const problem_request *request)
+{
+    CHECK(outcome(context, sumac_context_open_device(context, request->device)));
+    return outcome(context, sumac_context_set_memory_limit(context, request->memory_limit));
+}
+
+exit_status apply_problem_request(sumac_context *context, const problem_request *request,
+                                  sumac_problem *problem)
+{
+    for (size_t a = 0; a < request->assignment_count; a++)
+        CHECK(apply_assignment(context, problem, &request->assignments[a]));
+    return outcome(context, sumac_problem_set_time(problem, request->time));
+}

@@ -1,0 +1,95 @@
+/* The options that pose a problem and shape its plan, which `assemble` and `bench` share. */
+#ifndef SUMAC_TOOLS_REQUEST_H
+#define SUMAC_TOOLS_REQUEST_H
+
+#include "tools/assignment.h"
+#include "tools/files.h"
+#include "tools/refine.h"
+#include "tools/weights.h"
+
+/* A command numbers its own options from SHARED_OPTIONS. */
+enum {
+    OPTION_FORM,
+    OPTION_SET,
+    OPTION_FIX,
+    OPTION_LOAD,
+    OPTION_PERIODIC,
+    OPTION_TIE,
+    OPTION_STATE,
+    OPTION_TIME,
+    OPTION_MATRIX,
+    OPTION_WEIGHTS,
+    OPTION_LUMPED,
+    OPTION_REFINE,
+    OPTION_ORDER,
+    OPTION_AXISYMMETRIC,
+    OPTION_QUADRATURE,
+    OPTION_DEVICE,
+    OPTION_PRECISION,
+    OPTION_MEMORY_LIMIT,
+    OPTION_LAYOUT,
+    OPTION_PLAN_OPTION,
+    OPTION_STRATEGY,
+    OPTION_REPEAT,
+    SHARED_OPTIONS
+};
+
+/* Each command describes --form, --strategy and --repeat itself. */
+/* clang-format off */
+#define SHARED_OPTION_SPECS \
+    [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0}, \
+    [OPTION_FIX] = {"fix", "FIELD[.x|.y|.z]=EXPR@GROUP", "prescribe the unknowns of a group", 0}, \
+    [OPTION_LOAD] = {"load", "FIELD[.x|.y|.z]=EXPR@GROUP", "add to F at each node of a group", 0}, \
+    [OPTION_PERIODIC] = {"periodic", "SLAVE,MASTER[,MAP]", "make two sides periodic; or 'mesh'", 0}, \
+    [OPTION_TIE] = {"tie", "EQUATION", "such as 'u.x@7 = 2*u.y@9 + 1'; or a file of them", 0}, \
+    [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0}, \
+    [OPTION_TIME] = {"time", "T", "the value of t (default: 0)", 0}, \
+    [OPTION_MATRIX] = {"matrix", "NAME", "K is the stiffness (default), damping or mass", 0}, \
+    [OPTION_WEIGHTS] = {"weights", "W0,W1,W2", "or this sum of derivatives by u and its rates", 0}, \
+    [OPTION_LUMPED] = {"lumped", NULL, "lump mass and damping at the nodes", 0}, \
+    [OPTION_REFINE] = REFINE_OPTION, \
+    [OPTION_ORDER] = {"order", "P", "the fields' order (default: the form's or mesh's)", 0}, \
+    [OPTION_AXISYMMETRIC] = {"axisymmetric", NULL, "revolve a plane mesh about the y axis", 0}, \
+    [OPTION_QUADRATURE] = {"quadrature", "DEGREE", "integrate with rules of this degree", 0}, \
+    [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0}, \
+    [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0}, \
+    [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
+    [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0}, \
+    [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the plan", 0}
+/* clang-format on */
+
+/* What those ask for, checked as far as it can be without the mesh. */
+typedef struct problem_request {
+    const char *mesh, *form; /* NULL if none was given */
+    const char *device;      /* NULL for the default */
+    assignment *assignments;
+    size_t assignment_count;
+    int64_t memory_limit; /* 0 for none */
+    int32_t refinements;
+    int32_t repeats; /* 0 if not given */
+    int32_t order;   /* -1 for the default */
+    double time;
+    matrix_weights weights;
+    bool is_axisymmetric;
+} problem_request;
+
+/* Release the request even after a failure. */
+exit_status parse_problem_request(const invocation *call, problem_request *request);
+void release_problem_request(problem_request *request);
+
+/* The plan's options, in the order of the command line; --strategy only if it `is_one_strategy`.
+ * Destroy them even after a failure. */
+exit_status make_plan_options(sumac_context *context, const invocation *call, bool is_one_strategy,
+                              sumac_options **options);
+
+/* Fails if writing one of the outputs would replace a file that the request reads. */
+exit_status check_inputs_are_kept(const invocation *call, const problem_request *request,
+                                  const named_file *outputs, size_t count);
+
+exit_status open_requested_device(sumac_context *context, const problem_request *request);
+
+/* Gives the problem its parameters, constraints, state and time. */
+exit_status apply_problem_request(sumac_context *context, const problem_request *request,
+                                  sumac_problem *problem);
+
+#endif

@@ -1,0 +1,26 @@
+#include "tools/timing.h"
+
+#include <math.h>
+#include <time.h>
+
+double now(void)
+{
+    struct timespec time = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+sumac_status time_assembly(sumac_plan *plan, sumac_matrix *matrix, sumac_vector *vector,
+                           int32_t repeats, double *seconds)
+{
+    sumac_status status = SUMAC_OK;
+    *seconds = INFINITY;
+    for (int32_t repeat = 0; repeat < repeats && status == SUMAC_OK; repeat++) {
+        const double start = now();
+        status = sumac_plan_assemble(plan, matrix, vector);
+        if (status == SUMAC_OK)
+            status = sumac_plan_wait(plan);
+        *seconds = fmin(*seconds, now() - start);
+    }
+    return status;
+}

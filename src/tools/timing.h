@@ -1,0 +1,15 @@
+/* The one way in which the commands time a plan. */
+#ifndef SUMAC_TOOLS_TIMING_H
+#define SUMAC_TOOLS_TIMING_H
+
+#include <sumac.h>
+
+/* Seconds on a clock that never steps back. */
+double now(void);
+
+/* The least wall time, from the call to the fence, of `repeats` assemblies. The matrix or the
+ * vector may be NULL. */
+sumac_status time_assembly(sumac_plan *plan, sumac_matrix *matrix, sumac_vector *vector,
+                           int32_t repeats, double *seconds);
+
+#endif

@@ -37,9 +37,12 @@ INLINE void add_atomically(global real *sum, real value)
 #endif
 
 INLINE void deposit(global real *values, global real *slots, global const PLACE *places,
-                    ulong contribution, uint k, real value)
+                    ulong contribution, uint first, const real *own)
 {
     const ulong place = places[contribution];
-    if (place)
-        add_atomically(values + place_index(place - 1, k), value);
+    if (!place)
+        return;
+    UNROLL
+    for (uint k = 0; k < ITEM_VALUES; k++)
+        add_atomically(values + place_index(place - 1, first + k), own[k * LANES]);
 }

@@ -2,9 +2,11 @@
  * contributions through a list. */
 
 INLINE void deposit(global real *values, global real *slots, global const PLACE *places,
-                    ulong contribution, uint k, real value)
+                    ulong contribution, uint first, const real *own)
 {
-    slots[contribution * BLOCK_SIZE + k] = value;
+    UNROLL
+    for (uint k = 0; k < ITEM_VALUES; k++)
+        slots[contribution * BLOCK_SIZE + first + k] = own[k * LANES];
 }
 
 /* A work-item sums ITEM_VALUES values of one block: one on a GPU, whose neighbours then read

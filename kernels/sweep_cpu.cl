@@ -56,9 +56,7 @@ GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
                     for (uint b = 0; b < KEPT_COLUMNS; b++) {
                         const ulong which =
                             (first + l) * ALL_PAIRS + a * COLUMN_NODES + first_b + b;
-                        UNROLL
-                        for (uint k = 0; k < BLOCK_SIZE; k++)
-                            deposit(values + offset, slots, places, which, k, row[b][k].lane[l]);
+                        deposit(values + offset, slots, places, which, 0, (real *)row[b] + l);
                     }
             }
     }

@@ -49,7 +49,7 @@ GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
                 element_block(&self, states + pair / ALL_PAIRS * STATE_STRIDE,
                               pair % ALL_PAIRS / COLUMN_NODES, pair % COLUMN_NODES, block);
 #if BLOCK_SIZE == 1
-                deposit(values, slots, places, first * ALL_PAIRS + pair, 0, block[0]);
+                deposit(values, slots, places, first * ALL_PAIRS + pair, 0, block);
 #else
                 UNROLL
                 for (uint k = 0; k < BLOCK_SIZE; k++)
@@ -62,9 +62,11 @@ GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
             for (uint step = 0; step < BLOCK_SIZE; step++) {
                 const uint value = step * GROUP_SIZE + id;
                 const uint owner = round + value / BLOCK_SIZE;
-                if (owner < pair_count)
+                if (owner < pair_count) {
+                    const real own = staged[value];
                     deposit(values, slots, places, first * ALL_PAIRS + owner, value % BLOCK_SIZE,
-                            staged[value]);
+                            &own);
+                }
             }
             barrier(CLK_LOCAL_MEM_FENCE);
 #endif

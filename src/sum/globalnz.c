@@ -81,18 +81,16 @@ sumac_status smc_plan_globalnz(smc_draft *draft)
 {
     const smc_pass_request *const request = draft->request;
     const size_t block_size = smc_target_block_size(request->target);
-    const size_t item_values = draft->is_for_gpu ? 1 : block_size;
     const size_t count = smc_contribution_count(request->target, request->incidence);
     uint64_t entry_count = 0;
     SMC_CHECK(smc_draft_upload(draft, SMC_PASS_SLOTS, "the element matrices",
                                count * block_size * draft->real_size, NULL));
     SMC_CHECK(upload_lists(draft, &entry_count));
-    smc_draft_define(draft, "ITEM_VALUES", item_values);
     SMC_CHECK(smc_plan_sweep(draft, "kernels/globalnz.cl"));
 
     static const smc_pass_buffer buffers[] = {SMC_PASS_SLOTS, SMC_PASS_DIRECTORY, SMC_PASS_CODES,
                                               SMC_PASS_PLACES};
     return smc_draft_launch_plain(draft, "gather", entry_count,
-                                  entry_count * (block_size / item_values), buffers,
+                                  entry_count * smc_sweep_block_shares(draft), buffers,
                                   SMC_LENGTH(buffers));
 }

@@ -17,6 +17,7 @@ typedef struct smc_schedule {
     smc_precision precision;
     smc_schedule_shape shape;
     smc_packing packing;
+    bool is_ungrouped; /* `rank` packs single summations, not whole rows */
     uint32_t tile_size, lanes, group_size, local_bytes, line_length;
 } smc_schedule;
 

@@ -45,6 +45,11 @@ static sumac_status shape_for_gpu(smc_draft *draft, smc_launch *launch)
     return smc_draft_reserve_scratch(draft, state_stride, &launch->groups);
 }
 
+size_t smc_sweep_block_shares(const smc_draft *draft)
+{
+    return draft->is_for_gpu ? smc_target_block_size(draft->request->target) : 1;
+}
+
 sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)
 {
     static const smc_pass_buffer buffers[] = {SMC_PASS_NODES, SMC_PASS_SLOTS, SMC_PASS_PLACES};
@@ -56,6 +61,8 @@ sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)
                                    incidence->nodes));
     SMC_CHECK(smc_draft_upload_labels(draft, NULL, launch.count));
     SMC_CHECK(draft->is_for_gpu ? shape_for_gpu(draft, &launch) : shape_for_cpu(draft, &launch));
+    smc_draft_define(draft, "ITEM_VALUES",
+                     smc_target_block_size(draft->request->target) / smc_sweep_block_shares(draft));
     smc_draft_include_common(draft);
     smc_source_include(&draft->source, strategy_file);
     smc_source_include(&draft->source,

@@ -70,9 +70,13 @@ void check_schedules(const char *name, sumac_mesh *mesh, rich_physics physics,
 
 void check_strategies(const char *name, sumac_mesh *mesh, rich_physics physics)
 {
-    static const char *const schedules[] = {"strategy=tiled shape=cpu", "strategy=tiled shape=gpu",
+    static const char *const schedules[] = {"strategy=tiled shape=cpu",
+                                            "strategy=tiled shape=gpu",
                                             "strategy=rank packing=cutoff",
-                                            "strategy=rank packing=lpt", NULL};
+                                            "strategy=rank packing=lpt",
+                                            "strategy=rank packing=cutoff grouping=off",
+                                            "strategy=rank packing=lpt grouping=off",
+                                            NULL};
     check_schedules(name, mesh, physics, schedules);
 }
 

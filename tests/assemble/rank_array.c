@@ -6,7 +6,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ALIGNMENT_BYTES = 64, CELL_NODES = 4, HEADER_WORDS = 2 };
+enum {
+    ALIGNMENT_BYTES = 64,
+    CELL_NODES = 4,
+    HEADER_WORDS = 2,
+    ROWS_SHIFT = 48,
+    COLUMNS_SHIFT = 56
+};
 
 typedef struct sample {
     const char *name, *form, *data;
@@ -21,18 +27,26 @@ typedef struct entry {
     size_t row, column;
 } entry;
 
+/* Summations that the options keep together: a node's, or just one. */
+typedef struct parcel {
+    uint64_t words;
+    size_t line;
+} parcel;
+
 /* What was read from one pass, and what has been found in it. */
 typedef struct reading {
     const sample *sample;
-    bool is_matrix;
+    bool is_matrix, is_grouped;
     uint64_t *words;
     smc_line *lines;
     entry *entries; /* by index */
     size_t word_count, line_count, entry_count;
     uint32_t *times_summed; /* by index */
-    uint64_t *node_words;
-    size_t *node_line, *first_node; /* the first by node, the second by line */
-    bool has_lengths, has_slots, has_sums, fills_lines, keeps_rows_together;
+    parcel *parcels;        /* by node, or by index */
+    size_t *node_line;      /* 1 + the last line that had the node */
+    size_t *first_parcel;   /* by line, plus 1 */
+    size_t next_index;
+    bool has_lengths, has_slots, has_sums, fills_lines, keeps_rows_together, is_in_order;
 } reading;
 
 static sumac_problem *make_sample_problem(const sample *self, int64_t only)
@@ -87,7 +101,8 @@ static double value_in(const reading *read, const host_system *system, entry at)
     return read->is_matrix ? entry_of(system, at.row, at.column) : system->vector[at.row];
 }
 
-static void read_summation(reading *read, const uint64_t *slots, uint64_t length, entry at)
+static void read_summation(reading *read, const uint64_t *slots, uint64_t length, size_t step,
+                           entry at)
 {
     const sample *const self = read->sample;
     uint64_t rank = 0;
@@ -96,7 +111,7 @@ static void read_summation(reading *read, const uint64_t *slots, uint64_t length
         if (!cell_has(self, cell, at.row) || !cell_has(self, cell, at.column) || rank++ >= length)
             continue;
         double slot = 0;
-        memcpy(&slot, &slots[rank - 1], sizeof slot);
+        memcpy(&slot, &slots[(rank - 1) * step], sizeof slot);
         read->has_slots &= slot == value_in(read, &self->cells[cell], at);
         sum += slot;
     }
@@ -104,26 +119,52 @@ static void read_summation(reading *read, const uint64_t *slots, uint64_t length
     read->has_sums &= sum == value_in(read, &self->whole, at);
 }
 
+static void note_summation(reading *read, size_t line, size_t index, uint64_t words)
+{
+    const size_t node = read->entries[index].row / read->sample->components;
+    const size_t own = read->is_grouped ? node : index;
+    read->keeps_rows_together &= read->node_line[node] == 0 || read->node_line[node] == line + 1;
+    read->node_line[node] = line + 1;
+    read->is_in_order &= index >= read->next_index;
+    read->next_index = index + 1;
+    read->parcels[own] = (parcel){read->parcels[own].words + words, line};
+    if (read->first_parcel[line] == 0)
+        read->first_parcel[line] = own + 1;
+}
+
+/* Gives the summation's words, or 0 if it is not whole. */
+static uint64_t read_block(reading *read, size_t line, uint64_t at)
+{
+    const size_t rows = read->sample->components, columns = read->is_matrix ? rows : 1;
+    const uint64_t head = read->words[at], length = head & UINT32_MAX;
+    size_t free_values[9], count = 0;
+    for (size_t k = 0; k < rows * columns; k++)
+        if (!((head >> (ROWS_SHIFT + k / columns) | head >> (COLUMNS_SHIFT + k % columns)) & 1))
+            free_values[count++] = k;
+    const uint64_t words = length * count + HEADER_WORDS;
+    if (count == 0 || at + words > read->lines[line].end)
+        return 0;
+    const uint64_t index = read->words[at + words - 1];
+    if (index > read->entry_count - rows * columns)
+        return 0;
+    for (size_t k = 0; k < count; k++) {
+        read_summation(read, read->words + at + 1 + k, length, count,
+                       read->entries[index + free_values[k]]);
+        read->times_summed[index + free_values[k]]++;
+    }
+    note_summation(read, line, index, words);
+    return words;
+}
+
 static bool read_line(reading *read, size_t line)
 {
     const uint64_t begin = read->lines[line].begin, end = read->lines[line].end;
     if (begin >= end || end > read->word_count || (line > 0 && begin < read->lines[line - 1].end))
         return false;
-    for (uint64_t at = begin; at < end; at += read->words[at] + HEADER_WORDS) {
-        const uint64_t length = read->words[at];
-        if (length >= end - at - 1 || read->words[at + length + 1] >= read->entry_count)
-            return false;
-        const uint64_t index = read->words[at + length + 1];
-        const size_t node = read->entries[index].row / read->sample->components;
-        read_summation(read, read->words + at + 1, length, read->entries[index]);
-        read->times_summed[index]++;
-        read->keeps_rows_together &= read->node_words[node] == 0 || read->node_line[node] == line;
-        read->node_words[node] += length + HEADER_WORDS;
-        read->node_line[node] = line;
-        if (at == begin)
-            read->first_node[line] = node;
-    }
-    return true;
+    uint64_t words = 1;
+    for (uint64_t at = begin; at < end && words > 0; at += words)
+        words = read_block(read, line, at);
+    return words > 0;
 }
 
 static bool covers_free_entries(const reading *read)
@@ -149,35 +190,35 @@ static uint64_t line_words(const reading *read, size_t line)
     return read->lines[line].end - read->lines[line].begin;
 }
 
-/* A line passes the cut-off only with a single row, and ends only when the next row would. */
+/* A line passes the cut-off only with a single parcel, and ends only when the next would. */
 static bool keeps_cutoff(const reading *read, uint64_t cutoff)
 {
     for (size_t line = 0; line < read->line_count; line++) {
-        const uint64_t first_row = read->node_words[read->first_node[line]];
-        if (line_words(read, line) > SMC_MAX(cutoff, first_row) ||
-            (line > 0 && line_words(read, line - 1) + first_row <= cutoff))
+        const uint64_t first = read->parcels[read->first_parcel[line] - 1].words;
+        if (line_words(read, line) > SMC_MAX(cutoff, first) ||
+            (line > 0 && line_words(read, line - 1) + first <= cutoff))
             return false;
     }
     return true;
 }
 
-/* A line's smallest row came last, and joined it when no line was shorter. */
+/* A line's smallest parcel came last, and joined it when no line was shorter. */
 static bool is_balanced(const reading *read, uint64_t mean)
 {
     uint64_t total = 0, shortest = UINT64_MAX;
-    size_t rows = 0;
+    size_t parcels = 0;
     for (size_t line = 0; line < read->line_count; line++) {
         total += line_words(read, line);
         shortest = SMC_MIN(shortest, line_words(read, line));
     }
-    for (size_t node = 0; node < read->sample->mesh->node_count; node++) {
-        if (read->node_words[node] == 0)
+    for (const parcel *own = read->parcels; own < read->parcels + read->entry_count; own++) {
+        if (own->words == 0)
             continue;
-        rows++;
-        if (line_words(read, read->node_line[node]) - read->node_words[node] > shortest)
+        parcels++;
+        if (line_words(read, own->line) - own->words > shortest)
             return false;
     }
-    return read->line_count == SMC_MIN((total + mean - 1) / mean, rows);
+    return read->line_count == SMC_MIN((total + mean - 1) / mean, parcels);
 }
 
 static void check_pass(const sample *self, const sumac_plan *plan, bool is_matrix,
@@ -189,6 +230,7 @@ static void check_pass(const sample *self, const sumac_plan *plan, bool is_matri
     const smc_schedule *const schedule = &plan->choices.schedule;
     reading read = {.sample = self,
                     .is_matrix = is_matrix,
+                    .is_grouped = !strstr(options, "grouping=off"),
                     .words = read_back(&buffers[SMC_PASS_SLOTS]),
                     .word_count = buffers[SMC_PASS_SLOTS].bytes / sizeof *read.words,
                     .lines = read_back(&buffers[SMC_PASS_DIRECTORY]),
@@ -197,12 +239,13 @@ static void check_pass(const sample *self, const sumac_plan *plan, bool is_matri
                     .has_slots = true,
                     .has_sums = true,
                     .fills_lines = true,
-                    .keeps_rows_together = true};
+                    .keeps_rows_together = true,
+                    .is_in_order = true};
     list_entries(plan, &read);
     read.times_summed = allocate(read.entry_count, sizeof *read.times_summed);
-    read.node_words = allocate(self->mesh->node_count, sizeof *read.node_words);
+    read.parcels = allocate(read.entry_count, sizeof *read.parcels);
     read.node_line = allocate(self->mesh->node_count, sizeof *read.node_line);
-    read.first_node = allocate(read.line_count, sizeof *read.first_node);
+    read.first_parcel = allocate(read.line_count, sizeof *read.first_parcel);
     for (size_t line = 0; line < read.line_count; line++)
         read.fills_lines &= read_line(&read, line);
 
@@ -214,7 +257,12 @@ static void check_pass(const sample *self, const sumac_plan *plan, bool is_matri
     tap_ok(read.has_sums, "%s: the slots sum to the value", name);
     tap_ok(covers_free_entries(&read), "%s: a free entry has one index, a prescribed none", name);
     tap_ok(is_aligned(&read), "%s: lines start at multiples of 64 bytes", name);
-    tap_ok(read.keeps_rows_together, "%s: a node's summations share a line", name);
+    if (read.is_grouped)
+        tap_ok(read.keeps_rows_together, "%s: a node's summations share a line", name);
+    else if (is_matrix)
+        tap_ok(!read.keeps_rows_together, "%s: lines part a node's summations", name);
+    if (!read.is_grouped && schedule->packing == SMC_PACK_BY_CUTOFF)
+        tap_ok(read.is_in_order, "%s: summations are in the order of storage", name);
     if (schedule->packing == SMC_PACK_BY_LPT)
         tap_ok(is_balanced(&read, schedule->line_length), "%s: the lines are balanced", name);
     else
@@ -223,9 +271,9 @@ static void check_pass(const sample *self, const sumac_plan *plan, bool is_matri
     free(read.lines);
     free(read.entries);
     free(read.times_summed);
-    free(read.node_words);
+    free(read.parcels);
     free(read.node_line);
-    free(read.first_node);
+    free(read.first_parcel);
 }
 
 static host_system assemble_sample(const sample *self, int64_t only)
@@ -238,10 +286,15 @@ static host_system assemble_sample(const sample *self, int64_t only)
 
 static void check_sample(sample self)
 {
-    static const char *const schedules[] = {"strategy=rank packing=cutoff line-length=20",
-                                            "strategy=rank packing=cutoff line-length=200",
-                                            "strategy=rank packing=lpt line-length=20",
-                                            "strategy=rank packing=lpt line-length=200"};
+    static const char *const schedules[] = {
+        "strategy=rank packing=cutoff line-length=20",
+        "strategy=rank packing=cutoff line-length=200",
+        "strategy=rank packing=lpt line-length=20",
+        "strategy=rank packing=lpt line-length=200",
+        "strategy=rank grouping=off packing=cutoff line-length=20",
+        "strategy=rank grouping=off packing=cutoff line-length=100",
+        "strategy=rank grouping=off packing=lpt line-length=20",
+        "strategy=rank grouping=off packing=lpt line-length=100"};
     self.mesh = edited(distorted_box(SUMAC_CELL_TET4, 2), (mesh_edit){.groups_each_element = true});
     self.whole = assemble_sample(&self, -1);
     self.cells = allocate(self.mesh->cell_count, sizeof *self.cells);

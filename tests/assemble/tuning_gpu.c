@@ -9,6 +9,7 @@ static const char *const many[] = {
     "shape=gpu group-size=50 local-bytes=1024 state=compact",
     "shape=gpu tile-size=1000000 group-size=128 local-bytes=16384",
     "shape=gpu strategy=rank group-size=50 local-bytes=1024 packing=lpt line-length=1000000",
+    "shape=gpu strategy=rank grouping=off layout=csr",
     "shape=gpu strategy=globalnz layout=csr",
     NULL};
 

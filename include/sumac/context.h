@@ -18,6 +18,9 @@ SUMAC_API const char *sumac_context_message(const sumac_context *context);
  * there is one; the first call that needs a device makes that choice if none was made. */
 SUMAC_API sumac_status sumac_context_open_device(sumac_context *context, const char *choice);
 
+/* Before the device is opened: uses only `count` of its compute units, or all of them for 0. */
+SUMAC_API sumac_status sumac_context_set_compute_units(sumac_context *context, int32_t count);
+
 /* NULL until a device is open. */
 SUMAC_API const char *sumac_context_device_name(const sumac_context *context);
 

@@ -51,7 +51,7 @@ static int preference(const smc_device_description *device)
         return 0;
     if (!device->traits.has_doubles)
         return 1;
-    return device->traits.is_gpu ? 3 : 2;
+    return equals(device->type, "gpu") ? 3 : 2;
 }
 
 /* The count of devices if none matches. */

@@ -44,6 +44,7 @@ struct sumac_context {
     smc_device *device;              /* NULL until opened */
     uint64_t held_bytes, peak_bytes; /* of device memory */
     uint64_t limit_bytes;            /* 0 for none */
+    uint32_t compute_units;          /* to open the device with; 0 for all */
     uint64_t allocations, builds, launches;
     smc_transfer_total transfers[SMC_TRANSFERS];
     smc_estimate estimate;

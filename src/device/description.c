@@ -5,10 +5,16 @@
 #include "device/cl_status.h"
 
 #include <CL/cl_ext.h>
+#include <limits.h>
 #include <string.h>
 
 /* The first NVIDIA generation that adds doubles atomically in hardware. */
 enum { PTX_ATOMICS_CAPABILITY = 6 };
+
+/* An answer outside these ranges is taken for none. */
+enum { LEAST_LINE_BYTES = 16, USUAL_LINE_BYTES = 64, MOST_LINE_BYTES = 512, PAGE_BYTES = 4096 };
+enum { LEAST_UNIT_CACHE_BYTES = 128 << 10, USUAL_UNIT_CACHE_BYTES = 256 << 10 };
+enum { MOST_UNIT_CACHE_BYTES = 2 << 20 };
 
 #define QUERY(error, id, property, variable)                                                       \
     smc_cl_status((error), clGetDeviceInfo((id), (property), sizeof(variable), &(variable), NULL), \
@@ -76,8 +82,8 @@ static sumac_status query_sizes(smc_device_description *device, smc_error *error
     cl_device_type type = 0;
     SMC_CHECK(QUERY(error, device->id, CL_DEVICE_TYPE, type));
     device->type = type_name(type);
-    traits->is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0;
     SMC_CHECK(QUERY(error, device->id, CL_DEVICE_MAX_COMPUTE_UNITS, traits->compute_units));
+    traits->compute_units = SMC_MAX(traits->compute_units, 1);
     SMC_CHECK(QUERY(error, device->id, CL_DEVICE_MAX_WORK_GROUP_SIZE, traits->max_group_size));
     SMC_CHECK(QUERY(error, device->id, CL_DEVICE_LOCAL_MEM_SIZE, traits->local_bytes));
     SMC_CHECK(QUERY(error, device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, traits->buffer_bytes));
@@ -95,6 +101,49 @@ static uint32_t vector_width(cl_device_id id, cl_device_info property)
 {
     const cl_uint width = optional_number(id, property);
     return SMC_MAX(width, 1);
+}
+
+static uint32_t power_of_two_within(uint32_t answer, uint32_t least, uint32_t most, uint32_t usual)
+{
+    return answer >= least && answer <= most && (answer & (answer - 1)) == 0 ? answer : usual;
+}
+
+/* OpenCL has no query for it. Drivers give either a core's own cache or the last level, which all
+ * share. PoCL gives the last level, and the core's own as the size of its emulated local memory. */
+static uint64_t unit_cache_bytes(const smc_device_traits *traits)
+{
+    if (traits->cache_bytes <= MOST_UNIT_CACHE_BYTES)
+        return traits->cache_bytes;
+    if (!traits->has_local_memory && traits->local_bytes >= LEAST_UNIT_CACHE_BYTES &&
+        traits->local_bytes <= MOST_UNIT_CACHE_BYTES)
+        return traits->local_bytes;
+    const uint64_t share = traits->cache_bytes / traits->compute_units;
+    return SMC_MIN(SMC_MAX(share, LEAST_UNIT_CACHE_BYTES), MOST_UNIT_CACHE_BYTES);
+}
+
+static void query_caches(cl_device_id id, smc_device_traits *traits)
+{
+    traits->has_local_memory = optional_number(id, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+    traits->line_bytes =
+        power_of_two_within(optional_number(id, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE),
+                            LEAST_LINE_BYTES, MOST_LINE_BYTES, USUAL_LINE_BYTES);
+    traits->alignment_bytes =
+        power_of_two_within(optional_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / CHAR_BIT,
+                            traits->line_bytes, PAGE_BYTES, traits->line_bytes);
+    cl_ulong bytes = 0;
+    const bool is_known = clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, sizeof bytes, &bytes,
+                                          NULL) == CL_SUCCESS;
+    traits->cache_bytes = is_known && bytes > 0 ? bytes : USUAL_UNIT_CACHE_BYTES;
+    traits->unit_cache_bytes = unit_cache_bytes(traits);
+}
+
+/* The type of an accelerator says nothing of its build: a Xeon Phi is a wide CPU. */
+static bool takes_gpu_shapes(const smc_device_description *device)
+{
+    if (strcmp(device->type, "gpu") == 0)
+        return true;
+    return strcmp(device->type, "cpu") != 0 && device->traits.has_local_memory &&
+           device->traits.vector_width[SMC_SINGLE] == 1;
 }
 
 static bool has_doubles(cl_device_id id)
@@ -173,6 +222,8 @@ sumac_status smc_device_describe(cl_platform_id platform, cl_device_id id,
     SMC_TRY(query_sizes(description, error));
     SMC_TRY(query_arithmetic(description, error));
     SMC_TRY(find_defect(description, error));
+    query_caches(id, &description->traits);
+    description->traits.is_gpu = takes_gpu_shapes(description);
     description->traits.shares_host_memory = shares_host_memory(id);
 done:
     if (status != SUMAC_OK)

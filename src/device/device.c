@@ -5,6 +5,8 @@
 #include "device/choice.h"
 #include "device/cl_status.h"
 
+#include <inttypes.h>
+
 static sumac_status identify(smc_device *device, const smc_device_description *description,
                              smc_error *error)
 {
@@ -90,6 +92,37 @@ done:
     return status;
 }
 
+static sumac_status divide_device(const smc_device_description *whole, uint32_t units,
+                                  cl_device_id *part, smc_error *error)
+{
+    if (units > whole->traits.compute_units)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "the device '%s' has %" PRIu32 " compute units, not %" PRIu32, whole->name,
+                        whole->traits.compute_units, units);
+    const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, units,
+                                                   CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    if (SMC_CL(error, clCreateSubDevices, whole->id, counts, 1, part, NULL) == SUMAC_OK)
+        return SUMAC_OK;
+    smc_error_prefix(error,
+                     "the device '%s' cannot run on a part of its compute units: ", whole->name);
+    return SUMAC_ERROR_UNSUPPORTED;
+}
+
+/* The part keeps the traits of the whole, such as a unit's share of the cache. */
+static sumac_status open_part(sumac_context *context, const smc_device_description *whole)
+{
+    smc_device_description part = *whole;
+    part.traits.compute_units = context->compute_units;
+    SMC_CHECK(divide_device(whole, context->compute_units, &part.id, &context->error));
+    const sumac_status status = smc_device_open(context, &part, &(smc_opencl){0});
+    /* PoCL's threads still read the part after its queue has finished, so there it is kept. */
+    if (status == SUMAC_OK)
+        context->device->holds_id = !smc_platform_is_pocl(whole->platform_name);
+    else
+        (void)clReleaseDevice(part.id);
+    return status;
+}
+
 static sumac_status open_device(sumac_context *context, const char *choice)
 {
     sumac_status status = SUMAC_OK;
@@ -97,7 +130,10 @@ static sumac_status open_device(sumac_context *context, const char *choice)
     const smc_device_description *chosen = NULL;
     SMC_TRY(smc_device_list_fill(&list, &context->error));
     SMC_TRY(smc_device_choose(&list, choice, &chosen, &context->error));
-    SMC_TRY(smc_device_open(context, chosen, &(smc_opencl){0}));
+    if (context->compute_units > 0 && context->compute_units != chosen->traits.compute_units)
+        SMC_TRY(open_part(context, chosen));
+    else
+        SMC_TRY(smc_device_open(context, chosen, &(smc_opencl){0}));
 done:
     smc_device_list_release(&list);
     return status;
@@ -108,6 +144,18 @@ sumac_status smc_device_check_unbound(sumac_context *context)
     if (context->device)
         return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
                         "the context is already bound to the device '%s'", context->device->name);
+    return SUMAC_OK;
+}
+
+sumac_status sumac_context_set_compute_units(sumac_context *context, int32_t count)
+{
+    if (!context)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK(smc_device_check_unbound(context));
+    if (count < 0)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "the count of compute units, %" PRId32 ", is negative", count);
+    context->compute_units = (uint32_t)count;
     return SUMAC_OK;
 }
 

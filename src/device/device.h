@@ -16,15 +16,21 @@ static inline size_t smc_real_size(smc_precision precision)
 }
 
 typedef struct smc_device_traits {
+    /* Takes the GPU's shapes: a GPU, or an accelerator with scalar lanes and real local memory. */
     bool is_gpu;
+    bool has_local_memory; /* of its own, not a part of global memory */
     bool has_doubles;
     bool has_64_bit_atomics;
-    bool has_ptx;            /* NVIDIA's own compiler, for compute capability 6 or later */
-    bool shares_host_memory; /* uses host memory in place; $SUMAC_SHARE_MEMORY=0 denies it */
-    uint32_t compute_units;
+    bool has_ptx;             /* NVIDIA's own compiler, for compute capability 6 or later */
+    bool shares_host_memory;  /* uses host memory in place; $SUMAC_SHARE_MEMORY=0 denies it */
+    uint32_t compute_units;   /* at least 1 */
     uint32_t vector_width[2]; /* native, by smc_precision; at least 1 */
+    uint32_t line_bytes;      /* of the cache; a power of two, at least 16 */
+    uint32_t alignment_bytes; /* of a buffer's start; a power of two, at least a line */
     size_t max_group_size;
     uint64_t local_bytes, buffer_bytes, memory_bytes;
+    uint64_t cache_bytes;      /* of global memory, as the driver has it: perhaps shared */
+    uint64_t unit_cache_bytes; /* what one compute unit can keep to itself */
 } smc_device_traits;
 
 typedef struct smc_program smc_program;

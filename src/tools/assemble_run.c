@@ -54,6 +54,7 @@ static exit_status set_up(assembly *run)
 {
     assembly_summary *const summary = &run->summary;
     const double start = now();
+    CHECK(limit_host_threads(&run->request->problem));
     CHECK(read_inputs(run));
     const double before_device = now();
     CHECK(open_requested_device(run->context, &run->request->problem));

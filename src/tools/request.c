@@ -1,5 +1,7 @@
 #include "tools/request.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +49,7 @@ exit_status parse_problem_request(const invocation *call, problem_request *reque
     CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->refinements));
     CHECK(option_integer(call, OPTION_ORDER, 0, MAX_ORDER, &request->order));
     CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
+    CHECK(option_integer(call, OPTION_COMPUTE_UNITS, 1, INT32_MAX, &request->compute_units));
     CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
     CHECK(parse_time(call, option_value(call, OPTION_TIME), &request->time));
     CHECK(parse_weights(call, option_value(call, OPTION_MATRIX), option_value(call, OPTION_WEIGHTS),
@@ -122,8 +125,19 @@ exit_status check_inputs_are_kept(const invocation *call, const problem_request 
     return SUCCEEDED;
 }
 
+exit_status limit_host_threads(const problem_request *request)
+{
+    char count[sizeof "-2147483648"];
+    (void)snprintf(count, sizeof count, "%" PRId32, request->compute_units);
+    if (request->compute_units > 0 && setenv("SUMAC_THREADS", count, 1) != 0)
+        return fail("out of memory");
+    return SUCCEEDED;
+}
+
 exit_status open_requested_device(sumac_context *context, const problem_request *request)
 {
+    CHECK(limit_host_threads(request));
+    CHECK(outcome(context, sumac_context_set_compute_units(context, request->compute_units)));
     CHECK(outcome(context, sumac_context_open_device(context, request->device)));
     return outcome(context, sumac_context_set_memory_limit(context, request->memory_limit));
 }

@@ -25,6 +25,7 @@ enum {
     OPTION_AXISYMMETRIC,
     OPTION_QUADRATURE,
     OPTION_DEVICE,
+    OPTION_COMPUTE_UNITS,
     OPTION_PRECISION,
     OPTION_MEMORY_LIMIT,
     OPTION_LAYOUT,
@@ -52,6 +53,7 @@ enum {
     [OPTION_AXISYMMETRIC] = {"axisymmetric", NULL, "revolve a plane mesh about the y axis", 0}, \
     [OPTION_QUADRATURE] = {"quadrature", "DEGREE", "integrate with rules of this degree", 0}, \
     [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0}, \
+    [OPTION_COMPUTE_UNITS] = {"compute-units", "N", "use only N cores of the device, and of the host", 0}, \
     [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0}, \
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
     [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0}, \
@@ -64,7 +66,8 @@ typedef struct problem_request {
     const char *device;      /* NULL for the default */
     assignment *assignments;
     size_t assignment_count;
-    int64_t memory_limit; /* 0 for none */
+    int64_t memory_limit;  /* 0 for none */
+    int32_t compute_units; /* 0 for all */
     int32_t refinements;
     int32_t repeats; /* 0 if not given */
     int32_t order;   /* -1 for the default */
@@ -86,6 +89,8 @@ exit_status make_plan_options(sumac_context *context, const invocation *call, bo
 exit_status check_inputs_are_kept(const invocation *call, const problem_request *request,
                                   const named_file *outputs, size_t count);
 
+/* To the request's compute units, from now on. Opening the device does it too. */
+exit_status limit_host_threads(const problem_request *request);
 exit_status open_requested_device(sumac_context *context, const problem_request *request);
 
 /* Gives the problem its parameters, constraints, state and time. */

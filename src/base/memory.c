@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static void report(smc_error *error, size_t count, size_t size)
@@ -9,10 +10,27 @@ static void report(smc_error *error, size_t count, size_t size)
     smc_error_set(error, "out of memory: cannot allocate %.0f bytes", (double)count * (double)size);
 }
 
+/* The advice covers whole pages, so that a block with a mapping of its own keeps it in one piece,
+ * which realloc() can move without copying. */
+void smc_prefer_huge_pages(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    if (bytes < SMC_HUGE_PAGE_BYTES)
+        return;
+    const size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    (void)madvise((char *)memory - lead, lead + bytes, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
+
 void *smc_allocate(smc_error *error, size_t count, size_t size)
 {
     void *const memory = count <= PTRDIFF_MAX / size ? calloc(SMC_MAX(count, 1), size) : NULL;
-    if (!memory)
+    if (memory)
+        smc_prefer_huge_pages(memory, count * size);
+    else
         report(error, count, size);
     return memory;
 }
@@ -27,6 +45,7 @@ void *smc_grow(smc_error *error, void *array, size_t *capacity, size_t needed, s
         report(error, count, size);
         return array;
     }
+    smc_prefer_huge_pages(grown, count * size);
     *capacity = count;
     return grown;
 }

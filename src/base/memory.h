@@ -7,6 +7,11 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+enum { SMC_HUGE_PAGE_BYTES = 2 << 20 };
+
+/* Touching new memory costs ten times less in huge pages. The functions below ask for them. */
+void smc_prefer_huge_pages(void *memory, size_t bytes);
+
 /* Zeroed room for `count` elements, which may be none. NULL, with a message, on failure. */
 void *smc_allocate(smc_error *error, size_t count, size_t size);
 

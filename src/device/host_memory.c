@@ -4,9 +4,8 @@
 #include "base/parallel.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
-enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
+enum { PAGE_BYTES = 4096 };
 
 typedef struct filling {
     char *memory;
@@ -23,20 +22,27 @@ static sumac_status fill_range(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
-void *smc_host_memory_reserve(smc_error *error, size_t count, size_t size)
+static void *allocate_pages(smc_error *error, size_t count, size_t size)
 {
     const size_t bytes = SMC_MAX(count, 1) * size;
-    const size_t page = bytes >= SMC_LARGE_HOST_BYTES ? HUGE_PAGE_BYTES : PAGE_BYTES;
+    const size_t page = bytes >= SMC_LARGE_HOST_BYTES ? SMC_HUGE_PAGE_BYTES : PAGE_BYTES;
     void *const memory =
         count <= PTRDIFF_MAX / size ? aligned_alloc(page, smc_round_up(bytes, page)) : NULL;
-    if (!memory)
+    /* The last huge page is worth having if half of it is used. */
+    if (memory)
+        smc_prefer_huge_pages(memory, (bytes + page / 2) / page * page);
+    else
         smc_error_set(error, "out of memory: cannot allocate %.0f bytes",
                       (double)count * (double)size);
-#ifdef MADV_HUGEPAGE
-    if (memory && page == HUGE_PAGE_BYTES)
-        (void)madvise(memory, bytes - bytes % page, MADV_HUGEPAGE);
-#endif
     return memory;
+}
+
+void *smc_host_memory_reserve(smc_error *error, size_t count, size_t size)
+{
+    size_t capacity = 0;
+    if (count < smc_divide_up(SMC_LARGE_HOST_BYTES, size))
+        return smc_grow(error, NULL, &capacity, count, size);
+    return allocate_pages(error, count, size);
 }
 
 static sumac_status touch_range(void *memory, const smc_range *range)
@@ -49,7 +55,7 @@ void *smc_host_memory_commit(smc_error *error, size_t count, size_t size)
 {
     void *const memory = smc_host_memory_reserve(error, count, size);
     if (memory && count * size >= SMC_LARGE_HOST_BYTES)
-        (void)smc_parallel_for(count * size, HUGE_PAGE_BYTES, touch_range, memory, error);
+        (void)smc_parallel_for(count * size, SMC_HUGE_PAGE_BYTES, touch_range, memory, error);
     return memory;
 }
 
@@ -61,12 +67,13 @@ void smc_host_memory_pad(void *memory, size_t bytes)
 sumac_status smc_host_memory_create(size_t bytes, const void *initial, void **memory,
                                     smc_error *error)
 {
-    filling job = {smc_host_memory_reserve(error, bytes, 1), initial};
+    filling job = {allocate_pages(error, bytes, 1), initial};
     *memory = job.memory;
     if (!job.memory)
         return SUMAC_ERROR_MEMORY;
     smc_host_memory_pad(job.memory, bytes);
-    const sumac_status status = smc_parallel_for(bytes, HUGE_PAGE_BYTES, fill_range, &job, error);
+    const sumac_status status =
+        smc_parallel_for(bytes, SMC_HUGE_PAGE_BYTES, fill_range, &job, error);
     if (status != SUMAC_OK) {
         free(job.memory);
         *memory = NULL;

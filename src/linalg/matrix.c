@@ -151,6 +151,8 @@ sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts
 {
     if (!matrix)
         return SUMAC_ERROR_ARGUMENT;
+    if (row_starts || columns)
+        SMC_CHECK(smc_pattern_upload(matrix->pattern));
     if (row_starts)
         *row_starts = matrix->pattern->device_row_starts.memory;
     if (columns)

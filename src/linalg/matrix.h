@@ -32,12 +32,12 @@ typedef struct smc_pattern {
     smc_layout layout;
     uint64_t *row_starts; /* by node, and one more */
     uint32_t *columns;    /* in each row, ascending in the caller's numbering */
-    /* The same on the device, and as wide; by unknown, not by node, under SMC_CSR. */
-    smc_buffer device_row_starts, device_columns;
     /* Patterns that were found equal share this, and it counts them. */
     uint32_t *family;
     /* The rest is made when it is first needed. */
     uint32_t nodes_with_diagonal; /* the caller's first so many are known to have one */
+    /* The arrays above, and as wide; by unknown, not by node, under SMC_CSR. */
+    smc_buffer device_row_starts, device_columns;
     smc_buffer transposed_starts, transposed_places;
     smc_kernel kernels[2][SMC_MATRIX_OPERATIONS]; /* by smc_precision */
 } smc_pattern;
@@ -55,6 +55,9 @@ const char *smc_patterns_differ(smc_pattern *a, smc_pattern *b);
 
 /* In the caller's numbering; the number of rows if all have one. For a square pattern. */
 uint64_t smc_pattern_first_row_without_diagonal(smc_pattern *pattern);
+
+/* Copies the pattern to the device, unless that is done. Assembly does not read it there. */
+sumac_status smc_pattern_upload(smc_pattern *pattern);
 
 /* Lists each column's blocks on the device, by the caller's order of rows, unless that is done. */
 sumac_status smc_pattern_index_transpose(smc_pattern *pattern);

@@ -21,6 +21,8 @@ static smc_span span_or_none(const sumac_vector *vector)
 static smc_matrix_call begin_by_row(const sumac_matrix *matrix, smc_matrix_operation operation)
 {
     smc_matrix_call call = smc_matrix_call_begin(matrix, operation);
+    if (call.status == SUMAC_OK)
+        call.status = smc_pattern_upload(matrix->pattern);
     smc_matrix_call_buffer(&call, &matrix->pattern->device_row_starts);
     smc_matrix_call_buffer(&call, &matrix->pattern->device_columns);
     smc_matrix_call_span(&call, smc_matrix_span(matrix));

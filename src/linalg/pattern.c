@@ -47,14 +47,8 @@ static sumac_status upload_by_unknown(smc_pattern *pattern)
     sumac_status status = SUMAC_OK;
     smc_error *const error = &pattern->context->error;
     const uint64_t rows = smc_numbering_unknown_count(pattern->numbering);
-    const uint64_t unknowns = SMC_MAX(rows, smc_numbering_unknown_count(pattern->column_numbering));
     const uint64_t entries = smc_pattern_value_count(pattern);
     scalar_pattern scalar = {.blocks = pattern};
-    if (unknowns > UINT32_MAX)
-        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
-                        "%" PRIu64 " unknowns are too many for the 32-bit columns of the csr "
-                        "layout; the block layout numbers nodes instead",
-                        unknowns);
     SMC_TRY(smc_buffer_check_room(pattern->context, columns_label, entries * sizeof(uint32_t)));
     SMC_TRY(SMC_NEW(error, scalar.row_starts, rows + 1));
     SMC_TRY(SMC_NEW(error, scalar.columns, entries));
@@ -67,14 +61,37 @@ done:
     return status;
 }
 
+static bool is_by_unknown(const smc_pattern *pattern)
+{
+    return smc_pattern_block_size(pattern) < pattern->numbering->components;
+}
+
+sumac_status smc_pattern_upload(smc_pattern *pattern)
+{
+    if (pattern->device_row_starts.bytes > 0)
+        return SUMAC_OK;
+    const sumac_status status = is_by_unknown(pattern)
+                                    ? upload_by_unknown(pattern)
+                                    : upload(pattern, pattern->numbering->node_count,
+                                             pattern->row_starts, pattern->columns);
+    if (status != SUMAC_OK)
+        smc_buffer_release(&pattern->device_row_starts);
+    return status;
+}
+
 static sumac_status complete(smc_pattern *pattern)
 {
-    SMC_CHECK(SMC_NEW(&pattern->context->error, pattern->family, 1));
+    smc_error *const error = &pattern->context->error;
+    const uint64_t unknowns = SMC_MAX(smc_numbering_unknown_count(pattern->numbering),
+                                      smc_numbering_unknown_count(pattern->column_numbering));
+    if (is_by_unknown(pattern) && unknowns > UINT32_MAX)
+        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
+                        "%" PRIu64 " unknowns are too many for the 32-bit columns of the csr "
+                        "layout; the block layout numbers nodes instead",
+                        unknowns);
+    SMC_CHECK(SMC_NEW(error, pattern->family, 1));
     *pattern->family = 1;
-    return smc_pattern_block_size(pattern) < pattern->numbering->components
-               ? upload_by_unknown(pattern)
-               : upload(pattern, pattern->numbering->node_count, pattern->row_starts,
-                        pattern->columns);
+    return SUMAC_OK;
 }
 
 sumac_status smc_pattern_create(sumac_context *context, smc_numbering *numbering,

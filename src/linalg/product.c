@@ -37,6 +37,7 @@ static sumac_status run(const sumac_matrix *matrix, const product *asked)
 {
     smc_pattern *const pattern = matrix->pattern;
     const bool is_transposed = asked->is_transposed;
+    SMC_CHECK(smc_pattern_upload(pattern));
     if (is_transposed)
         SMC_CHECK(smc_pattern_index_transpose(pattern));
     const smc_product_shape shape = smc_product_shape_of(pattern);

@@ -45,6 +45,15 @@ static void test_vectors(void)
     refused(sumac_matrix_diagonal(square, pair), "diagonal has 2 columns");
     refused(sumac_matrix_add_diagonal(square, 1, y), "no diagonal entry in row 4");
 
+    const int64_t bare = sumac_context_counter(context, SUMAC_COUNTER_HELD_BYTES);
+    must(sumac_context_set_memory_limit(context, bare + sumac_matrix_entry_count(wide)));
+    const sumac_status no_room = sumac_matrix_multiply(wide, 1, x, 0, y);
+    tap_fails(no_room, SUMAC_ERROR_MEMORY, sumac_context_message(context), "the matrix's",
+              "the first product needs room for the pattern");
+    tap_ok(sumac_context_counter(context, SUMAC_COUNTER_HELD_BYTES) == bare, "and keeps no part");
+    must(sumac_context_set_memory_limit(context, 0));
+    must(sumac_matrix_multiply(wide, 1, x, 0, y));
+
     const int64_t held = sumac_context_counter(context, SUMAC_COUNTER_HELD_BYTES);
     must(sumac_context_set_memory_limit(context, held + 2 * sumac_matrix_entry_count(wide) + 1));
     const sumac_status status = sumac_matrix_multiply_transposed(wide, 1, y, 0, x);

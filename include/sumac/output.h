@@ -27,6 +27,10 @@ SUMAC_API sumac_status sumac_output_add_ties(sumac_output *output, const char *p
 
 /* The timeline so far, as JSON that Perfetto opens: see sumac_profile(3). */
 SUMAC_API sumac_status sumac_output_add_trace(sumac_output *output, const char *path);
+
+/* The caller's own text, as it is. */
+SUMAC_API sumac_status sumac_output_add_text(sumac_output *output, const char *path,
+                                             const char *text);
 SUMAC_API sumac_status sumac_output_commit(sumac_output *output);
 
 /* Removes the files that were not committed. */

@@ -58,6 +58,10 @@ typedef enum sumac_column {
     SUMAC_COLUMN_DEPTH = 5, /* in the tree, from 0 */
     SUMAC_COLUMN_BYTES = 6, /* moved, or held now */
     SUMAC_COLUMN_PEAK_BYTES = 7,
+    /* The most that a kernel had in a launch with profiling on: */
+    SUMAC_COLUMN_GROUP_SIZE = 8,
+    SUMAC_COLUMN_LOCAL_BYTES = 9,    /* of a work-group */
+    SUMAC_COLUMN_PRIVATE_BYTES = 10, /* of a work-item */
 } sumac_column;
 
 /* The measurements so far, which later work does not change. Waits for the commands being timed. */
@@ -74,6 +78,16 @@ SUMAC_API const char *sumac_profile_name(const sumac_profile *profile, sumac_tab
                                          int32_t row);
 SUMAC_API double sumac_profile_value(const sumac_profile *profile, sumac_table table, int32_t row,
                                      sumac_column column);
+
+typedef enum sumac_rate {
+    SUMAC_RATE_COPY = 0,       /* bytes read and bytes written a second, in the device's memory */
+    SUMAC_RATE_FMA_DOUBLE = 1, /* fused multiply-adds a second */
+    SUMAC_RATE_FMA_SINGLE = 2,
+} sumac_rate;
+
+/* The best of some trials, which take a fraction of a second. */
+SUMAC_API sumac_status sumac_context_measure_rate(sumac_context *context, sumac_rate kind,
+                                                  double *rate);
 
 SUMAC_END_DECLARATIONS
 

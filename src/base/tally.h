@@ -11,6 +11,7 @@ typedef struct smc_tally {
     uint64_t count;
     double seconds;
     uint64_t bytes, peak_bytes;
+    uint64_t group_size, local_bytes, private_bytes; /* the most that a kernel had */
     char name[];
 } smc_tally;
 

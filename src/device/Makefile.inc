@@ -29,10 +29,13 @@ libinternal_la_SOURCES += \
 	src/device/profile.h \
 	src/device/program.c \
 	src/device/program.h \
+	src/device/rates.c \
 	src/device/recorder.c \
 	src/device/recorder.h \
 	src/device/report.c \
 	src/device/transfer.c
+
+embedded += kernels/rates.cl
 
 dist_man_MANS += \
 	man/sumac_cl.3 \

@@ -117,6 +117,9 @@ static void list_tallies(smc_table *table, const smc_tallies *tallies)
         values[SUMAC_COLUMN_DEVICE_SECONDS] = entry->seconds;
         values[SUMAC_COLUMN_BYTES] = (double)entry->bytes;
         values[SUMAC_COLUMN_PEAK_BYTES] = (double)entry->peak_bytes;
+        values[SUMAC_COLUMN_GROUP_SIZE] = (double)entry->group_size;
+        values[SUMAC_COLUMN_LOCAL_BYTES] = (double)entry->local_bytes;
+        values[SUMAC_COLUMN_PRIVATE_BYTES] = (double)entry->private_bytes;
     }
     share_out(table, SUMAC_COLUMN_DEVICE_SECONDS);
     sort_largest_first(table);

@@ -4,7 +4,7 @@
 
 #include "device/context.h"
 
-enum { SMC_TABLES = SUMAC_TABLE_MEMORY + 1, SMC_COLUMNS = SUMAC_COLUMN_PEAK_BYTES + 1 };
+enum { SMC_TABLES = SUMAC_TABLE_MEMORY + 1, SMC_COLUMNS = SUMAC_COLUMN_PRIVATE_BYTES + 1 };
 
 typedef struct smc_row {
     const char *name; /* lasts as long as the context */

@@ -144,6 +144,21 @@ sumac_status smc_kernel_set_local(const smc_kernel *kernel, uint32_t index, size
     return check_local_memory(kernel, bytes);
 }
 
+static sumac_status record_resources(const smc_kernel *kernel, uint32_t dimensions,
+                                     const size_t *group_sizes)
+{
+    cl_ulong group_size = 1, local_bytes = 0, private_bytes = 0;
+    for (uint32_t d = 0; d < dimensions; d++)
+        group_size *= group_sizes[d];
+    SMC_CHECK(query(kernel, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes));
+    SMC_CHECK(query(kernel, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof private_bytes, &private_bytes));
+    smc_tally *const account = kernel->account;
+    account->group_size = SMC_MAX(account->group_size, group_size);
+    account->local_bytes = SMC_MAX(account->local_bytes, local_bytes);
+    account->private_bytes = SMC_MAX(account->private_bytes, private_bytes);
+    return SUMAC_OK;
+}
+
 sumac_status smc_kernel_launch_grid(const smc_kernel *kernel, uint32_t dimensions,
                                     const size_t *groups, const size_t *group_sizes)
 {
@@ -161,6 +176,8 @@ sumac_status smc_kernel_launch_grid(const smc_kernel *kernel, uint32_t dimension
         room /= group_sizes[d];
         items[d] = groups[d] * group_sizes[d];
     }
+    if (context->profiling != SUMAC_PROFILING_OFF)
+        SMC_CHECK(record_resources(kernel, dimensions, group_sizes));
     smc_command command = {
         .context = context, .queue = context->device->queue, .kernel = kernel->account};
     const sumac_status status = SMC_ENQUEUE(&command, clEnqueueNDRangeKernel, kernel->handle,

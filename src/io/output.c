@@ -114,6 +114,17 @@ sumac_status sumac_output_add_trace(sumac_output *output, const char *path)
     return add_file(output, path, write_trace, context, context);
 }
 
+static sumac_status write_text(smc_pending_file *file, const void *text, smc_error *error)
+{
+    (void)fputs(text, file->stream);
+    return smc_pending_file_finish(file, error);
+}
+
+sumac_status sumac_output_add_text(sumac_output *output, const char *path, const char *text)
+{
+    return add_file(output, path, write_text, text, output ? output->context : NULL);
+}
+
 static void discard_files(sumac_output *output)
 {
     while (output->count > 0)

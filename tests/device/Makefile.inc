@@ -11,6 +11,7 @@ check_PROGRAMS += \
 	tests/device/overlap \
 	tests/device/profile \
 	tests/device/program \
+	tests/device/rates \
 	tests/device/spans \
 	tests/device/threads \
 	tests/device/timers
@@ -28,6 +29,7 @@ device_fixture = tests/device/fixture.c tests/device/fixture.h
 tests_device_guest_SOURCES = tests/device/guest.c $(device_fixture)
 tests_device_overlap_SOURCES = tests/device/overlap.c $(device_fixture)
 tests_device_profile_SOURCES = tests/device/profile.c $(device_fixture)
+tests_device_rates_SOURCES = tests/device/rates.c $(device_fixture)
 tests_device_spans_SOURCES = tests/device/spans.c $(device_fixture)
 tests_device_memory_faults_SOURCES = tests/device/memory_faults.c $(device_fixture) $(fault_sources)
 tests_device_memory_faults_LDFLAGS = $(fault_flags)

@@ -93,6 +93,29 @@ static void test_times(host_opencl host)
     sumac_context_destroy(context);
 }
 
+static void test_resources(void)
+{
+    sumac_context *const context = new_context();
+    smc_text source = {0};
+    smc_kernel kernel;
+    smc_text_add(&source, "kernel void hold(local int *words) { words[get_local_id(0)] = 0; }");
+    tap_require(smc_kernel_create(context, &source, "hold", &kernel), context);
+    tap_require(sumac_context_set_profiling(context, SUMAC_PROFILING_KERNELS), context);
+    for (size_t bytes = 4096; bytes >= 1024; bytes /= 4) {
+        tap_require(smc_kernel_set_local(&kernel, 0, bytes), context);
+        tap_require(smc_kernel_launch_grid(&kernel, 2, (size_t[]){5, 1}, (size_t[]){2, 3}),
+                    context);
+    }
+    tap_ok(value(context, SUMAC_TABLE_KERNELS, "hold", SUMAC_COLUMN_GROUP_SIZE) == 6,
+           "a kernel's group size counts every dimension");
+    /* A driver may add a few bytes of its own. */
+    const double local = value(context, SUMAC_TABLE_KERNELS, "hold", SUMAC_COLUMN_LOCAL_BYTES);
+    tap_ok(local >= 4096 && local < 4096 + 1024, "and its local memory is the most of any launch");
+    smc_kernel_release(&kernel);
+    smc_text_release(&source);
+    sumac_context_destroy(context);
+}
+
 static void test_callers_queues(host_opencl host)
 {
     cl_command_queue plain = host_queue(host, 0);
@@ -179,6 +202,7 @@ int main(void)
     const host_opencl host = host_opencl_create();
     test_counts();
     test_times(host);
+    test_resources();
     test_callers_queues(host);
     test_backlog(host);
     test_trace();

@@ -56,6 +56,10 @@ libinternal_la_SOURCES += \
 	src/assemble/problem.h \
 	src/assemble/problem_ties.c \
 	src/assemble/queries.c \
+	src/assemble/placing.c \
+	src/assemble/placing.h \
+	src/assemble/step_items.c \
+	src/assemble/step_items.h \
 	src/assemble/regions.c \
 	src/assemble/regions.h \
 	src/assemble/requests.c \

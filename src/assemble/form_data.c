@@ -1,74 +1,15 @@
 #include "assemble/form_data.h"
 
+#include "assemble/placing.h"
 #include "assemble/planner.h"
 #include "base/memory.h"
 
 #include <string.h>
 
-/* Large enough to hide the latency of a transfer, and small beside any plan that fills it. */
-enum { MAX_STAGE_BYTES = 2 << 20 };
-
 static const smc_data_array parameter_arrays[SMC_PLACES] = {[SUMAC_AT_NODES] = SMC_NODAL_PARAMETERS,
                                                             [SUMAC_AT_CELLS] = SMC_CELL_PARAMETERS,
                                                             [SUMAC_AT_POINTS] =
                                                                 SMC_POINT_PARAMETERS};
-
-/* Some columns of an array. */
-typedef struct destination {
-    const smc_buffer *buffer;
-    uint32_t width, column;
-    const smc_buffer *rows; /* by place, or NULL for the same order */
-} destination;
-
-static sumac_status scatter(const smc_form_data *data, const smc_numbers *numbers,
-                            uint32_t first_place, const destination *to)
-{
-    const smc_argument arguments[] = {{.buffer = numbers->buffer}, SMC_BY_VALUE(numbers->strides),
-                                      SMC_BY_VALUE(first_place),   {.buffer = to->rows},
-                                      {.buffer = to->buffer},      SMC_BY_VALUE(to->width),
-                                      SMC_BY_VALUE(to->column)};
-    return smc_data_kernel_run(&data->place, numbers->place_count, arguments,
-                               SMC_LENGTH(arguments));
-}
-
-static sumac_status stage(const smc_form_plan *plan, const smc_numbers *numbers, uint64_t first,
-                          uint64_t count)
-{
-    const smc_precision precision = plan->base.choices.schedule.precision;
-    void *const reals = plan->data.host_stage;
-    size_t filled = 0;
-    for (uint64_t place = first; place < first + count; place++) {
-        double values[SMC_MAX_COMPONENTS];
-        const uint32_t width = smc_numbers_read(numbers, place, values);
-        for (uint32_t k = 0; k < width; k++)
-            if (precision == SMC_SINGLE)
-                ((float *)reals)[filled++] = (float)values[k];
-            else
-                ((double *)reals)[filled++] = values[k];
-    }
-    return smc_buffer_write(&plan->data.stage, 0, filled * smc_real_size(precision), reals);
-}
-
-static sumac_status copy_in(const smc_form_plan *plan, const smc_numbers *numbers,
-                            const destination *to)
-{
-    if (!numbers->host)
-        return scatter(&plan->data, numbers, 0, to);
-    const smc_strides *const strides = &numbers->strides;
-    const uint32_t width = (uint32_t)(strides->rows * strides->columns);
-    const size_t place_bytes = width * smc_real_size(plan->base.choices.schedule.precision);
-    const bool is_uniform = strides->run == 1 && strides->outer == 0;
-    const uint64_t most = is_uniform ? numbers->place_count : plan->data.stage.bytes / place_bytes;
-    smc_numbers piece = {.buffer = &plan->data.stage, .strides = smc_dense_strides(width)};
-    if (is_uniform)
-        piece.strides.outer = 0;
-    for (uint64_t first = 0; first < numbers->place_count; first += most) {
-        piece.place_count = SMC_MIN(most, numbers->place_count - first);
-        SMC_CHECK(stage(plan, numbers, first, is_uniform ? 1 : piece.place_count));
-        SMC_CHECK(scatter(&plan->data, &piece, (uint32_t)first, to));
-    }
-    return SUMAC_OK;
-}
 
 static const smc_buffer *prescribed_buffer(const smc_form_data *data)
 {
@@ -102,52 +43,52 @@ sumac_status smc_data_find_increments(const smc_form_plan *plan)
 
 sumac_status smc_data_set_coordinates(const smc_form_plan *plan, const smc_numbers *numbers)
 {
-    const destination to = {&plan->data.arrays[SMC_COORDINATES], plan->mesh->space_dimension, 0,
-                            &plan->data.rows};
-    return copy_in(plan, numbers, &to);
+    const smc_destination to = {&plan->data.arrays[SMC_COORDINATES], plan->mesh->space_dimension, 0,
+                                &plan->data.rows};
+    return smc_place_numbers(plan, numbers, &to);
 }
 
 sumac_status smc_data_set_parameter(const smc_form_plan *plan, const smc_supply *supply,
                                     const smc_numbers *numbers)
 {
     const sumac_place stored = smc_stored_place(supply->place);
-    const destination to = {&plan->data.arrays[parameter_arrays[stored]],
-                            plan->supplies.widths[stored], supply->first,
-                            stored == SUMAC_AT_NODES ? &plan->data.rows : NULL};
+    const smc_destination to = {&plan->data.arrays[parameter_arrays[stored]],
+                                plan->supplies.widths[stored], supply->first,
+                                stored == SUMAC_AT_NODES ? &plan->data.rows : NULL};
     smc_numbers spread = *numbers;
     if (supply->place == SUMAC_UNIFORM) {
         spread.place_count = plan->mesh->cell_count;
         spread.strides.outer = 0;
     }
-    return copy_in(plan, &spread, &to);
+    return smc_place_numbers(plan, &spread, &to);
 }
 
 /* A field's part of an array that has a value for each unknown. */
-static destination field_in(const smc_form_plan *plan, uint32_t field, const smc_buffer *buffer)
+static smc_destination field_in(const smc_form_plan *plan, uint32_t field, const smc_buffer *buffer)
 {
     const smc_problem_field *const own = &plan->fields[field];
-    return (destination){buffer, own->components, own->first_unknown, &plan->data.rows};
+    return (smc_destination){buffer, own->components, own->first_unknown, &plan->data.rows};
 }
 
 sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
                                      const smc_numbers *numbers)
 {
-    const destination to = field_in(plan, field, prescribed_buffer(&plan->data));
-    SMC_CHECK(copy_in(plan, numbers, &to));
+    const smc_destination to = field_in(plan, field, prescribed_buffer(&plan->data));
+    SMC_CHECK(smc_place_numbers(plan, numbers, &to));
     return smc_data_find_increments(plan);
 }
 
 sumac_status smc_data_set_loads(const smc_form_plan *plan, uint32_t field,
                                 const smc_numbers *numbers)
 {
-    const destination to = field_in(plan, field, &plan->data.loads);
-    return copy_in(plan, numbers, &to);
+    const smc_destination to = field_in(plan, field, &plan->data.loads);
+    return smc_place_numbers(plan, numbers, &to);
 }
 
 static sumac_status set_state(const smc_form_plan *plan, const smc_numbers *numbers,
-                              const destination *to)
+                              const smc_destination *to)
 {
-    SMC_CHECK(copy_in(plan, numbers, to));
+    SMC_CHECK(smc_place_numbers(plan, numbers, to));
     if (to->buffer != &plan->data.arrays[SMC_STATE])
         return SUMAC_OK;
     return smc_data_find_increments(plan);
@@ -156,7 +97,7 @@ static sumac_status set_state(const smc_form_plan *plan, const smc_numbers *numb
 sumac_status smc_data_set_state(const smc_form_plan *plan, uint32_t field, uint32_t rate,
                                 const smc_numbers *numbers)
 {
-    const destination to = field_in(plan, field, &plan->data.arrays[smc_state_array(rate)]);
+    const smc_destination to = field_in(plan, field, &plan->data.arrays[smc_state_array(rate)]);
     return set_state(plan, numbers, &to);
 }
 
@@ -164,8 +105,8 @@ sumac_status smc_data_set_state_vector(const smc_form_plan *plan, uint32_t rate,
 {
     const smc_numbering *const numbering = plan->base.numbering;
     const smc_precision precision = plan->base.choices.schedule.precision;
-    const destination to = {&plan->data.arrays[smc_state_array(rate)], numbering->components, 0,
-                            numbering == plan->order ? NULL : &plan->data.rows};
+    const smc_destination to = {&plan->data.arrays[smc_state_array(rate)], numbering->components, 0,
+                                numbering == plan->order ? NULL : &plan->data.rows};
     smc_numbers numbers = {NULL, vector.buffer, precision, numbering->node_count,
                            smc_dense_strides(numbering->components)};
     numbers.strides.offset = vector.offset / smc_real_size(precision);
@@ -213,12 +154,7 @@ static sumac_status create_arrays(const smc_planner *planner)
                                           NULL, wanted[k].buffer));
         largest = SMC_MAX(largest, wanted[k].buffer->bytes);
     }
-    const size_t stage_bytes = SMC_MIN(largest, MAX_STAGE_BYTES);
-    data->host_stage = smc_allocate(planner->error, stage_bytes, 1);
-    if (!data->host_stage)
-        return SUMAC_ERROR_MEMORY;
-    SMC_CHECK(smc_buffer_create(plan->base.context, "values from the host", stage_bytes, NULL,
-                                &data->stage));
+    SMC_CHECK(smc_placing_prepare(plan, largest));
     if (plan->is_staged)
         return SUMAC_OK;
     return smc_buffer_create(plan->base.context, "the order of the nodes", nodes * sizeof(uint32_t),
@@ -281,8 +217,8 @@ static sumac_status upload_fields(const smc_form_plan *plan, const double *value
         const smc_numbers numbers = {.host = values + field->first_unknown,
                                      .place_count = field->space->node_count,
                                      .strides = smc_dense_strides(field->components)};
-        const destination to = field_in(plan, f, buffer);
-        SMC_CHECK(copy_in(plan, &numbers, &to));
+        const smc_destination to = field_in(plan, f, buffer);
+        SMC_CHECK(smc_place_numbers(plan, &numbers, &to));
     }
     return SUMAC_OK;
 }
@@ -292,8 +228,6 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     const sumac_problem *const problem = planner->problem;
     SMC_CHECK(create_arrays(planner));
-    SMC_CHECK(smc_data_kernel_create(plan, "place_values", &plan->data.place));
-    SMC_CHECK(scatter(&plan->data, &(smc_numbers){0}, 0, &(destination){0}));
     if (planner->held)
         SMC_CHECK(prepare_constraints(planner));
 

@@ -1,7 +1,7 @@
 /* Turns one integral into steps: for each type of cell, one for K and one for F. Each visits only
  * the items that contribute to it, so a load on one face costs no sweep over the mesh. */
 #include "assemble/planner.h"
-#include "assemble/regions.h"
+#include "assemble/step_items.h"
 #include "base/memory.h"
 #include "form/kernel_source.h"
 
@@ -15,75 +15,24 @@ enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
 /* A form's kernel takes the plan's arrays, and then its step's settings, tables and items. */
 enum { ARGUMENT_COUNT = SMC_DATA_ARRAYS + 3 };
 
-/* An integral on one type of cell. Its items are cells, or the exterior facets of such cells. */
+/* An integral on one type of cell. */
 typedef struct batch {
     smc_planner *planner;
-    const smc_regions *regions;
-    const smc_facet_list *facets; /* NULL for cells */
-    sumac_cell_type type;
+    smc_item_run run;
     const smc_incidence *all_cells;
-    size_t begin, end; /* its items among the domain's */
     smc_terms terms;
-    smc_region_facts *facts;
 } batch;
 
-/* The items of one step. */
-typedef struct item_list {
-    uint32_t count;
-    uint32_t *cells, *tags;
-    bool lifts, by_region;
-} item_list;
-
-static uint32_t cell_of(const batch *own, size_t item)
-{
-    return own->facets ? own->facets->facets[item].cell : (uint32_t)item;
-}
-
-static const uint32_t *nodes_of(const batch *own, uint32_t cell)
-{
-    const smc_block *const block = &own->planner->problem->mesh->blocks[own->type];
-    return block->nodes + (size_t)(cell - block->first) * own->all_cells->item_nodes;
-}
-
-static bool is_constrained(const batch *own, uint32_t cell)
-{
-    const uint8_t *const fixed = own->planner->problem->fixed;
-    for (uint32_t a = 0; fixed && a < own->all_cells->item_nodes; a++)
-        if (fixed[nodes_of(own, cell)[a]])
-            return true;
-    return false;
-}
-
-static sumac_status list_items(const batch *own, bool is_vector, item_list *items)
-{
-    SMC_CHECK(SMC_NEW(own->planner->error, items->cells, own->end - own->begin));
-    SMC_CHECK(SMC_NEW(own->planner->error, items->tags, own->end - own->begin));
-    for (size_t item = own->begin; item < own->end; item++) {
-        const uint32_t region = smc_region_of(own->regions, item), cell = cell_of(own, item);
-        smc_region_facts *const facts = &own->facts[region];
-        if (!facts->is_known)
-            SMC_CHECK(smc_region_study(own->regions, region, &own->terms, cell,
-                                       &own->planner->plan->constants, facts));
-        const bool lifts = is_vector && facts->has_matrix && is_constrained(own, cell);
-        if (!(is_vector ? facts->has_load || lifts : facts->has_matrix))
-            continue;
-        items->cells[items->count] = cell;
-        items->tags[items->count++] =
-            region << SMC_FACET_BITS | (own->facets ? own->facets->facets[item].local : 0);
-        items->lifts |= lifts;
-        items->by_region |= region != items->tags[0] >> SMC_FACET_BITS;
-    }
-    return SUMAC_OK;
-}
-
-static sumac_status rank_items(const batch *own, const item_list *items, smc_incidence *incidence)
+static sumac_status rank_items(const batch *own, const smc_step_items *items,
+                               smc_incidence *incidence)
 {
     const smc_numbering *const numbering = own->planner->plan->order;
     const uint32_t item_nodes = own->all_cells->item_nodes;
     uint32_t *nodes = NULL;
     SMC_CHECK(SMC_NEW(own->planner->error, nodes, (size_t)items->count * item_nodes));
     for (size_t k = 0; k < items->count; k++)
-        memcpy(nodes + k * item_nodes, nodes_of(own, items->cells[k]), item_nodes * sizeof *nodes);
+        memcpy(nodes + k * item_nodes, smc_item_run_nodes(&own->run, items->cells[k]),
+               item_nodes * sizeof *nodes);
     const sumac_status status =
         smc_incidence_create(items->count, item_nodes, nodes, numbering->node_count,
                              numbering->to_device, incidence, own->planner->error);
@@ -100,7 +49,7 @@ static uint32_t max_mapped_values(const smc_form_plan *plan)
     return GPU_MAPPED_VALUES;
 }
 
-static sumac_status compile(const batch *own, const item_list *items, bool is_vector,
+static sumac_status compile(const batch *own, const smc_step_items *items, bool is_vector,
                             smc_kernel_source *source)
 {
     const smc_planner *const planner = own->planner;
@@ -108,14 +57,14 @@ static sumac_status compile(const batch *own, const item_list *items, bool is_ve
     const smc_kernel_request request = {
         .graph = planner->binding.graph,
         .terms = &own->terms,
-        .type = own->type,
-        .domain = own->regions->domain,
+        .type = own->run.type,
+        .domain = own->run.regions->domain,
         .dimension = planner->problem->mesh->space_dimension,
         .components = planner->problem->components,
         .nodal_components = widths[SUMAC_AT_NODES],
         .cell_components = widths[SUMAC_AT_CELLS],
         .point_components = widths[SUMAC_AT_POINTS],
-        .points = widths[SUMAC_AT_POINTS] > 0 ? planner->plan->points.per_cell[own->type] : 0,
+        .points = widths[SUMAC_AT_POINTS] > 0 ? planner->plan->points.per_cell[own->run.type] : 0,
         .is_mixed = planner->type_count > 1,
         .plane = planner->problem->mesh->coordinates,
         .is_vector = is_vector,
@@ -126,22 +75,22 @@ static sumac_status compile(const batch *own, const item_list *items, bool is_ve
 }
 
 /* Uploads the tables, and the settings of the step's one region or else of every region. */
-static sumac_status upload_constants(const batch *own, const item_list *items,
+static sumac_status upload_constants(const batch *own, const smc_step_items *items,
                                      const smc_kernel_source *source, smc_step *step)
 {
     sumac_status status = SUMAC_OK;
     smc_form_plan *const plan = own->planner->plan;
     const uint32_t first = items->by_region ? 0 : items->tags[0] >> SMC_FACET_BITS;
-    const uint32_t count = items->by_region ? own->regions->count : 1;
+    const uint32_t count = items->by_region ? own->run.regions->count : 1;
     bool *is_used = NULL;
     SMC_TRY(SMC_NEW(own->planner->error, is_used, count));
     for (uint32_t k = 0; k < count; k++)
-        is_used[k] = own->facts[first + k].is_known;
+        is_used[k] = own->run.facts[first + k].is_known;
     const smc_constant_request settings = {own->planner->binding.graph,
                                            source->settings,
                                            source->setting_count,
                                            count,
-                                           smc_region_supplies(own->regions, first),
+                                           smc_region_supplies(own->run.regions, first),
                                            is_used};
     SMC_TRY(smc_constants_tabulate(&plan->constants, &settings, &step->settings));
     SMC_TRY(smc_buffer_create_reals(plan->base.context, "the shape functions",
@@ -153,7 +102,8 @@ done:
 }
 
 /* Until now a tag has held its item's region. A kernel that reads values by cell needs more. */
-static sumac_status retag(const batch *own, smc_tag_kind kind, item_list *items, smc_step *step)
+static sumac_status retag(const batch *own, smc_tag_kind kind, smc_step_items *items,
+                          smc_step *step)
 {
     const smc_planner *const planner = own->planner;
     const uint32_t facet_mask = (1 << SMC_FACET_BITS) - 1, most = UINT32_MAX >> SMC_FACET_BITS;
@@ -179,9 +129,9 @@ static sumac_status retag(const batch *own, smc_tag_kind kind, item_list *items,
     return status;
 }
 
-static sumac_status create_pass(const batch *own, item_list *items, const smc_kernel_source *source,
-                                const smc_target *target, const smc_incidence *incidence,
-                                smc_steps *steps)
+static sumac_status create_pass(const batch *own, smc_step_items *items,
+                                const smc_kernel_source *source, const smc_target *target,
+                                const smc_incidence *incidence, smc_steps *steps)
 {
     const smc_form_plan *const plan = own->planner->plan;
     smc_step *const step = &steps->steps[steps->count++];
@@ -190,8 +140,8 @@ static sumac_status create_pass(const batch *own, item_list *items, const smc_ke
     for (size_t k = 0; k < SMC_DATA_ARRAYS; k++)
         arguments[k] = &plan->data.arrays[k];
     const bool reads_cells = source->tag_kind != SMC_TAG_IS_REGION;
-    const bool has_tags = reads_cells || items->by_region || own->facets;
-    const bool overwrites = !own->facets && items->count == plan->mesh->cell_count;
+    const bool has_tags = reads_cells || items->by_region || own->run.facets;
+    const bool overwrites = !own->run.facets && items->count == plan->mesh->cell_count;
     steps->overwrites |= overwrites;
     steps->is_unsymmetric |= !source->is_symmetric || incidence->repeats_nodes;
     const smc_element element = {.source = smc_text_string(&source->text),
@@ -201,7 +151,7 @@ static sumac_status create_pass(const batch *own, item_list *items, const smc_ke
                                  .parts = source->parts,
                                  .is_symmetric = !steps->is_unsymmetric,
                                  .needs_one_lane =
-                                     own->facets != NULL, /* each facet has its own table */
+                                     own->run.facets != NULL, /* each facet has its own table */
                                  .argument_count = ARGUMENT_COUNT,
                                  .arguments = arguments};
     const smc_pass_request request = {.context = plan->base.context,
@@ -222,19 +172,19 @@ static sumac_status create_pass(const batch *own, item_list *items, const smc_ke
 static sumac_status add_step(const batch *own, const smc_target *target, smc_steps *steps)
 {
     sumac_status status = SUMAC_OK;
-    item_list items = {0};
+    smc_step_items items = {0};
     smc_incidence some_cells = {0};
     smc_kernel_source source = {0};
-    SMC_TRY(list_items(own, !target->pattern, &items));
+    SMC_TRY(smc_step_items_list(&own->run, !target->pattern, &items));
     if (items.count == 0)
         goto done;
-    const bool has_all = !own->facets && items.count == own->all_cells->item_count;
+    const bool has_all = !own->run.facets && items.count == own->all_cells->item_count;
     if (!has_all)
         SMC_TRY(rank_items(own, &items, &some_cells));
     SMC_TRY(compile(own, &items, !target->pattern, &source));
     smc_planner_note_source(own->planner, target->pattern ? "K, fused" : "F, fused",
-                            own->regions->domain, (const sumac_cell_type[]){own->type, own->type},
-                            &source.text);
+                            own->run.regions->domain,
+                            (const sumac_cell_type[]){own->run.type, own->run.type}, &source.text);
     SMC_TRY(
         create_pass(own, &items, &source, target, has_all ? own->all_cells : &some_cells, steps));
 done:
@@ -249,20 +199,20 @@ static sumac_status add_batch(batch *own)
 {
     sumac_status status = SUMAC_OK;
     smc_planner *const planner = own->planner;
-    const int32_t degree = smc_planner_degree(planner, own->regions->domain, own->type);
+    const int32_t degree = smc_planner_degree(planner, own->run.regions->domain, own->run.type);
     smc_rule_terms sparse = {0};
-    SMC_TRY(smc_planner_create_terms(planner, own->regions->domain,
-                                     (const sumac_cell_type[]){own->type, own->type}, degree,
-                                     planner->problem->state != NULL, &sparse));
+    SMC_TRY(smc_planner_create_terms(planner, own->run.regions->domain,
+                                     (const sumac_cell_type[]){own->run.type, own->run.type},
+                                     degree, planner->problem->state != NULL, &sparse));
     SMC_TRY(smc_terms_create(&sparse, &own->terms, planner->error));
-    SMC_TRY(SMC_NEW(planner->error, own->facts, own->regions->count));
+    SMC_TRY(smc_item_run_study(&own->run, &own->terms, &planner->plan->constants));
     if (planner->matrix.pattern)
         SMC_TRY(add_step(own, &planner->matrix, &planner->plan->matrix));
     SMC_TRY(add_step(own, &planner->vector, &planner->plan->vector));
 done:
     smc_rule_terms_release(&sparse);
     free(own->terms.terms);
-    free(own->facts);
+    free(own->run.facts);
     return status;
 }
 
@@ -281,12 +231,10 @@ sumac_status smc_planner_add_integral(smc_planner *planner, smc_domain domain)
 
     size_t end = 0;
     for (uint32_t k = 0; k < planner->type_count; k++) {
-        const smc_block *const block = &mesh->blocks[planner->types[k]];
-        batch own = {planner,     &regions, facets, planner->types[k], &planner->incidences[k],
-                     .begin = end};
-        while (end < item_count && cell_of(&own, end) < block->first + block->count)
-            end++;
-        own.end = end;
+        batch own = {.planner = planner,
+                     .run = smc_item_run_at(&regions, facets, planner->types[k], end),
+                     .all_cells = &planner->incidences[k]};
+        end = own.run.end;
         SMC_TRY(add_batch(&own));
     }
 done:

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum { GRAIN = 1 << 12 };
+
 /* With no shape the text is a condition. With no evaluator it is only checked. */
 static sumac_status compile(const sumac_mesh *mesh, const char *text, const smc_tensor_shape *shape,
                             smc_variables variables, smc_evaluator **evaluator)
@@ -51,26 +53,68 @@ void smc_evaluate_at(smc_evaluator *evaluator, const double position[3], double 
     smc_evaluate(evaluator, leaves, results);
 }
 
+typedef struct evaluation {
+    const smc_evaluator *evaluator;
+    smc_evaluation_body *body;
+    const void *data;
+} evaluation;
+
+static sumac_status evaluate_range(void *data, const smc_range *range)
+{
+    const evaluation *const job = data;
+    smc_evaluator *own = NULL;
+    SMC_CHECK(smc_evaluator_copy(job->evaluator, &own, range->error));
+    const sumac_status status = job->body(job->data, own, range);
+    smc_evaluator_destroy(own);
+    return status;
+}
+
+sumac_status smc_evaluate_in_parallel(const smc_evaluator *evaluator, size_t count,
+                                      smc_evaluation_body *body, const void *data, smc_error *error)
+{
+    return smc_parallel_for(count, GRAIN, evaluate_range, &(evaluation){evaluator, body, data},
+                            error);
+}
+
+typedef struct interpolation {
+    const smc_space *space;
+    const char *text;
+    size_t components;
+    const uint8_t *marks;
+    double *values;
+} interpolation;
+
+static sumac_status interpolate_range(const void *data, smc_evaluator *evaluator,
+                                      const smc_range *range)
+{
+    const interpolation *const job = data;
+    for (size_t node = range->begin; node < range->end; node++) {
+        if (job->marks && !job->marks[node])
+            continue;
+        const double *const position = job->space->positions + 3 * node;
+        double *const values = job->values + node * job->components;
+        smc_evaluate_at(evaluator, position, values);
+        for (size_t k = 0; k < job->components; k++)
+            if (!isfinite(values[k]))
+                return SMC_FAIL(range->error, SUMAC_ERROR_INPUT,
+                                "'%s' is not finite at node %" PRId64 " (%g, %g, %g)", job->text,
+                                job->space->node_numbers[node], position[0], position[1],
+                                position[2]);
+    }
+    return SUMAC_OK;
+}
+
 sumac_status smc_interpolate(const smc_space *space, const char *text, smc_tensor_shape shape,
                              const uint8_t *marks, double *values)
 {
-    sumac_status status = SUMAC_OK;
-    const sumac_mesh *const mesh = space->mesh;
-    const size_t components = smc_shape_size(shape);
+    interpolation job = {
+        .space = space, .text = text, .components = smc_shape_size(shape), .marks = marks};
+    job.values = values;
     smc_evaluator *evaluator = NULL;
-    SMC_TRY(compile(mesh, text, &shape, SMC_OF_POSITION, &evaluator));
-    for (size_t node = 0; node < space->node_count; node++) {
-        if (marks && !marks[node])
-            continue;
-        const double *const position = space->positions + 3 * node;
-        smc_evaluate_at(evaluator, position, values + node * components);
-        for (size_t k = 0; k < components; k++)
-            if (!isfinite(values[node * components + k]))
-                SMC_TRY(SMC_FAIL(&mesh->context->error, SUMAC_ERROR_INPUT,
-                                 "'%s' is not finite at node %" PRId64 " (%g, %g, %g)", text,
-                                 space->node_numbers[node], position[0], position[1], position[2]));
-    }
-done:
+    sumac_status status = compile(space->mesh, text, &shape, SMC_OF_POSITION, &evaluator);
+    if (status == SUMAC_OK)
+        status = smc_evaluate_in_parallel(evaluator, space->node_count, interpolate_range, &job,
+                                          &space->mesh->context->error);
     smc_evaluator_destroy(evaluator);
     return status;
 }

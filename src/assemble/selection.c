@@ -58,6 +58,36 @@ static bool holds_amid(const smc_selection *selection, const uint32_t *nodes, ui
     return truth != 0;
 }
 
+typedef struct marking {
+    smc_selection selection;
+    const smc_space *space;
+    uint8_t *marks;
+} marking;
+
+static sumac_status test_nodes(const void *data, smc_evaluator *condition, const smc_range *range)
+{
+    const marking *const job = data;
+    for (size_t node = range->begin; node < range->end; node++) {
+        double truth = 0;
+        smc_evaluate_at(condition, job->space->positions + 3 * node, &truth);
+        job->marks[node] = truth != 0;
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status test_cells(const void *data, smc_evaluator *condition, const smc_range *range)
+{
+    marking job = *(const marking *)data;
+    const sumac_mesh *const mesh = job.selection.mesh;
+    job.selection.condition = condition;
+    for (uint32_t cell = (uint32_t)range->begin; cell < range->end; cell++) {
+        sumac_cell_type type = SUMAC_CELL_POINT;
+        const uint32_t *const nodes = smc_mesh_element_nodes(mesh, mesh->dimension, cell, &type);
+        job.marks[cell] = holds_amid(&job.selection, nodes, smc_cell_of(type)->vertex_count);
+    }
+    return SUMAC_OK;
+}
+
 sumac_status smc_select_nodes(const smc_selection *selection, const smc_space *space,
                               uint8_t *marks)
 {
@@ -67,25 +97,21 @@ sumac_status smc_select_nodes(const smc_selection *selection, const smc_space *s
         SMC_CHECK(smc_exterior_require(selection->mesh, selection->exterior));
         return smc_space_mark_facets(space, &selection->exterior->list, marks);
     }
-    for (size_t node = 0; node < space->node_count; node++) {
-        double truth = 0;
-        smc_evaluate_at(selection->condition, space->positions + 3 * node, &truth);
-        marks[node] = truth != 0;
-    }
-    return SUMAC_OK;
+    return smc_evaluate_in_parallel(selection->condition, space->node_count, test_nodes,
+                                    &(marking){*selection, space, marks},
+                                    &selection->mesh->context->error);
 }
 
-void smc_select_cells(const smc_selection *selection, uint8_t *marks)
+sumac_status smc_select_cells(const smc_selection *selection, uint8_t *marks)
 {
     const sumac_mesh *const mesh = selection->mesh;
     const smc_group *const group = selection->group;
     for (uint32_t k = 0; group && group->dimension == mesh->dimension && k < group->count; k++)
         marks[group->members[k]] = 1;
-    for (uint32_t cell = 0; selection->condition && cell < mesh->cell_count; cell++) {
-        sumac_cell_type type = SUMAC_CELL_POINT;
-        const uint32_t *const nodes = smc_mesh_element_nodes(mesh, mesh->dimension, cell, &type);
-        marks[cell] = holds_amid(selection, nodes, smc_cell_of(type)->vertex_count);
-    }
+    if (!selection->condition)
+        return SUMAC_OK;
+    return smc_evaluate_in_parallel(selection->condition, mesh->cell_count, test_cells,
+                                    &(marking){*selection, NULL, marks}, &mesh->context->error);
 }
 
 /* The centre decides at the edge of a flat part, and the vertices on a curved one, whose facets'
@@ -106,11 +132,11 @@ static sumac_status select_facets_of_cells(const smc_selection *selection, uint8
     const smc_facet_list *const exterior = &selection->exterior->list;
     uint8_t *cells = NULL;
     SMC_CHECK(SMC_NEW(&selection->mesh->context->error, cells, selection->mesh->cell_count));
-    smc_select_cells(selection, cells);
+    const sumac_status status = smc_select_cells(selection, cells);
     for (size_t f = 0; f < exterior->count; f++)
         marks[f] = cells[exterior->facets[f].cell];
     free(cells);
-    return SUMAC_OK;
+    return status;
 }
 
 sumac_status smc_select_facets(const smc_selection *selection, uint8_t *marks)
@@ -162,7 +188,7 @@ sumac_status smc_select_sides(const smc_selection *selection, const smc_interior
         return select_sides_of_facets(selection, interior, marks);
     uint8_t *cells = NULL;
     SMC_CHECK(SMC_NEW(&mesh->context->error, cells, mesh->cell_count));
-    smc_select_cells(selection, cells);
+    const sumac_status status = smc_select_cells(selection, cells);
     const bool is_on_facets = selection->condition && !memchr(cells, 1, mesh->cell_count);
     for (size_t f = 0; f < interior->count; f++) {
         const smc_facet *const sides = interior->facets[f].sides;
@@ -171,5 +197,5 @@ sumac_status smc_select_sides(const smc_selection *selection, const smc_interior
         marks[2 * f + 1] = has_both || cells[sides[1].cell];
     }
     free(cells);
-    return SUMAC_OK;
+    return status;
 }

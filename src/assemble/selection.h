@@ -32,7 +32,7 @@ void smc_selection_release(smc_selection *selection);
  * of cells selects their exterior facets too. */
 sumac_status smc_select_nodes(const smc_selection *selection, const smc_space *space,
                               uint8_t *marks);
-void smc_select_cells(const smc_selection *selection, uint8_t *marks);
+sumac_status smc_select_cells(const smc_selection *selection, uint8_t *marks);
 sumac_status smc_select_facets(const smc_selection *selection, uint8_t *marks);
 
 /* The same for the two sides of each interior facet. Cells select the sides that are theirs, and

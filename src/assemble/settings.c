@@ -46,7 +46,7 @@ static sumac_status list_members(const sumac_problem *problem, const smc_selecti
                                                   : 2 * problem->interior.count;
     SMC_TRY(SMC_NEW(error, marks, count));
     if (domain == SMC_CELLS)
-        smc_select_cells(selection, marks);
+        SMC_TRY(smc_select_cells(selection, marks));
     else if (domain == SMC_BOUNDARY)
         SMC_TRY(smc_select_facets(selection, marks));
     else

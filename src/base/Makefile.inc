@@ -13,6 +13,7 @@ libinternal_la_SOURCES += \
 	src/base/number.h \
 	src/base/parallel.c \
 	src/base/parallel.h \
+	src/base/prefetch.h \
 	src/base/tally.c \
 	src/base/tally.h \
 	src/base/text.c \

@@ -4,6 +4,8 @@
 #include "form/arithmetic.h"
 #include "form/transform.h"
 
+#include <string.h>
+
 /* Operands and roots are numbered within `steps`. */
 struct smc_evaluator {
     size_t step_count, root_count;
@@ -27,6 +29,13 @@ static void copy_marked(smc_evaluator *evaluator, const smc_graph *graph, const 
     }
 }
 
+static sumac_status make_room(smc_evaluator *evaluator, smc_error *error)
+{
+    SMC_CHECK(SMC_NEW(error, evaluator->steps, evaluator->step_count));
+    SMC_CHECK(SMC_NEW(error, evaluator->values, evaluator->step_count));
+    return SMC_NEW(error, evaluator->roots, evaluator->root_count);
+}
+
 sumac_status smc_evaluator_create(const smc_graph *graph, const smc_expr *roots, size_t count,
                                   smc_evaluator **evaluator, smc_error *error)
 {
@@ -43,9 +52,7 @@ sumac_status smc_evaluator_create(const smc_graph *graph, const smc_expr *roots,
     for (smc_expr expr = 0; expr < graph->count; expr++)
         made->step_count += marks[expr];
     made->root_count = count;
-    SMC_TRY(SMC_NEW(error, made->steps, made->step_count));
-    SMC_TRY(SMC_NEW(error, made->values, made->step_count));
-    SMC_TRY(SMC_NEW(error, made->roots, count));
+    SMC_TRY(make_room(made, error));
     copy_marked(made, graph, marks, step_of);
     for (size_t i = 0; i < count; i++)
         made->roots[i] = step_of[roots[i]];
@@ -55,6 +62,25 @@ done:
     smc_evaluator_destroy(made);
     free(marks);
     free(step_of);
+    return status;
+}
+
+sumac_status smc_evaluator_copy(const smc_evaluator *evaluator, smc_evaluator **copy,
+                                smc_error *error)
+{
+    sumac_status status = SUMAC_OK;
+    smc_evaluator *made = NULL;
+    *copy = NULL;
+    SMC_TRY(SMC_NEW(error, made, 1));
+    made->step_count = evaluator->step_count;
+    made->root_count = evaluator->root_count;
+    SMC_TRY(make_room(made, error));
+    memcpy(made->steps, evaluator->steps, made->step_count * sizeof *made->steps);
+    memcpy(made->roots, evaluator->roots, made->root_count * sizeof *made->roots);
+    *copy = made;
+    made = NULL;
+done:
+    smc_evaluator_destroy(made);
     return status;
 }
 

@@ -9,6 +9,8 @@ typedef struct smc_evaluator smc_evaluator;
 
 sumac_status smc_evaluator_create(const smc_graph *graph, const smc_expr *roots, size_t count,
                                   smc_evaluator **evaluator, smc_error *error);
+sumac_status smc_evaluator_copy(const smc_evaluator *evaluator, smc_evaluator **copy,
+                                smc_error *error);
 void smc_evaluator_destroy(smc_evaluator *evaluator);
 
 /* A leaf has the value `leaves[kind][index]`. Kinds that the roots do not use may be NULL. */

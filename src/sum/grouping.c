@@ -2,12 +2,12 @@
  * alone, in cache. */
 #include "sum/grouping.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 
 #include <string.h>
 
-enum { MAX_SLICES = 64, MIN_SLICE_KEYS = 1 << 16, USUAL_BUCKETS = 512, MAX_LOW_BITS = 16 };
+enum { MAX_SLICES = 64, MIN_SLICE_KEYS = 1 << 16, USUAL_BUCKETS = 128, MAX_LOW_BITS = 16 };
 
 typedef struct grouping {
     smc_keyed_items items;
@@ -114,7 +114,7 @@ sumac_status smc_group_by_key(const smc_keyed_items *items, uint32_t *starts, ui
     SMC_TRY(SMC_NEW(error, job.cursors, job.slice_count * job.bucket_count));
     SMC_TRY(smc_parallel_for(items->item_count, job.slice_items, count_slice, &job, error));
     const uint32_t total = counts_to_cursors(&job);
-    SMC_TRY(SMC_NEW(error, job.low_keys, total));
+    SMC_TRY(SMC_NEW_PAGES(error, job.low_keys, total));
     SMC_TRY(smc_parallel_for(items->item_count, job.slice_items, deal_slice, &job, error));
     SMC_TRY(
         smc_parallel_for(items->key_count, (size_t)1 << job.low_bits, sort_bucket, &job, error));

@@ -1,7 +1,8 @@
 #include "sum/incidence.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
+#include "base/prefetch.h"
+#include "device/host_memory.h"
 #include "sum/grouping.h"
 
 #include <inttypes.h>
@@ -57,6 +58,10 @@ static sumac_status fill_visits(void *data, const smc_range *range)
     const size_t item_nodes = incidence->item_nodes;
     const size_t own_columns = job->given_columns ? incidence->item_columns : 0;
     for (size_t visit = range->begin; visit < range->end; visit++) {
+        const size_t ahead =
+            incidence->items[SMC_MIN(visit + SMC_PREFETCH_DISTANCE, range->end - 1)];
+        SMC_PREFETCH(job->rows + ahead * item_nodes);
+        SMC_PREFETCH(job->visits + ahead);
         const uint32_t item = incidence->items[visit];
         job->visits[item] = (uint32_t)visit;
         for (size_t a = 0; a < item_nodes; a++)
@@ -73,14 +78,14 @@ static sumac_status sort_visits(sorting *job, uint32_t item_count, smc_error *er
     smc_incidence *const incidence = job->incidence;
     const smc_keyed_items by_lowest_row = {item_count,  1,    incidence->row_count,
                                            job->visits, NULL, 0};
-    SMC_CHECK(SMC_NEW(error, incidence->items, item_count));
+    SMC_CHECK(SMC_NEW_PAGES(error, incidence->items, item_count));
     SMC_CHECK(smc_group_by_key(&by_lowest_row, incidence->starts, incidence->items, error));
     const size_t count = incidence->item_count = incidence->starts[incidence->row_count];
 
-    SMC_CHECK(SMC_NEW(error, incidence->nodes, count * incidence->item_nodes));
+    SMC_CHECK(SMC_NEW_PAGES(error, incidence->nodes, count * incidence->item_nodes));
     incidence->columns = incidence->nodes;
     if (job->given_columns)
-        SMC_CHECK(SMC_NEW(error, incidence->columns, count * incidence->item_columns));
+        SMC_CHECK(SMC_NEW_PAGES(error, incidence->columns, count * incidence->item_columns));
     return smc_parallel_for(count, ITEMS_A_RANGE, fill_visits, job, error);
 }
 
@@ -105,8 +110,8 @@ static sumac_status list_touches(sorting *job, uint32_t item_count, smc_error *e
     smc_incidence *const incidence = job->incidence;
     const smc_keyed_items by_row = {item_count, incidence->item_nodes, incidence->row_count,
                                     job->rows,  job->visits,           incidence->node_bits};
-    SMC_CHECK(
-        SMC_NEW(error, incidence->touches, (size_t)incidence->item_count * incidence->item_nodes));
+    SMC_CHECK(SMC_NEW_PAGES(error, incidence->touches,
+                            (size_t)incidence->item_count * incidence->item_nodes));
     SMC_CHECK(smc_group_by_key(&by_row, incidence->starts, incidence->touches, error));
     SMC_CHECK(smc_parallel_for(incidence->row_count, ROWS_A_RANGE, find_repeats, job, error));
     incidence->repeats_nodes = atomic_load(&job->repeats_nodes);
@@ -125,9 +130,9 @@ static sumac_status create(sorting *job, uint64_t item_count, smc_error *error)
                         " nodes are too many; the limit is %" PRIu64,
                         item_count, incidence->item_nodes, limit);
 
-    SMC_TRY(SMC_NEW(error, job->visits, item_count));
-    SMC_TRY(SMC_NEW(error, job->rows, item_count * incidence->item_nodes));
-    SMC_TRY(SMC_NEW(error, incidence->starts, (size_t)incidence->row_count + 1));
+    SMC_TRY(SMC_NEW_PAGES(error, job->visits, item_count));
+    SMC_TRY(SMC_NEW_PAGES(error, job->rows, item_count * incidence->item_nodes));
+    SMC_TRY(SMC_NEW_PAGES(error, incidence->starts, (size_t)incidence->row_count + 1));
     SMC_TRY(smc_parallel_for(item_count, ITEMS_A_RANGE, order_rows, job, error));
     SMC_TRY(sort_visits(job, (uint32_t)item_count, error));
     SMC_TRY(list_touches(job, (uint32_t)item_count, error));

@@ -1,16 +1,23 @@
 #include "sum/sparsity.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 
 #include <string.h>
 
-enum { ROWS_A_RANGE = 2048, SHORT_ROW = 256 };
+enum { ROWS_A_RANGE = 2048, SHORT_ROW = 256, COUNTED_AT_ONCE = 16 };
 
-typedef struct column_list {
+/* The rows that one thread has found, one after another. */
+typedef struct finder {
     uint32_t *columns;
     size_t count, capacity;
-} column_list;
+    uint32_t *seen_in; /* by column: one more than the last row that had it */
+} finder;
+
+typedef struct found_range {
+    uint32_t worker;
+    size_t first; /* among its columns */
+} found_range;
 
 typedef struct search {
     const smc_incidence *incidences;
@@ -18,8 +25,9 @@ typedef struct search {
     smc_axis row_axis, column_axis;
     uint64_t *row_starts;
     uint32_t *columns;
-    column_list *lists;                 /* by range */
-    uint32_t *seen_in[SMC_MAX_WORKERS]; /* by column: one more than the last row that had it */
+    found_range *ranges;
+    size_t expected_share; /* of the columns, for one thread */
+    finder finders[SMC_MAX_WORKERS];
 } search;
 
 static int compare_columns(const void *left, const void *right)
@@ -28,61 +36,73 @@ static int compare_columns(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* Rows are short and many: counting the smaller columns beats qsort, and never mispredicts. */
-static void sort_columns(uint32_t *columns, size_t count)
+/* Rows are short and many: counting the smaller columns beats qsort, never mispredicts, and fills
+ * vector lanes. Keys are signed, since that is what the commonest vector units compare. */
+static void sort_short_row(const uint32_t *to_file, uint32_t *columns, size_t count)
 {
-    if (count > SHORT_ROW) {
-        qsort(columns, count, sizeof *columns, compare_columns);
-        return;
-    }
+    int32_t keys[SHORT_ROW];
     uint32_t unsorted[SHORT_ROW];
-    memcpy(unsorted, columns, count * sizeof *columns);
+    memset(keys + count / COUNTED_AT_ONCE * COUNTED_AT_ONCE, 0, COUNTED_AT_ONCE * sizeof *keys);
     for (size_t k = 0; k < count; k++) {
-        uint32_t smaller = 0;
+        unsorted[k] = columns[k];
+        keys[k] = (int32_t)((int64_t)(to_file ? to_file[columns[k]] : columns[k]) + INT32_MIN);
+    }
+    for (size_t first = 0; first < count; first += COUNTED_AT_ONCE) {
+        int32_t smaller[COUNTED_AT_ONCE] = {0};
         for (size_t other = 0; other < count; other++)
-            smaller += unsorted[other] < unsorted[k];
-        columns[smaller] = unsorted[k];
+#pragma GCC unroll 16
+            for (size_t lane = 0; lane < COUNTED_AT_ONCE; lane++)
+                smaller[lane] += keys[other] < keys[first + lane];
+        for (size_t k = first; k < SMC_MIN(first + COUNTED_AT_ONCE, count); k++)
+            columns[smaller[k - first]] = unsorted[k];
     }
-}
-
-static sumac_status add_neighbours(const smc_incidence *incidence, uint32_t row, uint32_t *seen_in,
-                                   column_list *list, smc_error *error)
-{
-    const uint32_t begin = incidence->starts[row], end = incidence->starts[row + 1];
-    const uint32_t item_columns = incidence->item_columns;
-    size_t count = list->count;
-    SMC_CHECK(SMC_RESERVE(error, list->columns, list->capacity,
-                          count + (size_t)(end - begin) * item_columns));
-    for (uint32_t touch = begin; touch < end; touch++) {
-        const uint32_t *const columns =
-            smc_visit_columns(incidence, smc_touch_visit(incidence, touch));
-        for (uint32_t b = 0; b < item_columns; b++) {
-            const uint32_t column = columns[b];
-            if (column == SMC_SKIPPED)
-                continue;
-            list->columns[count] = column;
-            count += seen_in[column] != row + 1;
-            seen_in[column] = row + 1;
-        }
-    }
-    list->count = count;
-    return SUMAC_OK;
 }
 
 static void renumber(const uint32_t *numbers, uint32_t *columns, size_t count)
 {
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; numbers && k < count; k++)
         columns[k] = numbers[columns[k]];
 }
 
-/* Takes a row's columns from the schedule's numbering to the stored one, by way of the caller's. */
+/* Takes a row's columns from the schedule's numbering to the stored one, in the caller's order. */
 static void order_columns(smc_axis axis, uint32_t *columns, size_t count)
 {
-    if (!axis.order->is_identity)
-        renumber(axis.order->to_file, columns, count);
-    sort_columns(columns, count);
-    if (!axis.stored->is_identity)
-        renumber(axis.stored->to_device, columns, count);
+    const uint32_t *const to_file = axis.order->is_identity ? NULL : axis.order->to_file;
+    if (count < SHORT_ROW) {
+        sort_short_row(to_file, columns, count);
+        renumber(smc_axis_is_permuted(axis) ? to_file : NULL, columns, count);
+        return;
+    }
+    renumber(to_file, columns, count);
+    qsort(columns, count, sizeof *columns, compare_columns);
+    renumber(axis.stored->is_identity ? NULL : axis.stored->to_device, columns, count);
+}
+
+static sumac_status add_neighbours(const smc_incidence *shared, uint32_t row, finder *own,
+                                   smc_error *error)
+{
+    /* Copies, which the stores below cannot be taken to change. */
+    const smc_incidence incidence = *shared;
+    const uint32_t begin = incidence.starts[row], end = incidence.starts[row + 1];
+    const size_t most = own->count + (size_t)(end - begin) * incidence.item_columns;
+    if (most > own->capacity)
+        SMC_CHECK(SMC_RESERVE(error, own->columns, own->capacity, most));
+    uint32_t *const seen_in = own->seen_in, *next = own->columns + own->count;
+    for (uint32_t touch = begin; touch < end; touch++) {
+        const uint32_t *const columns =
+            smc_visit_columns(&incidence, smc_touch_visit(&incidence, touch));
+        for (uint32_t b = 0; b < incidence.item_columns; b++) {
+            const uint32_t column = columns[b];
+            if (column == SMC_SKIPPED)
+                continue;
+            const bool is_new = seen_in[column] != row + 1;
+            seen_in[column] = row + 1;
+            *next = column;
+            next += is_new;
+        }
+    }
+    own->count = (size_t)(next - own->columns);
+    return SUMAC_OK;
 }
 
 static size_t stored_row(const search *job, size_t row)
@@ -92,33 +112,48 @@ static size_t stored_row(const search *job, size_t row)
 
 static sumac_status find_rows(void *data, const smc_range *range)
 {
+    sumac_status status = SUMAC_OK;
     search *const job = data;
-    column_list *const list = &job->lists[range->begin / ROWS_A_RANGE];
-    uint32_t **const seen_in = &job->seen_in[range->worker];
-    if (!*seen_in)
-        SMC_CHECK(SMC_NEW(range->error, *seen_in, job->column_axis.order->node_count));
-    SMC_CHECK(SMC_RESERVE(range->error, list->columns, list->capacity, ROWS_A_RANGE));
+    /* A copy, so that workers do not write to one cache line. */
+    finder own = job->finders[range->worker];
+    if (!own.seen_in)
+        SMC_TRY(SMC_NEW(range->error, own.seen_in, job->column_axis.order->node_count));
+    SMC_TRY(SMC_RESERVE(range->error, own.columns, own.capacity, job->expected_share));
+    job->ranges[range->begin / ROWS_A_RANGE] = (found_range){range->worker, own.count};
     for (size_t row = range->begin; row < range->end; row++) {
-        const size_t start = list->count;
+        const size_t start = own.count;
         for (size_t k = 0; k < job->incidence_count; k++)
-            SMC_CHECK(
-                add_neighbours(&job->incidences[k], (uint32_t)row, *seen_in, list, range->error));
-        order_columns(job->column_axis, list->columns + start, list->count - start);
-        job->row_starts[stored_row(job, row) + 1] = list->count - start;
+            SMC_TRY(add_neighbours(&job->incidences[k], (uint32_t)row, &own, range->error));
+        order_columns(job->column_axis, own.columns + start, own.count - start);
+        job->row_starts[stored_row(job, row) + 1] = own.count - start;
     }
-    return SUMAC_OK;
+done:
+    job->finders[range->worker] = own;
+    return status;
 }
 
 static sumac_status join_rows(void *data, const smc_range *range)
 {
     const search *const job = data;
-    const uint32_t *found = job->lists[range->begin / ROWS_A_RANGE].columns;
+    const found_range place = job->ranges[range->begin / ROWS_A_RANGE];
+    const uint32_t *found = job->finders[place.worker].columns + place.first;
     for (size_t row = range->begin; row < range->end; row++) {
         const uint64_t *const start = &job->row_starts[stored_row(job, row)];
         memcpy(job->columns + start[0], found, (start[1] - start[0]) * sizeof *found);
         found += start[1] - start[0];
     }
     return SUMAC_OK;
+}
+
+/* Room that is not used costs nothing, and growing a large array does. Half of all contributions
+ * are enough for the usual cells. */
+static size_t expect_share(const smc_incidence *incidences, size_t count, size_t range_count)
+{
+    size_t contributions = 0;
+    for (const smc_incidence *own = incidences; own < incidences + count; own++)
+        contributions += (size_t)own->starts[own->row_count] * own->item_columns;
+    const size_t workers = smc_worker_count();
+    return contributions / 2 / SMC_MAX(SMC_MIN(workers, range_count), 1) + 1;
 }
 
 sumac_status smc_sparsity_find(const smc_incidence *incidences, size_t count, smc_axis row_axis,
@@ -132,21 +167,22 @@ sumac_status smc_sparsity_find(const smc_incidence *incidences, size_t count, sm
                   .column_axis = column_axis};
     const uint32_t row_count = row_axis.order->node_count;
     const size_t range_count = smc_divide_up(row_count, ROWS_A_RANGE);
+    job.expected_share = expect_share(incidences, count, range_count);
     SMC_TRY(SMC_NEW(error, job.row_starts, (size_t)row_count + 1));
-    SMC_TRY(SMC_NEW(error, job.lists, range_count));
+    SMC_TRY(SMC_NEW(error, job.ranges, range_count));
     SMC_TRY(smc_parallel_for(row_count, ROWS_A_RANGE, find_rows, &job, error));
     for (size_t row = 0; row < row_count; row++)
         job.row_starts[row + 1] += job.row_starts[row];
-    SMC_TRY(SMC_NEW(error, job.columns, job.row_starts[row_count]));
+    SMC_TRY(SMC_NEW_PAGES(error, job.columns, job.row_starts[row_count]));
     SMC_TRY(smc_parallel_for(row_count, ROWS_A_RANGE, join_rows, &job, error));
     *row_starts = job.row_starts;
     *columns = job.columns;
 done:
-    for (size_t k = 0; job.lists && k < range_count; k++)
-        free(job.lists[k].columns);
-    for (size_t worker = 0; worker < SMC_MAX_WORKERS; worker++)
-        free(job.seen_in[worker]);
-    free(job.lists);
+    for (size_t worker = 0; worker < SMC_MAX_WORKERS; worker++) {
+        free(job.finders[worker].columns);
+        free(job.finders[worker].seen_in);
+    }
+    free(job.ranges);
     if (status != SUMAC_OK) {
         free(job.row_starts);
         free(job.columns);

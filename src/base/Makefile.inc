@@ -1,4 +1,5 @@
 libinternal_la_SOURCES += \
+	src/base/builtins.h \
 	src/base/embedded.c \
 	src/base/embedded.h \
 	src/base/environment.h \
@@ -13,7 +14,6 @@ libinternal_la_SOURCES += \
 	src/base/number.h \
 	src/base/parallel.c \
 	src/base/parallel.h \
-	src/base/prefetch.h \
 	src/base/tally.c \
 	src/base/tally.h \
 	src/base/text.c \

@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/parallel.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,6 +33,35 @@ static sumac_status refuse_length(const char *path, smc_file_limit limit, smc_er
                     limit.name, limit.bytes);
 }
 
+typedef struct file_copy {
+    int descriptor;
+    char *bytes;
+    size_t lead; /* from the last huge page's start to `bytes`, so that each page has one thread */
+    atomic_bool is_short;
+} file_copy;
+
+static sumac_status copy_range(void *data, const smc_range *range)
+{
+    file_copy *const job = data;
+    const size_t begin = SMC_MAX(range->begin, job->lead) - job->lead;
+    const size_t count = range->end - job->lead - begin;
+    if (pread(job->descriptor, job->bytes + begin, count, (off_t)begin) != (ssize_t)count)
+        atomic_store(&job->is_short, true);
+    return SUMAC_OK;
+}
+
+/* Reads the start of a large file on several threads, and returns its size. On any trouble that is
+ * 0, and plain reading finds the cause. */
+static size_t read_ahead(int descriptor, char *bytes, size_t size, smc_error *error)
+{
+    file_copy job = {.descriptor = descriptor, .lead = (uintptr_t)bytes % SMC_HUGE_PAGE_BYTES};
+    job.bytes = bytes;
+    if (size <= SMC_HUGE_PAGE_BYTES || lseek(descriptor, 0, SEEK_CUR) != 0)
+        return 0;
+    (void)smc_parallel_for(job.lead + size, SMC_HUGE_PAGE_BYTES, copy_range, &job, error);
+    return !job.is_short && lseek(descriptor, (off_t)size, SEEK_SET) >= 0 ? size : 0;
+}
+
 static sumac_status read_to_end(int descriptor, const char *path, smc_file_limit limit,
                                 char **bytes, size_t *size, smc_error *error)
 {
@@ -53,6 +84,8 @@ static sumac_status read_to_end(int descriptor, const char *path, smc_file_limit
             smc_error_prefix(error, "%s: ", path);
             return SUMAC_ERROR_MEMORY;
         }
+        if (*size == 0)
+            *size = read_ahead(descriptor, *bytes, expected, error);
         const ssize_t count = read(descriptor, *bytes + *size, capacity - *size - 1);
         if (count == 0)
             break;

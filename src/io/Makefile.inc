@@ -1,4 +1,5 @@
 libinternal_la_SOURCES += \
+	src/io/gmsh_characters.h \
 	src/io/gmsh_entities.c \
 	src/io/gmsh_layout.c \
 	src/io/gmsh_layout.h \
@@ -9,8 +10,11 @@ libinternal_la_SOURCES += \
 	src/io/gmsh_read.c \
 	src/io/gmsh_reader.h \
 	src/io/gmsh_records.c \
+	src/io/gmsh_runs.c \
+	src/io/gmsh_runs.h \
 	src/io/gmsh_scanner.c \
 	src/io/gmsh_scanner.h \
+	src/io/gmsh_sections.c \
 	src/io/gmsh_types.c \
 	src/io/gmsh_types.h \
 	src/io/gmsh_version2.c \

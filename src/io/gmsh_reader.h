@@ -2,7 +2,7 @@
 #ifndef SUMAC_IO_GMSH_READER_H
 #define SUMAC_IO_GMSH_READER_H
 
-#include "io/gmsh_scanner.h"
+#include "io/gmsh_runs.h"
 #include "io/gmsh_types.h"
 #include "mesh/builder.h"
 
@@ -84,14 +84,35 @@ int64_t smc_gmsh_read_dimension(smc_gmsh_reader *reader);
 
 /* Drops the sign, which only says that the group holds an entity reversed. */
 int64_t smc_gmsh_read_group_tag(smc_gmsh_reader *reader);
-void smc_gmsh_read_position(smc_gmsh_reader *reader, double position[3]);
 void smc_gmsh_read_type(smc_gmsh_reader *reader, smc_gmsh_type *type);
 
-/* These end the record that starts at `place`; an element's nodes are still to be read. */
-void smc_gmsh_end_node(smc_gmsh_reader *reader, const char *place, int64_t number,
-                       const double position[3]);
+/* What the records of some nodes hold beside a position. */
+typedef struct smc_gmsh_node_kind {
+    smc_gmsh_scanner *numbers; /* reads them from elsewhere; NULL if each starts its record */
+    int64_t parametric_count;
+    bool names_entity; /* and so has as many parametric values as that needs */
+} smc_gmsh_node_kind;
+
+void smc_gmsh_read_nodes(smc_gmsh_reader *reader, const smc_gmsh_node_kind *kind, int64_t count);
+
+/* Reads the nodes that end the record that starts at `place`. */
 void smc_gmsh_end_element(smc_gmsh_reader *reader, const char *place, int64_t number,
                           const smc_gmsh_element_kind *kind);
+
+/* The values before the nodes in the records of a run of elements. Those other than its number are
+ * ints, and may have to be the same in every record. */
+enum { SMC_GMSH_MAX_HEAD = 16 };
+
+typedef struct smc_gmsh_element_head {
+    size_t length, number_at;
+    uint32_t fixed; /* a bit for each value that must be as in `values` */
+    int64_t values[SMC_GMSH_MAX_HEAD];
+} smc_gmsh_element_head;
+
+/* Reads at most `most` elements like the one that started at `place`, and returns how many. */
+int64_t smc_gmsh_read_like_elements(smc_gmsh_reader *reader, const char *place,
+                                    const smc_gmsh_element_head *head,
+                                    const smc_gmsh_element_kind *kind, int64_t most);
 
 /* Fails if an element so far had an unsupported type. */
 void smc_gmsh_refuse_types(smc_gmsh_reader *reader);

@@ -27,7 +27,7 @@ typedef struct smc_gmsh_scanner {
     bool has_crlf;      /* before its binary data */
     size_t size_width;  /* the bytes of the writer's size_t */
     sumac_status status;
-    smc_error *error;
+    smc_error *error; /* NULL if failures need no message */
 } smc_gmsh_scanner;
 
 static inline bool smc_gmsh_ok(const smc_gmsh_scanner *scanner)
@@ -46,6 +46,8 @@ void smc_gmsh_check(smc_gmsh_scanner *scanner, const char *place, sumac_status s
  * negative. Reals need the C locale. */
 int64_t smc_gmsh_int(smc_gmsh_scanner *scanner, const char *what);
 int64_t smc_gmsh_size(smc_gmsh_scanner *scanner, const char *what);
+void smc_gmsh_integers(smc_gmsh_scanner *scanner, bool are_sizes, size_t count, int64_t *values,
+                       const char *what);
 double smc_gmsh_real(smc_gmsh_scanner *scanner, const char *what);
 void smc_gmsh_skip_ints(smc_gmsh_scanner *scanner, int64_t count, const char *what);
 void smc_gmsh_skip_reals(smc_gmsh_scanner *scanner, int64_t count, const char *what);

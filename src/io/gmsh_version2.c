@@ -11,27 +11,10 @@ static int64_t begin_list(smc_gmsh_scanner *scanner, const char *what)
     return count;
 }
 
-static void skip_parametric_values(smc_gmsh_reader *reader)
-{
-    const int64_t dimension = smc_gmsh_read_dimension(reader);
-    smc_gmsh_skip_ints(&reader->scanner, 1, "an entity's tag");
-    /* Only nodes on curves and surfaces have any. */
-    smc_gmsh_skip_reals(&reader->scanner, dimension < 3 ? dimension : 0, "a parametric coordinate");
-}
-
 static void read_nodes(smc_gmsh_reader *reader, bool is_parametric)
 {
-    smc_gmsh_scanner *const scanner = &reader->scanner;
-    const int64_t count = begin_list(scanner, "the number of nodes");
-    for (int64_t i = 0; i < count && smc_gmsh_ok(scanner); i++) {
-        const char *const place = smc_gmsh_place(scanner);
-        const int64_t number = smc_gmsh_read_number(reader, "a node number");
-        double position[3];
-        smc_gmsh_read_position(reader, position);
-        if (is_parametric)
-            skip_parametric_values(reader);
-        smc_gmsh_end_node(reader, place, number, position);
-    }
+    const int64_t count = begin_list(&reader->scanner, "the number of nodes");
+    smc_gmsh_read_nodes(reader, &(smc_gmsh_node_kind){.names_entity = is_parametric}, count);
     reader->has_nodes = true;
 }
 
@@ -45,59 +28,82 @@ void smc_gmsh2_read_parametric_nodes(smc_gmsh_reader *reader)
     read_nodes(reader, true);
 }
 
-/* The first tag is the group, or 0 for none. The others give the entity and the partitions. */
-static void read_tags_and_nodes(smc_gmsh_reader *reader, const char *place, int64_t number,
-                                const smc_gmsh_type *type, int64_t tag_count)
+/* Binary elements come in blocks that share a type and a count of tags. Gmsh itself gives each
+ * element a block of its own. */
+typedef struct element_list {
+    smc_gmsh_reader *reader;
+    int64_t left, left_in_block, block_size;
+    /* Of the latest element. */
+    smc_gmsh_element_kind kind;
+    int64_t tag_count, group;
+} element_list;
+
+static void begin_block(element_list *list)
 {
-    const int64_t group = tag_count > 0 ? smc_gmsh_read_group_tag(reader) : 0;
-    smc_gmsh_skip_ints(&reader->scanner, tag_count - 1, "an element's tag");
-    const smc_gmsh_element_kind kind = {.type = *type, .groups = &group, .group_count = group != 0};
-    smc_gmsh_end_element(reader, place, number, &kind);
+    smc_gmsh_scanner *const scanner = &list->reader->scanner;
+    smc_gmsh_read_type(list->reader, &list->kind.type);
+    const int64_t count = smc_gmsh_int_count(scanner, "the number of elements in a block");
+    if (count > list->left)
+        smc_gmsh_fail(scanner, scanner->latest, SUMAC_ERROR_INPUT,
+                      "a block has %" PRId64 " elements, but the section's count leaves %" PRId64,
+                      count, list->left);
+    list->left_in_block = list->block_size = count;
+    list->tag_count = smc_gmsh_int_count(scanner, "the number of tags");
 }
 
-static void read_text_element(smc_gmsh_reader *reader)
+/* The first tag is the group, or 0 for none. The others give the entity and the partitions. */
+static void read_element(element_list *list)
 {
+    smc_gmsh_reader *const reader = list->reader;
     smc_gmsh_scanner *const scanner = &reader->scanner;
     const char *const place = smc_gmsh_place(scanner);
     const int64_t number = smc_gmsh_read_number(reader, "an element number");
-    smc_gmsh_type type;
-    smc_gmsh_read_type(reader, &type);
-    const int64_t tag_count = smc_gmsh_int_count(scanner, "the number of tags");
-    read_tags_and_nodes(reader, place, number, &type, tag_count);
+    if (!scanner->in_binary) {
+        smc_gmsh_read_type(reader, &list->kind.type);
+        list->tag_count = smc_gmsh_int_count(scanner, "the number of tags");
+    }
+    list->group = list->tag_count > 0 ? smc_gmsh_read_group_tag(reader) : 0;
+    list->kind.group_count = list->group != 0;
+    smc_gmsh_skip_ints(scanner, list->tag_count - 1, "an element's tag");
+    smc_gmsh_end_element(reader, place, number, &list->kind);
+    list->left--;
+    list->left_in_block -= scanner->in_binary;
 }
 
-/* Binary elements come in blocks that share a type and a count of tags. Returns the block's size.
- */
-static int64_t read_binary_block(smc_gmsh_reader *reader, int64_t remaining)
+/* `place` is where the latest element starts, or its block if it is alone there. */
+static void read_like_elements(element_list *list, const char *place)
 {
-    smc_gmsh_scanner *const scanner = &reader->scanner;
-    smc_gmsh_type type;
-    smc_gmsh_read_type(reader, &type);
-    const int64_t count = smc_gmsh_int_count(scanner, "the number of elements in a block");
-    if (count > remaining)
-        smc_gmsh_fail(scanner, scanner->latest, SUMAC_ERROR_INPUT,
-                      "a block has %" PRId64 " elements, but the section's count leaves %" PRId64,
-                      count, remaining);
-    const int64_t tag_count = smc_gmsh_int_count(scanner, "the number of tags");
-    for (int64_t i = 0; i < count && smc_gmsh_ok(scanner); i++) {
-        const char *const place = smc_gmsh_place(scanner);
-        const int64_t number = smc_gmsh_read_number(reader, "an element number");
-        read_tags_and_nodes(reader, place, number, &type, tag_count);
-    }
-    return count;
+    smc_gmsh_scanner again = list->reader->scanner;
+    const bool is_in_block = again.in_binary && list->block_size > 1;
+    const size_t first_tag = !again.in_binary ? 3 : is_in_block ? 1 : 4;
+    if (!smc_gmsh_ok(&again) || list->tag_count > (int64_t)(SMC_GMSH_MAX_HEAD - first_tag))
+        return;
+    smc_gmsh_element_head head = {.length = first_tag + (size_t)list->tag_count,
+                                  .number_at = again.in_binary ? first_tag - 1 : 0};
+    head.fixed = ((1U << (first_tag + (list->tag_count > 0))) - 1) & ~(1U << head.number_at);
+    again.next = place;
+    smc_gmsh_integers(&again, false, head.length, head.values, "a number");
+    const int64_t count = smc_gmsh_read_like_elements(
+        list->reader, place, &head, &list->kind, is_in_block ? list->left_in_block : list->left);
+    list->left -= count;
+    list->left_in_block -= is_in_block ? count : 0;
 }
 
 void smc_gmsh2_read_elements(smc_gmsh_reader *reader)
 {
     smc_gmsh_scanner *const scanner = &reader->scanner;
-    int64_t remaining = begin_list(scanner, "the number of elements");
-    while (remaining > 0 && smc_gmsh_ok(scanner)) {
-        if (scanner->in_binary) {
-            remaining -= read_binary_block(reader, remaining);
-        } else {
-            read_text_element(reader);
-            remaining--;
+    element_list list = {.reader = reader, .left = begin_list(scanner, "the number of elements")};
+    list.kind.groups = &list.group;
+    for (int64_t singles = 1; list.left > 0 && smc_gmsh_ok(scanner); singles++) {
+        const char *const place = smc_gmsh_place(scanner);
+        if (scanner->in_binary && list.left_in_block == 0) {
+            begin_block(&list);
+            if (list.block_size != 1)
+                continue;
         }
+        read_element(&list);
+        if (singles % SMC_GMSH_RUN_INTERVAL == 0)
+            read_like_elements(&list, place);
     }
     smc_gmsh_refuse_types(reader);
     reader->has_elements = true;

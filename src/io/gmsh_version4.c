@@ -1,8 +1,6 @@
 /* Nodes and elements of MSH 4.0 and 4.1, which come in blocks, each on one entity. */
 #include "io/gmsh_reader.h"
 
-#include "base/memory.h"
-
 #include <inttypes.h>
 
 /* Reads one block, and returns its size. */
@@ -41,38 +39,17 @@ static void read_block_entity(smc_gmsh_reader *reader, int64_t *dimension, int64
     }
 }
 
-static void read_node_values(smc_gmsh_reader *reader, const char *place, int64_t number,
-                             int64_t parametric_count)
-{
-    double position[3];
-    smc_gmsh_read_position(reader, position);
-    smc_gmsh_skip_reals(&reader->scanner, parametric_count, "a parametric coordinate");
-    smc_gmsh_end_node(reader, place, number, position);
-    reader->least_node = SMC_MIN(reader->least_node, number);
-    reader->greatest_node = SMC_MAX(reader->greatest_node, number);
-}
-
-/* In MSH 4.0 each number precedes its coordinates. */
-static void read_interleaved_nodes(smc_gmsh_reader *reader, int64_t count, int64_t parametric_count)
-{
-    for (int64_t i = 0; i < count && smc_gmsh_ok(&reader->scanner); i++) {
-        const char *const place = smc_gmsh_place(&reader->scanner);
-        const int64_t number = smc_gmsh_read_number(reader, "a node number");
-        read_node_values(reader, place, number, parametric_count);
-    }
-}
-
-/* In MSH 4.1 all the numbers come first. A second scanner goes over them again, in step with the
- * coordinates, so that they need no array. */
-static void read_separated_nodes(smc_gmsh_reader *reader, int64_t count, int64_t parametric_count)
+/* In MSH 4.0 each number precedes its coordinates. In MSH 4.1 all the numbers come first, and a
+ * second scanner goes over them again, in step with the coordinates, so that they need no array. */
+static void read_nodes(smc_gmsh_reader *reader, int64_t count, int64_t parametric_count)
 {
     smc_gmsh_scanner *const scanner = &reader->scanner;
     smc_gmsh_scanner numbers = *scanner;
-    for (int64_t i = 0; i < count && smc_gmsh_ok(scanner); i++)
+    const smc_gmsh_node_kind kind = {.numbers = reader->version == SMC_MSH_41 ? &numbers : NULL,
+                                     .parametric_count = parametric_count};
+    for (int64_t i = 0; kind.numbers && i < count && smc_gmsh_ok(scanner); i++)
         (void)smc_gmsh_size(scanner, "a node number");
-    for (int64_t i = 0; i < count && smc_gmsh_ok(scanner); i++)
-        read_node_values(reader, smc_gmsh_place(scanner), smc_gmsh_size(&numbers, "a node number"),
-                         parametric_count);
+    smc_gmsh_read_nodes(reader, &kind, count);
 }
 
 static int64_t read_node_block(smc_gmsh_reader *reader)
@@ -87,10 +64,7 @@ static int64_t read_node_block(smc_gmsh_reader *reader)
     const int64_t count = smc_gmsh_count(scanner, "the number of nodes in a block");
     reader->least_node = INT64_MAX;
     reader->greatest_node = INT64_MIN;
-    if (reader->version == SMC_MSH_40)
-        read_interleaved_nodes(reader, count, is_parametric ? dimension : 0);
-    else
-        read_separated_nodes(reader, count, is_parametric ? dimension : 0);
+    read_nodes(reader, count, is_parametric ? dimension : 0);
     if (dimension == 2)
         smc_gmsh_note_surface(reader, tag);
     return count;
@@ -112,10 +86,14 @@ static int64_t read_element_block(smc_gmsh_reader *reader)
     smc_gmsh_read_type(reader, &kind.type);
     const int64_t count = smc_gmsh_count(scanner, "the number of elements in a block");
     smc_gmsh_classify(reader, block_place, dimension, tag, &kind);
-    for (int64_t i = 0; i < count && smc_gmsh_ok(scanner); i++) {
+    for (int64_t left = count, singles = 1; left > 0 && smc_gmsh_ok(scanner); singles++) {
+        static const smc_gmsh_element_head head = {.length = 1};
         const char *const place = smc_gmsh_place(scanner);
         const int64_t number = smc_gmsh_read_number(reader, "an element number");
         smc_gmsh_end_element(reader, place, number, &kind);
+        left--;
+        if (singles % SMC_GMSH_RUN_INTERVAL == 0)
+            left -= smc_gmsh_read_like_elements(reader, place, &head, &kind, left);
     }
     return count;
 }

@@ -7,6 +7,7 @@ libinternal_la_SOURCES += \
 	src/mesh/cells.c \
 	src/mesh/draft.c \
 	src/mesh/draft.h \
+	src/mesh/draft_nodes.c \
 	src/mesh/entities.c \
 	src/mesh/entities.h \
 	src/mesh/facets.c \

@@ -95,13 +95,54 @@ static sumac_status find_or_add_group(smc_mesh_builder *builder, uint32_t dimens
     return SUMAC_OK;
 }
 
-static sumac_status add_member(smc_mesh_builder *builder, int64_t tag, smc_mesh_draft_member member)
+static sumac_status add_members(smc_mesh_builder *builder, int64_t tag, smc_mesh_draft_member run)
 {
     smc_mesh_draft_group *group = NULL;
-    SMC_CHECK(find_or_add_group(builder, smc_cell_of(member.type)->dimension, tag, &group));
-    SMC_CHECK(check_room(builder->error, group->count, SMC_MAX_COUNT, "elements in a group"));
+    SMC_CHECK(find_or_add_group(builder, smc_cell_of(run.type)->dimension, tag, &group));
+    smc_mesh_draft_member *const last = group->count > 0 ? &group->members[group->count - 1] : NULL;
+    if (last && last->type == run.type && last->index + last->more + 1 == run.index) {
+        last->more += run.more + 1;
+        return SUMAC_OK;
+    }
     SMC_CHECK(SMC_RESERVE(builder->error, group->members, group->capacity, group->count + 1));
-    group->members[group->count++] = member;
+    group->members[group->count++] = run;
+    return SUMAC_OK;
+}
+
+sumac_status smc_mesh_builder_reserve(smc_mesh_builder *builder, sumac_cell_type type, size_t count)
+{
+    smc_error *const error = builder->error;
+    smc_mesh_draft_block *const block = &builder->draft.blocks[type];
+    const size_t width = smc_cell_of(type)->node_count, total = block->count + count;
+    SMC_CHECK(check_room(error, builder->element_count + count - 1, SMC_MAX_COUNT, "elements"));
+    SMC_CHECK(SMC_RESERVE(error, block->nodes, block->node_capacity, total * width));
+    return SMC_RESERVE(error, block->numbers, block->number_capacity, total);
+}
+
+bool smc_mesh_builder_put(const smc_mesh_builder *builder, sumac_cell_type type, size_t place,
+                          int64_t number, const int64_t *node_numbers)
+{
+    const smc_mesh_draft_block *const block = &builder->draft.blocks[type];
+    const size_t width = smc_cell_of(type)->node_count;
+    uint32_t *const nodes = block->nodes + (block->count + place) * width;
+    block->numbers[block->count + place] = number;
+    for (size_t a = 0; a < width; a++) {
+        nodes[a] = smc_number_map_find(&builder->node_of_number, node_numbers[a]);
+        if (nodes[a] == SMC_NO_INDEX)
+            return false;
+    }
+    return true;
+}
+
+sumac_status smc_mesh_builder_keep(smc_mesh_builder *builder, sumac_cell_type type, size_t count,
+                                   const int64_t *tags, size_t tag_count)
+{
+    smc_mesh_draft_block *const block = &builder->draft.blocks[type];
+    const smc_mesh_draft_member run = {type, (uint32_t)block->count, (uint32_t)(count - 1)};
+    block->count += count;
+    builder->element_count += count;
+    for (size_t t = 0; t < tag_count; t++)
+        SMC_CHECK(add_members(builder, tags[t], run));
     return SUMAC_OK;
 }
 
@@ -109,27 +150,14 @@ sumac_status smc_mesh_builder_add_element(smc_mesh_builder *builder, sumac_cell_
                                           int64_t number, const int64_t *node_numbers,
                                           const int64_t *tags, size_t tag_count)
 {
-    smc_error *const error = builder->error;
-    smc_mesh_draft_block *const block = &builder->draft.blocks[type];
-    const size_t width = smc_cell_of(type)->node_count;
-    SMC_CHECK(check_room(error, builder->element_count, SMC_MAX_COUNT, "elements"));
-    SMC_CHECK(SMC_RESERVE(error, block->nodes, block->node_capacity, (block->count + 1) * width));
-    SMC_CHECK(SMC_RESERVE(error, block->numbers, block->number_capacity, block->count + 1));
-
-    uint32_t *const nodes = block->nodes + block->count * width;
-    for (size_t a = 0; a < width; a++) {
-        nodes[a] = smc_number_map_find(&builder->node_of_number, node_numbers[a]);
-        if (nodes[a] == SMC_NO_INDEX)
-            return SMC_FAIL(error, SUMAC_ERROR_INPUT,
-                            "%s element %" PRId64 " refers to unknown node %" PRId64,
-                            smc_cell_of(type)->name, number, node_numbers[a]);
-    }
-    const smc_mesh_draft_member member = {type, (uint32_t)block->count};
-    block->numbers[block->count++] = number;
-    builder->element_count++;
-    for (size_t t = 0; t < tag_count; t++)
-        SMC_CHECK(add_member(builder, tags[t], member));
-    return SUMAC_OK;
+    SMC_CHECK(smc_mesh_builder_reserve(builder, type, 1));
+    if (smc_mesh_builder_put(builder, type, 0, number, node_numbers))
+        return smc_mesh_builder_keep(builder, type, 1, tags, tag_count);
+    while (smc_number_map_find(&builder->node_of_number, *node_numbers) != SMC_NO_INDEX)
+        node_numbers++;
+    return SMC_FAIL(builder->error, SUMAC_ERROR_INPUT,
+                    "%s element %" PRId64 " refers to unknown node %" PRId64,
+                    smc_cell_of(type)->name, number, *node_numbers);
 }
 
 sumac_status smc_mesh_builder_name_group(smc_mesh_builder *builder, uint32_t dimension, int64_t tag,

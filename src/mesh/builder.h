@@ -24,6 +24,16 @@ sumac_status smc_mesh_builder_add_element(smc_mesh_builder *builder, sumac_cell_
                                           int64_t number, const int64_t *node_numbers,
                                           const int64_t *tags, size_t tag_count);
 
+/* The same in three steps, for many elements in the same groups. The first makes room. The second,
+ * which threads may call at once, fills a place in it, and is false for an unknown node. The third
+ * adds the elements in the first `count` places. */
+sumac_status smc_mesh_builder_reserve(smc_mesh_builder *builder, sumac_cell_type type,
+                                      size_t count);
+bool smc_mesh_builder_put(const smc_mesh_builder *builder, sumac_cell_type type, size_t place,
+                          int64_t number, const int64_t *node_numbers);
+sumac_status smc_mesh_builder_keep(smc_mesh_builder *builder, sumac_cell_type type, size_t count,
+                                   const int64_t *tags, size_t tag_count);
+
 /* May come before or after the group's elements. */
 sumac_status smc_mesh_builder_name_group(smc_mesh_builder *builder, uint32_t dimension, int64_t tag,
                                          const char *name);

@@ -21,6 +21,7 @@ typedef struct smc_mesh_draft_block {
 typedef struct smc_mesh_draft_member {
     sumac_cell_type type;
     uint32_t index; /* in its draft block */
+    uint32_t more;  /* so many elements after it are members too */
 } smc_mesh_draft_member;
 
 typedef struct smc_mesh_draft_group {
@@ -45,5 +46,10 @@ typedef struct smc_mesh_draft {
 /* Fills an empty mesh, which takes over some of the draft's arrays. */
 sumac_status smc_mesh_draft_finish(smc_mesh_draft *draft, sumac_mesh *mesh);
 void smc_mesh_draft_release(smc_mesh_draft *draft);
+
+/* A step of finishing, for a mesh whose dimension is known. Gives each draft node's index, or
+ * SMC_NO_INDEX; or NULL if every node keeps its own. Free them either way. */
+sumac_status smc_mesh_draft_take_nodes(const smc_mesh_draft *draft, sumac_mesh *mesh,
+                                       uint32_t **indices);
 
 #endif

@@ -224,7 +224,7 @@ sumac_status smc_builder_add_cells(sumac_mesh_builder *builder, sumac_cell_type 
         ascends &= number > highest;
         highest = SMC_MAX(highest, number);
         block->numbers[block->count + c] = number;
-        builder->cells[first + c] = (smc_mesh_draft_member){type, (uint32_t)(block->count + c)};
+        builder->cells[first + c] = (smc_mesh_draft_member){type, (uint32_t)(block->count + c), 0};
     }
     /* Ascending numbers cannot clash, and need no map until a group asks for them. */
     if (!ascends || highest > highest_number)

@@ -111,7 +111,7 @@ static sumac_status group_lower_elements(sumac_mesh_builder *builder, const char
     SMC_CHECK(open_group(builder, label, shape->dimension, (size_t)count, &group));
     smc_mesh_draft_block *const block = &builder->draft.blocks[type];
     for (int64_t e = 0; e < count; e++)
-        group->members[group->count++] = (smc_mesh_draft_member){type, (uint32_t)block->count++};
+        group->members[group->count++] = (smc_mesh_draft_member){type, (uint32_t)block->count++, 0};
     return SUMAC_OK;
 }
 

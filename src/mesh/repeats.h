@@ -6,9 +6,13 @@
 
 #include <stddef.h>
 
-/* Sets `originals[e]` to the first element with the nodes of e, which is mostly e itself. The order
- * of the nodes is ignored, since a group may list its elements reversed. */
+/* Gives, for each element, the first with its nodes; or NULL if that is always the element itself.
+ * The order of the nodes is ignored, since a group may list its elements reversed. Free the list
+ * either way. */
 sumac_status smc_find_repeats(const uint32_t *nodes, size_t count, size_t width,
-                              uint32_t *originals, smc_error *error);
+                              uint32_t **originals, smc_error *error);
+
+/* That list, written out, for elements with no repeats. */
+sumac_status smc_list_originals(size_t count, uint32_t **originals, smc_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "sum/incidence.h"
 
+#include "base/builtins.h"
 #include "base/parallel.h"
-#include "base/prefetch.h"
 #include "device/host_memory.h"
 #include "sum/grouping.h"
 

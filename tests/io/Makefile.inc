@@ -5,6 +5,7 @@ check_PROGRAMS += \
 	tests/io/gmsh_faults \
 	tests/io/gmsh_formats \
 	tests/io/gmsh_periodic \
+	tests/io/gmsh_runs \
 	tests/io/gmsh_write
 
 check_LTLIBRARIES += tests/io/libmeshes.la
@@ -15,6 +16,7 @@ tests_io_gmsh_corpus_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_faults_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_formats_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_periodic_LDADD = tests/io/libmeshes.la $(LDADD)
+tests_io_gmsh_runs_LDADD = tests/io/libmeshes.la $(LDADD)
 tests_io_gmsh_write_LDADD = tests/io/libmeshes.la $(LDADD)
 
 EXTRA_DIST += tests/io/samples

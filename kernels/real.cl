@@ -9,6 +9,10 @@
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif
 
+#ifndef __has_builtin
+#define __has_builtin(name) 0
+#endif
+
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 #define INLINE static inline __attribute__((always_inline))
@@ -34,7 +38,12 @@ typedef real lanes;
 #define any_lane(condition) (condition)
 #else
 typedef JOIN(REAL_TYPE, LANES) lanes;
+/* PoCL's any() tests two lanes at a time. */
+#if __has_builtin(__builtin_reduce_or)
+#define any_lane(condition) (__builtin_reduce_or(condition) < 0)
+#else
 #define any_lane(condition) any(condition)
+#endif
 #endif
 
 typedef union split_lanes {

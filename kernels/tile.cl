@@ -1,11 +1,11 @@
-/* A tile owns a run of rows and computes every cell that touches them. This mirrors smc_tile. */
+/* A tile of the GPU shape. This mirrors smc_tile. */
 
 typedef CODE code;
 
 typedef struct tile {
     ulong first_node, first_visit, first_code, first_entry;
     uint node_count, visit_count, touch_count, entry_count;
-    ulong extent; /* the CPU shape's accumulators; the GPU shape's long summations */
+    ulong extent; /* its long summations */
 } tile;
 
 #define TILE_PARAMETERS                                                                            \

@@ -1,70 +1,19 @@
 /* The CPU shape of `tiled`: one work-item sums a whole tile into accumulators that stay in cache.
  *
  * A tile's codes are, for each pack of LANES cells in the order of summation, the cells' nodes
- * [LISTED_NODES][LANES] and then their accumulators [LANES][PAIRS]; after the packs, each entry's
- * accumulator. Under SYMMETRIC two mirrored entries share one, which holds the block whose row is
- * the lower node of the tile, and an entry's lowest bit says to transpose it. */
-
-#define TRANSPOSES (SYMMETRIC && BLOCK_SIZE > 1)
-
-/* A block is kept as aligned vectors of four, with the values left over in an array apart. */
-#define QUADS (BLOCK_SIZE / 4)
-#define SINGLES (BLOCK_SIZE % 4)
-
-#ifndef __has_builtin
-#define __has_builtin(name) 0
-#endif
-
-#if __has_builtin(__builtin_prefetch) && (defined(__x86_64__) || defined(__aarch64__))
-#define CAN_PREFETCH 1
-#define PREFETCH(pointer) __builtin_prefetch((const void *)(size_t)(pointer))
-#else
-#define CAN_PREFETCH 0
-#endif
-
-typedef struct accumulators {
-    global real4 *quads;
-    global real *singles;
-} accumulators;
-
-INLINE global real *accumulated(accumulators sums, size_t slot, int k)
-{
-    return k < 4 * QUADS ? (global real *)(sums.quads + slot * QUADS) + k
-                         : sums.singles + slot * SINGLES + (k - 4 * QUADS);
-}
-
-INLINE uint mirrored(uint k)
-{
-    return k % BLOCK_COLUMNS * BLOCK_COLUMNS + k / BLOCK_COLUMNS;
-}
-
-INLINE void start_sums(accumulators sums, const tile *own, global const code *entries,
-                       global const PLACE *places, global const real *values)
-{
-    for (size_t k = 0; k < own->extent * BLOCK_SIZE; k++)
-        ((global real *)sums.quads)[k] = 0;
-#if !OVERWRITES
-    for (uint entry = 0; entry < own->entry_count; entry++) {
-        const ulong place = PLACE_OF(places, own->first_entry + entry);
-        const uint slot = entries[entry] >> TRANSPOSES;
-        UNROLL
-        for (uint k = 0; k < BLOCK_SIZE; k++)
-            *accumulated(sums, slot, (entries[entry] & TRANSPOSES) ? mirrored(k) : k) =
-                values[place_index(place, k)];
-    }
-#endif
-}
+ * [LISTED_NODES][LANES] and then their accumulators [LANES][PAIRS]. The entries' codes follow. */
 
 INLINE void read_nodes(const element *self, const tile *own, global const uint *tile_nodes,
                        global real *node_values)
 {
 #if NODE_INPUTS
+    NO_GATHERS
     for (size_t node = 0; node < own->node_count; node++) {
         real inputs[NODE_INPUTS];
         element_read_node(self, tile_nodes[own->first_node + node], inputs);
         UNROLL
         for (uint k = 0; k < NODE_INPUTS; k++)
-            node_values[node * NODE_INPUTS + k] = inputs[k];
+            node_values[node * NODE_SIZE + k] = inputs[k];
     }
 #endif
 }
@@ -73,16 +22,8 @@ INLINE void read_pack(global const real *node_values, global const code *nodes, 
 {
 #if NODE_INPUTS
     UNROLL_IF_SMALL
-    for (uint a = 0; a < NODES; a++) {
-        UNROLL
-        for (uint k = 0; k < NODE_INPUTS; k++) {
-            split_lanes input;
-            UNROLL
-            for (uint l = 0; l < LANES; l++)
-                input.lane[l] = node_values[(size_t)nodes[a * LANES + l] * NODE_INPUTS + k];
-            cells->nodes[a][k] = input.all;
-        }
-    }
+    for (uint a = 0; a < NODES; a++)
+        gather_node(node_values, nodes + a * LANES, cells->nodes[a]);
 #endif
 }
 
@@ -94,18 +35,16 @@ typedef struct pack_blocks {
     accumulators sums;
 } pack_blocks;
 
-INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
+INLINE void keep_block(lanes *block, uint pair, pack_blocks *blocks)
 {
     const size_t slot = blocks->slots[pair];
-#if QUADS
+#if CHUNKS
     UNROLL
-    for (uint q = 0; q < QUADS; q++)
-        blocks->sums.quads[slot * QUADS + q] += vload4(q, &block->all);
+    for (uint q = 0; q < CHUNKS; q++)
+        blocks->sums.chunks[slot * CHUNKS + q] += JOIN(vload, CHUNK)(q, block);
 #endif
-#if SINGLES
-    UNROLL
-    for (uint k = 0; k < SINGLES; k++)
-        blocks->sums.singles[slot * SINGLES + k] += block[4 * QUADS + k].all;
+#if HAS_SINGLE
+    blocks->sums.singles[slot] += block[BLOCK_SIZE - 1];
 #endif
 }
 
@@ -113,67 +52,48 @@ INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
 
 /* The blocks of a pack, turned so that each cell's lie as they will be added. */
 typedef struct pack_blocks {
-    real4 quads[PAIRS][QUADS + !QUADS][LANES];
-    split_lanes singles[PAIRS][SINGLES + !SINGLES];
+#if CHUNKS
+    union {
+        lanes all;
+        chunk part[LANES / CHUNK];
+    } chunks[CHUNK][PAIRS][CHUNKS];
+#endif
+#if HAS_SINGLE
+    split_lanes singles[PAIRS];
+#endif
 } pack_blocks;
 
-/* Turns four values in lanes into a vector of the four for each lane. */
-INLINE void transpose(const split_lanes *from, real4 *to)
+INLINE void keep_block(lanes *block, uint pair, pack_blocks *blocks)
 {
-#if LANES >= 4 && __has_builtin(__builtin_shufflevector)
-    /* Left to itself, the compiler moves the values one by one. */
+#if CHUNKS
     UNROLL
-    for (uint l = 0; l < LANES; l += 4) {
-        real4 rows[4];
+    for (uint q = 0; q < CHUNKS; q++) {
+        transpose(block + q * CHUNK, CHUNK);
         UNROLL
-        for (uint k = 0; k < 4; k++)
-            rows[k] = ((const real4 *)&from[k].all)[l / 4];
-        const real4 even_01 = __builtin_shufflevector(rows[0], rows[1], 0, 4, 2, 6);
-        const real4 odd_01 = __builtin_shufflevector(rows[0], rows[1], 1, 5, 3, 7);
-        const real4 even_23 = __builtin_shufflevector(rows[2], rows[3], 0, 4, 2, 6);
-        const real4 odd_23 = __builtin_shufflevector(rows[2], rows[3], 1, 5, 3, 7);
-        to[l] = __builtin_shufflevector(even_01, even_23, 0, 1, 4, 5);
-        to[l + 1] = __builtin_shufflevector(odd_01, odd_23, 0, 1, 4, 5);
-        to[l + 2] = __builtin_shufflevector(even_01, even_23, 2, 3, 6, 7);
-        to[l + 3] = __builtin_shufflevector(odd_01, odd_23, 2, 3, 6, 7);
+        for (uint k = 0; k < CHUNK; k++)
+            blocks->chunks[k][pair][q].all = block[q * CHUNK + k];
     }
-#else
-    UNROLL
-    for (uint l = 0; l < LANES; l++)
-        to[l] = (real4)(from[0].lane[l], from[1].lane[l], from[2].lane[l], from[3].lane[l]);
 #endif
-}
-
-INLINE void keep_block(const split_lanes *block, uint pair, pack_blocks *blocks)
-{
-#if QUADS
-    UNROLL
-    for (uint q = 0; q < QUADS; q++)
-        transpose(block + 4 * q, blocks->quads[pair][q]);
-#endif
-#if SINGLES
-    UNROLL
-    for (uint k = 0; k < SINGLES; k++)
-        blocks->singles[pair][k].all = block[4 * QUADS + k].all;
+#if HAS_SINGLE
+    blocks->singles[pair].all = block[BLOCK_SIZE - 1];
 #endif
 }
 
 /* Cell by cell, since cells of one pack may share an accumulator. */
 INLINE void add_blocks(const pack_blocks *blocks, global const code *slots, accumulators sums)
 {
-    for (uint l = 0; l < LANES; l++) {
+    for (size_t l = 0; l < LANES; l++) {
         UNROLL_IF_SMALL
-        for (uint pair = 0; pair < PAIRS; pair++) {
+        for (size_t pair = 0; pair < PAIRS; pair++) {
             const size_t slot = slots[l * PAIRS + pair];
-#if QUADS
+#if CHUNKS
             UNROLL
-            for (uint q = 0; q < QUADS; q++)
-                sums.quads[slot * QUADS + q] += blocks->quads[pair][q][l];
+            for (uint q = 0; q < CHUNKS; q++)
+                sums.chunks[slot * CHUNKS + q] +=
+                    blocks->chunks[l % CHUNK][pair][q].part[l / CHUNK];
 #endif
-#if SINGLES
-            UNROLL
-            for (uint k = 0; k < SINGLES; k++)
-                sums.singles[slot * SINGLES + k] += blocks->singles[pair][k].lane[l];
+#if HAS_SINGLE
+            sums.singles[slot] += blocks->singles[pair].lane[l];
 #endif
         }
     }
@@ -200,47 +120,22 @@ INLINE void compute_blocks(const element *self, STATE_SPACE const lanes *state,
         for (uint b = 0; b < COLUMN_NODES; b++) {
             if (IS_MIRRORED(a, b))
                 continue;
-            lanes block[BLOCK_SIZE];
-            split_lanes turned[BLOCK_SIZE];
+            lanes block[BLOCK_SIZE], turned[SLOT_SIZE];
             element_block(self, state, a, b, block);
             UNROLL
             for (uint k = 0; k < BLOCK_SIZE; k++) {
 #if TRANSPOSES
-                turned[k].all = numbers[a].all > numbers[b].all ? block[mirrored(k)] : block[k];
+                turned[k] = numbers[a].all > numbers[b].all ? block[mirrored(k)] : block[k];
 #else
-                turned[k].all = block[k];
+                turned[k] = block[k];
 #endif
             }
+            UNROLL
+            for (uint k = BLOCK_SIZE; k < SLOT_SIZE; k++)
+                turned[k] = 0;
             keep_block(turned, pair++, blocks);
         }
     }
-}
-
-INLINE void add_pack(const element *self, STATE_SPACE const lanes *state, global const code *pack,
-                     accumulators sums)
-{
-    global const code *const slots = pack + LISTED_NODES * LANES;
-#if LANES == 1
-    pack_blocks blocks = {slots, sums};
-    compute_blocks(self, state, pack, &blocks);
-#else
-    pack_blocks blocks;
-    compute_blocks(self, state, pack, &blocks);
-    add_blocks(&blocks, slots, sums);
-#endif
-}
-
-/* Rows in the caller's numbering lie scattered, where a processor cannot foresee the stores. */
-INLINE void prefetch_later_entry(const tile *own, uint entry, global const PLACE *places,
-                                 global const real *values)
-{
-#if !LINEAR && CAN_PREFETCH
-    const uint later = min(entry + (BLOCK_SIZE == 1 ? 128 : 32), own->entry_count - 1);
-    const ulong place = places[own->first_entry + later];
-    UNROLL
-    for (uint k = 0; k < BLOCK_SIZE; k += STRIDED ? BLOCK_COLUMNS : 8)
-        __builtin_prefetch((const void *)(size_t)(values + place_index(place, k)), 1);
-#endif
 }
 
 /* A tile's cells lie scattered in the arrays that their tags index. */
@@ -255,25 +150,6 @@ INLINE void prefetch_later_pack(const element *self, const tile *own, global con
         ELEMENT_PREFETCH(self, tag);
     }
 #endif
-}
-
-INLINE void write_sums(accumulators sums, const tile *own, global const code *entries,
-                       global const PLACE *places, global real *values)
-{
-    for (uint entry = 0; entry < own->entry_count; entry++) {
-        const ulong place = PLACE_OF(places, own->first_entry + entry);
-        const uint slot = entries[entry] >> TRANSPOSES;
-        prefetch_later_entry(own, entry, places, values);
-        if (entries[entry] & TRANSPOSES) {
-            UNROLL
-            for (uint k = 0; k < BLOCK_SIZE; k++)
-                values[place_index(place, k)] = *accumulated(sums, slot, mirrored(k));
-        } else {
-            UNROLL
-            for (uint k = 0; k < BLOCK_SIZE; k++)
-                values[place_index(place, k)] = *accumulated(sums, slot, k);
-        }
-    }
 }
 
 /* Work-items draw tiles as they become free. The last to draw resets the counter. */
@@ -300,24 +176,38 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
 
     for (ulong ticket; (ticket = draw_tile(counter, count)) < count;) {
         const tile own = tiles[ticket];
-        const accumulators sums = {(global real4 *)scratch, scratch + own.extent * 4 * QUADS};
-        global real *const node_values = scratch + own.extent * BLOCK_SIZE;
+        const accumulators sums = {(global chunk *)scratch,
+                                   scratch + (size_t)own.slot_count * CHUNKS * CHUNK};
+        global real *const node_values = scratch + whole_lines((size_t)own.slot_count * SLOT_SIZE);
+        global real *const stage = node_values + whole_lines((size_t)own.node_count * NODE_SIZE);
+        global const run *const runs = tile_runs + own.first_run;
         global const code *pack = tile_codes + own.first_code;
         global const code *const entries = pack + (size_t)own.visit_count * (LISTED_NODES + PAIRS);
 
         read_nodes(&self, &own, tile_nodes, node_values);
-        start_sums(sums, &own, entries, places, values);
+        start_sums(sums, &own, entries, runs, values);
 
+        pack_blocks blocks;
         for (ulong visit = own.first_visit; pack < entries; visit += LANES) {
             cell cells;
             prefetch_later_pack(&self, &own, tags, visit);
             read_pack(node_values, pack, &cells);
             read_tags(&self, tags, visit, ULONG_MAX, &cells);
-            check_health(element_state(&self, &cells, 0, PARTS, state), labels, visit, ULONG_MAX,
-                         failure);
-            add_pack(&self, state, pack, sums);
+            const lanes health = element_state(&self, &cells, 0, PARTS, state);
+#if LANES == 1
+            blocks = (pack_blocks){pack + LISTED_NODES, sums};
+#else
+            /* The last pack's additions fill the wait for this one's divisions. */
+            if (visit > own.first_visit)
+                add_blocks(&blocks, pack - PAIRS * LANES, sums);
+#endif
+            compute_blocks(&self, state, pack, &blocks);
+            check_health(health, labels, visit, ULONG_MAX, failure);
             pack += (LISTED_NODES + PAIRS) * LANES;
         }
-        write_sums(sums, &own, entries, places, values);
+#if LANES > 1
+        add_blocks(&blocks, pack - PAIRS * LANES, sums);
+#endif
+        write_sums(sums, &own, entries, runs, stage, values);
     }
 }

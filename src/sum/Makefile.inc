@@ -2,6 +2,10 @@ libinternal_la_SOURCES += \
 	src/sum/atomic.c \
 	src/sum/bisection.c \
 	src/sum/bisection.h \
+	src/sum/cpu_codes.c \
+	src/sum/cpu_codes.h \
+	src/sum/cpu_tiles.c \
+	src/sum/cpu_tiles.h \
 	src/sum/draft.c \
 	src/sum/draft.h \
 	src/sum/globalnz.c \
@@ -37,6 +41,8 @@ libinternal_la_SOURCES += \
 
 embedded += \
 	kernels/atomic.cl \
+	kernels/cpu_lanes.cl \
+	kernels/cpu_tile.cl \
 	kernels/element.cl \
 	kernels/globalnz.cl \
 	kernels/packets.cl \

@@ -1,6 +1,8 @@
 #include "sum/draft.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
+#include "device/host_memory.h"
 #include "sum/ranks.h"
 
 #include <inttypes.h>
@@ -15,6 +17,7 @@ enum {
     /* What a compiler may take of local memory for itself. */
     RESERVED_LOCAL_BYTES = 64,
     PLAIN_GROUP_SIZE = 128,
+    VISITS_A_RANGE = 1 << 16,
 };
 
 void smc_draft_begin(const smc_pass_request *request, smc_pass *pass, smc_draft *draft)
@@ -131,6 +134,13 @@ sumac_status smc_draft_upload(smc_draft *draft, smc_pass_buffer buffer, const ch
                              &draft->pass->buffers[buffer]);
 }
 
+sumac_status smc_draft_upload_pages(smc_draft *draft, smc_pass_buffer buffer, const char *label,
+                                    size_t bytes, void *pages)
+{
+    return smc_buffer_create_from_pages(draft->request->context, label, bytes, pages,
+                                        &draft->pass->buffers[buffer]);
+}
+
 sumac_status smc_draft_upload_indices(smc_draft *draft, smc_pass_buffer buffer, const char *label,
                                       const char *type_name, uint64_t *indices, size_t count)
 {
@@ -147,20 +157,29 @@ sumac_status smc_draft_upload_indices(smc_draft *draft, smc_pass_buffer buffer, 
                             count * (is_wide ? sizeof(uint64_t) : sizeof(uint32_t)), indices);
 }
 
+typedef struct visit_list {
+    const uint32_t *visits, *items, *by_item;
+    uint32_t *words;
+} visit_list;
+
+static sumac_status look_up_visits(void *data, const smc_range *range)
+{
+    const visit_list list = *(const visit_list *)data;
+    for (size_t k = range->begin; k < range->end; k++) {
+        const uint32_t item = list.items[list.visits ? list.visits[k] : k];
+        list.words[k] = list.by_item ? list.by_item[item] : item;
+    }
+    return SUMAC_OK;
+}
+
 static sumac_status upload_by_visit(smc_draft *draft, smc_pass_buffer buffer,
                                     const uint32_t *by_item, const uint32_t *visits, size_t count)
 {
-    const uint32_t *const items = draft->request->incidence->items;
-    uint32_t *words = NULL;
-    SMC_CHECK(SMC_NEW(draft->error, words, count));
-    for (size_t k = 0; k < count; k++) {
-        const uint32_t item = items[visits ? visits[k] : k];
-        words[k] = by_item ? by_item[item] : item;
-    }
-    const sumac_status status =
-        smc_draft_upload(draft, buffer, "the cells' numbers", count * sizeof *words, words);
-    free(words);
-    return status;
+    visit_list list = {visits, draft->request->incidence->items, by_item, NULL};
+    SMC_CHECK(SMC_NEW_PAGES(draft->error, list.words, count));
+    (void)smc_parallel_for(count, VISITS_A_RANGE, look_up_visits, &list, draft->error);
+    return smc_draft_upload_pages(draft, buffer, "the cells' numbers", count * sizeof *list.words,
+                                  list.words);
 }
 
 static bool has_tags(const smc_pass_request *request)

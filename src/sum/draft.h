@@ -32,7 +32,7 @@ void smc_draft_count_entries(smc_draft *draft, uint64_t count);
 
 /* ---- Choices ---- */
 
-/* Whether a kernel may take block (b, a) from block (a, b). */
+/* Whether a kernel may take block (b, a) from block (a, b). The pattern is then symmetric. */
 bool smc_draft_may_mirror(const smc_draft *draft);
 
 /* For the CPU shapes: defines the lanes, and where a state is kept. Gives the scratch it needs. */
@@ -41,6 +41,12 @@ uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch);
 /* For the GPU shapes: the caller's choice, or else the usual one, within the device's limit. */
 uint32_t smc_draft_group_size(const smc_draft *draft, uint32_t usual);
 size_t smc_draft_local_reals(const smc_draft *draft, uint32_t usual_bytes);
+
+/* How many of an item's nodes a tile lists. */
+static inline uint32_t smc_listed_nodes(const smc_pass_request *request)
+{
+    return request->element->node_inputs ? request->incidence->item_nodes : 0;
+}
 
 /* The blocks that the kernel computes for each item, and the position of (a, b) among them. */
 uint32_t smc_draft_pair_count(const smc_draft *draft);
@@ -58,6 +64,10 @@ static inline uint32_t smc_pair_index(bool is_symmetric, uint32_t column_nodes, 
 
 sumac_status smc_draft_upload(smc_draft *draft, smc_pass_buffer buffer, const char *label,
                               size_t bytes, const void *initial);
+
+/* Takes over memory from smc_host_memory_reserve(), even if it fails. */
+sumac_status smc_draft_upload_pages(smc_draft *draft, smc_pass_buffer buffer, const char *label,
+                                    size_t bytes, void *pages);
 
 /* Uploads 32 bits of each index if that is enough, spoiling `indices`, and defines `type_name`. */
 sumac_status smc_draft_upload_indices(smc_draft *draft, smc_pass_buffer buffer, const char *label,

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 
 #include <string.h>
 
@@ -88,8 +89,28 @@ sumac_status smc_pieces_join(smc_piece *pieces, size_t count, smc_piece *whole, 
         total += pieces[k].count;
         size = SMC_MAX(size, pieces[k].element_size);
     }
-    SMC_CHECK(smc_piece_keep(whole, NULL, total, size, error));
+    *whole = (smc_piece){smc_host_memory_commit(error, total, size), total, size};
+    if (!whole->elements)
+        return SUMAC_ERROR_MEMORY;
     joining job = {pieces, whole};
     const size_t ranges = SMC_MIN(total * size / BYTES_A_RANGE + 1, SMC_MAX_WORKERS);
-    return smc_parallel_for(count, count / ranges + 1, join_range, &job, error);
+    (void)smc_parallel_for(count, count / ranges + 1, join_range, &job, error);
+    return SUMAC_OK;
+}
+
+sumac_status smc_pieces_upload(smc_piece *pieces, size_t count, smc_draft *draft,
+                               smc_pass_buffer buffer, size_t *element_size)
+{
+    smc_piece whole;
+    SMC_CHECK(smc_pieces_join(pieces, count, &whole, draft->error));
+    *element_size = whole.element_size;
+    return smc_draft_upload_pages(draft, buffer, "the tiles", whole.count * whole.element_size,
+                                  whole.elements);
+}
+
+void smc_pieces_destroy(smc_piece *pieces, size_t count)
+{
+    for (size_t k = 0; pieces && k < count; k++)
+        free(pieces[k].elements);
+    free(pieces);
 }

@@ -2,9 +2,7 @@
 #ifndef SUMAC_SUM_PIECES_H
 #define SUMAC_SUM_PIECES_H
 
-#include "base/error.h"
-
-#include <stddef.h>
+#include "sum/draft.h"
 
 /* Starts zeroed. Release `elements` with free(). */
 typedef struct smc_piece {
@@ -22,8 +20,15 @@ sumac_status smc_piece_keep_32(smc_piece *piece, const uint32_t *elements, size_
 sumac_status smc_piece_keep_64(smc_piece *piece, const uint64_t *elements, size_t count,
                                smc_error *error);
 
-/* Replaces `whole` with the pieces, which it releases on the way. Narrow ones widen if any is wide.
+/* Gives a new array of the pieces, which it releases on the way. Narrow ones widen if any is wide.
  */
 sumac_status smc_pieces_join(smc_piece *pieces, size_t count, smc_piece *whole, smc_error *error);
+
+/* Joins them into one of the tiles' buffers, and gives the size of its elements. */
+sumac_status smc_pieces_upload(smc_piece *pieces, size_t count, smc_draft *draft,
+                               smc_pass_buffer buffer, size_t *element_size);
+
+/* Releases the array too, which may be NULL. */
+void smc_pieces_destroy(smc_piece *pieces, size_t count);
 
 #endif

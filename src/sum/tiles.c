@@ -170,7 +170,6 @@ static void destroy_worker(tile_worker *worker)
     smc_sorter_release(&work->sorter);
     free(work->rows.words);
     free(work->scratch.words);
-    free(work->by_column);
     free(work->places);
     free(worker->listed_nodes.words);
     free(worker->tiles);
@@ -258,9 +257,7 @@ static void link_runs(const tiling *job, smc_tile_totals *totals)
             totals->entry_count += tile->entry_count;
             const size_t size = tile_size(job->shape, tile->visit_count, tile->node_count);
             totals->max_size = SMC_MAX(totals->max_size, size);
-            totals->max_nodes = SMC_MAX(totals->max_nodes, tile->node_count);
             totals->max_entries = SMC_MAX(totals->max_entries, tile->entry_count);
-            totals->max_extent = SMC_MAX(totals->max_extent, tile->extent);
         }
         for (part_kind kind = 0; kind < PART_KINDS; kind++)
             before[kind] += part_of(job, kind, r)->count;
@@ -269,32 +266,27 @@ static void link_runs(const tiling *job, smc_tile_totals *totals)
 }
 
 static sumac_status upload_part(smc_draft *draft, const tiling *job, part_kind kind,
-                                smc_pass_buffer buffer, smc_piece *whole)
+                                smc_pass_buffer buffer, size_t *size)
 {
-    SMC_CHECK(smc_pieces_join(part_of(job, kind, 0), job->run_count, whole, draft->error));
-    return smc_draft_upload(draft, buffer, "the tiles", whole->count * whole->element_size,
-                            whole->elements);
+    return smc_pieces_upload(part_of(job, kind, 0), job->run_count, draft, buffer, size);
 }
 
 static sumac_status upload_runs(smc_draft *draft, const tiling *job)
 {
-    sumac_status status = SUMAC_OK;
-    smc_piece whole = {0};
+    size_t size = 0;
     for (size_t run = 0; !draft->is_linear && run < job->run_count; run++)
-        SMC_TRY(restore_places(job, run, draft->error));
-    SMC_TRY(upload_part(draft, job, TILES, SMC_PASS_DIRECTORY, &whole));
-    SMC_TRY(upload_part(draft, job, NODES, SMC_PASS_NODES, &whole));
-    SMC_TRY(upload_part(draft, job, CODES, SMC_PASS_CODES, &whole));
-    smc_draft_define(draft, "CODE_BYTES", whole.element_size);
-    smc_draft_define_text(draft, "CODE",
-                          whole.element_size == sizeof(uint16_t) ? "ushort" : "uint");
-    SMC_TRY(upload_part(draft, job, PLACES, SMC_PASS_PLACES, &whole));
-    smc_draft_define_text(draft, "PLACE",
-                          whole.element_size == sizeof(uint32_t) ? "uint" : "ulong");
-    SMC_TRY(smc_pieces_join(part_of(job, VISITS, 0), job->run_count, &whole, draft->error));
-    SMC_TRY(smc_draft_upload_labels(draft, whole.elements, whole.count));
-done:
-    free(whole.elements);
+        SMC_CHECK(restore_places(job, run, draft->error));
+    SMC_CHECK(upload_part(draft, job, TILES, SMC_PASS_DIRECTORY, &size));
+    SMC_CHECK(upload_part(draft, job, NODES, SMC_PASS_NODES, &size));
+    SMC_CHECK(upload_part(draft, job, CODES, SMC_PASS_CODES, &size));
+    smc_draft_define(draft, "CODE_BYTES", size);
+    smc_draft_define_text(draft, "CODE", size == sizeof(uint16_t) ? "ushort" : "uint");
+    SMC_CHECK(upload_part(draft, job, PLACES, SMC_PASS_PLACES, &size));
+    smc_draft_define_text(draft, "PLACE", size == sizeof(uint32_t) ? "uint" : "ulong");
+    smc_piece visits;
+    SMC_CHECK(smc_pieces_join(part_of(job, VISITS, 0), job->run_count, &visits, draft->error));
+    const sumac_status status = smc_draft_upload_labels(draft, visits.elements, visits.count);
+    free(visits.elements);
     return status;
 }
 
@@ -315,8 +307,6 @@ sumac_status smc_tiles_upload(smc_draft *draft, const smc_tile_shape *shape,
         smc_draft_count_entries(draft, totals->entry_count);
         status = upload_runs(draft, &job);
     }
-    for (size_t k = 0; k < PART_KINDS * job.run_count; k++)
-        free(job.parts[k].elements);
-    free(job.parts);
+    smc_pieces_destroy(job.parts, PART_KINDS * job.run_count);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Cuts the rows into tiles, has a shape encode each, and uploads them. */
+/* Cuts the rows into tiles that fit local memory, has a shape encode each, and uploads them. */
 #ifndef SUMAC_SUM_TILES_H
 #define SUMAC_SUM_TILES_H
 
@@ -43,17 +43,10 @@ typedef struct smc_tile_work {
     smc_row_ranks ranks;
     smc_sorter sorter;
     smc_words scratch;
-    uint32_t *by_column; /* NULL, or a word for each column */
     /* Filled by smc_tile_add_entry(). */
     uint64_t *places;
     size_t place_count, place_capacity;
 } smc_tile_work;
-
-/* How many of an item's nodes a tile lists. */
-static inline uint32_t smc_listed_nodes(const smc_pass_request *request)
-{
-    return request->element->node_inputs ? request->incidence->item_nodes : 0;
-}
 
 /* Counts the next entry that the tile writes, and keeps its place if the kernel needs it. */
 sumac_status smc_tile_add_entry(smc_tile_work *work, uint64_t place);
@@ -72,7 +65,7 @@ typedef struct smc_tile_shape {
 /* The counts of tiles and entries, and the most that any has of each thing. */
 typedef struct smc_tile_totals {
     size_t count, max_size;
-    uint64_t entry_count, max_nodes, max_entries, max_extent;
+    uint64_t entry_count, max_entries;
 } smc_tile_totals;
 
 /* Uploads the buffers of TILE_PARAMETERS with the labels, and defines their types. Counts

@@ -10,8 +10,11 @@ libinternal_la_SOURCES += \
 	src/mesh/draft_nodes.c \
 	src/mesh/entities.c \
 	src/mesh/entities.h \
+	src/mesh/entities_walk.c \
+	src/mesh/entity_keys.h \
 	src/mesh/facets.c \
 	src/mesh/facets.h \
+	src/mesh/facets_exterior.c \
 	src/mesh/facets_index.c \
 	src/mesh/facets_index.h \
 	src/mesh/facets_interior.c \

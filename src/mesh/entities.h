@@ -61,12 +61,14 @@ typedef sumac_status smc_star_visitor(void *data, const smc_star *star, const sm
 typedef struct smc_star_index {
     uint32_t node_count, source_count;
     smc_entity_source sources[SMC_CELL_TYPES];
+    const uint8_t *is_wanted;            /* by node, 1 or 0: the stars to list; NULL for all */
     uint32_t firsts[SMC_CELL_TYPES + 1]; /* elements are counted through all the sources */
     size_t *starts;
     uint32_t *elements;
 } smc_star_index;
 
-/* The caller zeroes the index and sets its first three members; it must be released either way. */
+/* The caller zeroes the index and sets the members before `firsts`; it must be released either way.
+ */
 sumac_status smc_star_index_build(smc_star_index *index, smc_error *error);
 sumac_status smc_star_index_visit(const smc_star_index *index, smc_star_visitor *visitor,
                                   void *data, smc_error *error);

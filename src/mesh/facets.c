@@ -4,7 +4,6 @@
 #include "mesh/facets_index.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
 
 sumac_cell_type smc_mesh_facet_nodes(const sumac_mesh *mesh, smc_facet facet, uint32_t *nodes)
 {
@@ -15,65 +14,6 @@ sumac_cell_type smc_mesh_facet_nodes(const sumac_mesh *mesh, smc_facet facet, ui
     for (uint32_t a = 0; a < smc_cell_of(own)->node_count; a++)
         nodes[a] = cell_nodes[nodes[a]];
     return own;
-}
-
-typedef struct facet_search {
-    const sumac_mesh *mesh;
-    smc_star_index index;
-    atomic_uchar *exterior; /* for each cell, a bit for each facet */
-} facet_search;
-
-static sumac_status mark_exterior(void *data, const smc_star *star, const smc_range *range)
-{
-    (void)range;
-    const facet_search *const search = data;
-    for (uint32_t e = 0; e < star->entity_count; e++) {
-        const smc_entity *const facet = &star->entities[e];
-        if (facet->use_count > 1 ||
-            facet->key.vertices[search->mesh->dimension - 1] == SMC_NO_INDEX)
-            continue;
-        const smc_entity_use use = star->uses[facet->first_use];
-        atomic_fetch_or(&search->exterior[search->index.firsts[use.source] + use.element],
-                        (unsigned char)(1U << use.local));
-    }
-    return SUMAC_OK;
-}
-
-static sumac_status list_marked(const facet_search *search, smc_facet_list *list)
-{
-    size_t capacity = 0;
-    for (uint32_t cell = 0; cell < search->mesh->cell_count; cell++) {
-        const uint32_t bits = atomic_load_explicit(&search->exterior[cell], memory_order_relaxed);
-        if (bits == 0)
-            continue;
-        SMC_CHECK(SMC_RESERVE(&search->mesh->context->error, list->facets, capacity,
-                              list->count + SMC_MAX_CELL_FACETS));
-        for (uint32_t local = 0; local < SMC_MAX_CELL_FACETS; local++)
-            if (bits >> local & 1)
-                list->facets[list->count++] = (smc_facet){cell, local};
-    }
-    return SUMAC_OK;
-}
-
-sumac_status smc_mesh_exterior_facets(const sumac_mesh *mesh, smc_facet_list *exterior)
-{
-    sumac_status status = SUMAC_OK;
-    smc_error *const error = &mesh->context->error;
-    facet_search search = {.mesh = mesh};
-    *exterior = (smc_facet_list){0};
-    smc_add_facet_sources(mesh, mesh->dimension, &search.index);
-    SMC_TRY(smc_star_index_build(&search.index, error));
-    SMC_TRY(SMC_NEW(error, search.exterior, mesh->cell_count));
-    SMC_TRY(smc_star_index_visit(&search.index, mark_exterior, &search, error));
-    SMC_TRY(list_marked(&search, exterior));
-done:
-    if (status != SUMAC_OK) {
-        free(exterior->facets);
-        *exterior = (smc_facet_list){0};
-    }
-    free(search.exterior);
-    smc_star_index_release(&search.index);
-    return status;
 }
 
 typedef struct keyed_member {
@@ -141,6 +81,11 @@ static uint32_t doubled_node(const smc_star_index *index, smc_entity_use use)
             return nodes[places[i]];
     return SMC_NO_INDEX;
 }
+
+typedef struct facet_search {
+    const sumac_mesh *mesh;
+    smc_star_index index;
+} facet_search;
 
 static sumac_status compare_collapses(void *data, const smc_star *star, const smc_range *range)
 {

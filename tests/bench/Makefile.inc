@@ -3,6 +3,7 @@ benchmark_programs = \
 	tests/bench/element_code \
 	tests/bench/loops \
 	tests/bench/matrix_product \
+	tests/bench/mesh_copy \
 	tests/bench/sumac_sum \
 	tests/bench/updates \
 	tests/bench/vectors

@@ -23,6 +23,7 @@ pkginclude_HEADERS = \
 	include/sumac/problem.h \
 	include/sumac/profile.h \
 	include/sumac/step.h \
+	include/sumac/tuning.h \
 	include/sumac/vector.h
 
 public_headers = $(include_HEADERS) $(pkginclude_HEADERS)

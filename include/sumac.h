@@ -32,6 +32,7 @@
 #include <sumac/problem.h>
 #include <sumac/profile.h>
 #include <sumac/step.h>
+#include <sumac/tuning.h>
 #include <sumac/vector.h>
 
 #endif

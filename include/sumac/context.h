@@ -36,6 +36,8 @@ typedef enum sumac_device_text {
     SUMAC_DEVICE_PLATFORM = 2,
     SUMAC_DEVICE_DRIVER = 3,
     SUMAC_DEVICE_OPENCL_VERSION = 4,
+    SUMAC_DEVICE_SHAPE = 5,       /* "cpu" or "gpu": how work is arranged for it */
+    SUMAC_DEVICE_TUNING_FILE = 6, /* which need not exist; "" for none */
 } sumac_device_text;
 
 typedef enum sumac_device_number {
@@ -44,7 +46,10 @@ typedef enum sumac_device_number {
     SUMAC_DEVICE_BUFFER_BYTES = 2, /* the largest single buffer */
     SUMAC_DEVICE_LOCAL_BYTES = 3,
     SUMAC_DEVICE_HAS_DOUBLES = 4,
-    SUMAC_DEVICE_IS_DEFAULT = 5, /* what sumac_context_open_device(context, NULL) would take */
+    SUMAC_DEVICE_IS_DEFAULT = 5,   /* what sumac_context_open_device(context, NULL) would take */
+    SUMAC_DEVICE_DOUBLE_LANES = 6, /* its native vector widths */
+    SUMAC_DEVICE_SINGLE_LANES = 7,
+    SUMAC_DEVICE_UNIT_CACHE_BYTES = 8, /* an estimate of one compute unit's own */
 } sumac_device_number;
 
 /* Lists every device of every platform. Fails, saying what to install, if there is none. */

@@ -113,3 +113,15 @@ embedded += \
 	kernels/caller_cell.cl \
 	kernels/caller_element.cl \
 	kernels/caller_store.cl
+
+libinternal_la_SOURCES += \
+	src/assemble/keyword.c \
+	src/assemble/keyword.h \
+	src/assemble/tuning.c \
+	src/assemble/tuning.h \
+	src/assemble/tuning_file.c \
+	src/assemble/tuning_file.h \
+	src/assemble/tuning_key.c \
+	src/assemble/tuning_key.h
+
+dist_man_MANS += man/sumac-tuning.5 man/sumac_tuning.3

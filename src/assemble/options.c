@@ -1,10 +1,8 @@
 #include "assemble/options.h"
 
+#include "assemble/keyword.h"
 #include "base/memory.h"
 #include "element/quadrature.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 typedef enum option_id {
     STRATEGY,
@@ -19,6 +17,8 @@ typedef enum option_id {
     PACKING,
     GROUPING,
     LINE_LENGTH,
+    TUNING,
+    /* From here to LOCAL_BYTES, those that a tuning file may hold. */
     SHAPE,
     STATE,
     TILE_SIZE,
@@ -28,13 +28,10 @@ typedef enum option_id {
     OPTION_COUNT,
 } option_id;
 
-enum { MAX_WORDS = 4 };
+_Static_assert(LOCAL_BYTES + 1 - SHAPE == SMC_TUNABLES, "the tunable options come together");
 
-/* An option takes one of its words, which are in the order of its enumeration, or else a number. */
-static const struct {
-    const char *name, *words[MAX_WORDS + 1];
-    uint32_t least, most;
-} known[OPTION_COUNT] = {
+/* An option's words are in the order of its enumeration. */
+static const smc_keyword known[OPTION_COUNT] = {
     [STRATEGY] = {"strategy", .words = {"tiled", "rank", "globalnz", "atomic"}},
     [PRECISION] = {"precision", .words = {"double", "single"}},
     [LAYOUT] = {"layout", .words = {"block", "csr"}},
@@ -47,6 +44,7 @@ static const struct {
     [PACKING] = {"packing", .words = {"cutoff", "lpt"}},
     [GROUPING] = {"grouping", .words = {"on", "off"}},
     [LINE_LENGTH] = {"line-length", .least = 1, .most = 1 << 30},
+    [TUNING] = {"tuning", .words = {"auto", "off"}},
     [SHAPE] = {"shape", .words = {"auto", "cpu", "gpu"}},
     [STATE] = {"state", .words = {"auto", "full", "compact"}},
     [TILE_SIZE] = {"tile-size", .least = 1, .most = 1 << 20},
@@ -81,42 +79,6 @@ void sumac_options_destroy(sumac_options *options)
     free(options);
 }
 
-static sumac_status refuse_name(smc_error *error, const char *name)
-{
-    smc_text names = {0};
-    for (size_t id = 0; id < OPTION_COUNT; id++)
-        smc_text_add(&names, "%s%s", id > 0 ? ", " : "", known[id].name);
-    smc_error_set(error, "unknown option '%s'; the options are %s", name, smc_text_string(&names));
-    smc_text_release(&names);
-    return SUMAC_ERROR_ARGUMENT;
-}
-
-static sumac_status parse_word(smc_error *error, option_id id, const char *text, uint32_t *value)
-{
-    const char *const *const words = known[id].words;
-    for (*value = 0; words[*value]; ++*value)
-        if (strcmp(words[*value], text) == 0)
-            return SUMAC_OK;
-    smc_text list = {0};
-    for (size_t k = 0; words[k]; k++)
-        smc_text_add(&list, "%s%s", k == 0 ? "" : words[k + 1] ? ", " : " or ", words[k]);
-    smc_error_set(error, "%s must be %s, not '%s'", known[id].name, smc_text_string(&list), text);
-    smc_text_release(&list);
-    return SUMAC_ERROR_ARGUMENT;
-}
-
-static sumac_status parse_number(smc_error *error, option_id id, const char *text, uint32_t *value)
-{
-    const size_t digits = strspn(text, "0123456789");
-    const unsigned long long number = strtoull(text, NULL, 10);
-    if (digits == 0 || text[digits] != '\0' || number < known[id].least || number > known[id].most)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                        "%s must be a whole number from %" PRIu32 " to %" PRIu32 ", not '%s'",
-                        known[id].name, known[id].least, known[id].most, text);
-    *value = (uint32_t)number;
-    return SUMAC_OK;
-}
-
 sumac_status sumac_options_set(sumac_options *options, const char *name, const char *value)
 {
     if (!options)
@@ -124,14 +86,10 @@ sumac_status sumac_options_set(sumac_options *options, const char *name, const c
     smc_error *const error = &options->context->error;
     SMC_CHECK_GIVEN(error, name);
     SMC_CHECK_GIVEN(error, value);
-    option_id id = STRATEGY;
-    while (id < OPTION_COUNT && strcmp(known[id].name, name) != 0)
-        id++;
-    if (id == OPTION_COUNT)
-        return refuse_name(error, name);
+    size_t id = 0;
     uint32_t parsed = 0;
-    SMC_CHECK(known[id].words[0] ? parse_word(error, id, value, &parsed)
-                                 : parse_number(error, id, value, &parsed));
+    SMC_CHECK(smc_keyword_find(known, OPTION_COUNT, "option", name, &id, error));
+    SMC_CHECK(smc_keyword_parse(&known[id], value, &parsed, error));
     options->values[id] = parsed;
     options->is_set[id] = true;
     return SUMAC_OK;
@@ -168,6 +126,7 @@ smc_choices smc_options_choices(const sumac_options *options)
         .lumps = values[MASS],
         .is_never_fused = values[FUSION],
         .is_vector_only = values[RESULTS],
+        .ignores_tuning = values[TUNING],
         .state = (smc_state_kind)values[STATE],
         .quadrature = options->is_set[QUADRATURE] ? (int32_t)values[QUADRATURE] : -1,
     };
@@ -176,4 +135,47 @@ smc_choices smc_options_choices(const sumac_options *options)
 const char *smc_strategy_name(smc_strategy strategy)
 {
     return known[STRATEGY].words[strategy];
+}
+
+sumac_status smc_tuned_set(smc_tuned *tuned, const char *name, const char *value, smc_error *error)
+{
+    size_t k = 0;
+    SMC_CHECK(smc_keyword_find(known + SHAPE, SMC_TUNABLES, "tunable option", name, &k, error));
+    tuned->is_set[k] = true;
+    return smc_keyword_parse(&known[SHAPE + k], value, &tuned->values[k], error);
+}
+
+void smc_tuned_print(const smc_tuned *tuned, smc_text *text)
+{
+    for (size_t k = 0; k < SMC_TUNABLES; k++)
+        if (tuned->is_set[k])
+            smc_keyword_print(&known[SHAPE + k], tuned->values[k], text);
+}
+
+bool smc_tuned_is_overruled(const smc_tuned *tuned, const sumac_options *options)
+{
+    return options && options->is_set[SHAPE] && tuned->is_set[0] &&
+           tuned->values[0] != options->values[SHAPE];
+}
+
+smc_tuned smc_tuned_without(const smc_tuned *tuned, const sumac_options *options)
+{
+    smc_tuned rest = *tuned;
+    for (size_t k = 0; options && k < SMC_TUNABLES; k++)
+        rest.is_set[k] &= !options->is_set[SHAPE + k];
+    return rest;
+}
+
+sumac_status smc_options_create_tuned(sumac_context *context, const sumac_options *options,
+                                      const smc_tuned *tuned, sumac_options **joined)
+{
+    SMC_CHECK(sumac_options_create(context, joined));
+    if (options)
+        **joined = *options;
+    for (size_t k = 0; k < SMC_TUNABLES; k++)
+        if (tuned->is_set[k]) {
+            (*joined)->values[SHAPE + k] = tuned->values[k];
+            (*joined)->is_set[SHAPE + k] = true;
+        }
+    return SUMAC_OK;
 }

@@ -15,6 +15,7 @@ typedef struct smc_choices {
     bool lumps;
     bool is_never_fused;
     bool is_vector_only; /* a form's plan has no K */
+    bool ignores_tuning;
     smc_state_kind state;
     int32_t quadrature; /* or -1 for the form's */
 } smc_choices;
@@ -23,5 +24,26 @@ typedef struct smc_choices {
 sumac_status smc_options_check(const sumac_options *options, sumac_context *context);
 smc_choices smc_options_choices(const sumac_options *options);
 const char *smc_strategy_name(smc_strategy strategy);
+
+/* Values for the options that change nothing but speed, the shape first. Starts zeroed. */
+enum { SMC_TUNABLES = 6 };
+typedef struct smc_tuned {
+    uint32_t values[SMC_TUNABLES];
+    bool is_set[SMC_TUNABLES];
+} smc_tuned;
+
+sumac_status smc_tuned_set(smc_tuned *tuned, const char *name, const char *value, smc_error *error);
+
+/* Adds " NAME=VALUE" for each that is set. */
+void smc_tuned_print(const smc_tuned *tuned, smc_text *text);
+
+/* Whether its sizes are for another shape than the options ask for. Those may be NULL, here and
+ * below. */
+bool smc_tuned_is_overruled(const smc_tuned *tuned, const sumac_options *options);
+
+/* What remains of it when the options have had their say. */
+smc_tuned smc_tuned_without(const smc_tuned *tuned, const sumac_options *options);
+sumac_status smc_options_create_tuned(sumac_context *context, const sumac_options *options,
+                                      const smc_tuned *tuned, sumac_options **joined);
 
 #endif

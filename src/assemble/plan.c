@@ -29,6 +29,7 @@ void sumac_plan_destroy(sumac_plan *plan)
     if (!plan)
         return;
     plan->way->release(plan);
+    smc_text_release(&plan->tuning);
     smc_buffer_release(&plan->failure);
     smc_pattern_release(plan->pattern);
     smc_numbering_release(plan->numbering);

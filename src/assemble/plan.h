@@ -22,6 +22,7 @@ struct sumac_plan {
     sumac_context *context;
     const smc_way *way;
     smc_choices choices;
+    smc_text tuning; /* those of the choices that a file gave */
     smc_numbering *numbering;
     smc_pattern *pattern; /* NULL if the plan has no matrix */
     smc_buffer failure;   /* the lowest label of an item that failed */

@@ -18,13 +18,15 @@ static sumac_status check_cells(smc_planner *planner)
 }
 
 /* The two back-ends may differ in the last bits, so neither device nor strategy has a say here. */
-static bool can_fuse(const smc_planner *planner)
+bool smc_is_staged(const smc_binding *binding, const smc_choices *choices)
 {
-    const sumac_problem *const problem = planner->problem;
+    const sumac_problem *const problem = binding->problem;
     const smc_space *const space = problem->fields[0].space;
-    return problem->form->field_count == 1 && problem->components <= SMC_FIELD_SLOTS / SMC_SLOTS &&
-           space->is_geometric && space->order <= MAX_FUSED_ORDER && problem->ties.count == 0 &&
-           !smc_binding_has_integral(&planner->binding, SMC_INTERIOR);
+    const bool can_fuse =
+        problem->form->field_count == 1 && problem->components <= SMC_FIELD_SLOTS / SMC_SLOTS &&
+        space->is_geometric && space->order <= MAX_FUSED_ORDER && problem->ties.count == 0 &&
+        !smc_binding_has_integral(binding, SMC_INTERIOR);
+    return choices->is_never_fused || !can_fuse;
 }
 
 static sumac_status bind_form(smc_planner *planner)
@@ -33,7 +35,7 @@ static sumac_status bind_form(smc_planner *planner)
     SMC_CHECK(smc_binding_create(planner->problem, &plan->supplies, &planner->binding));
     plan->highest_rate = planner->binding.form.highest_rate;
     SMC_CHECK(smc_planner_resolve_ties(planner));
-    plan->is_staged = plan->base.choices.is_never_fused || !can_fuse(planner);
+    plan->is_staged = smc_is_staged(&planner->binding, &plan->base.choices);
     return smc_constants_create(&planner->binding, plan->base.choices.schedule.precision,
                                 &plan->constants);
 }
@@ -208,14 +210,9 @@ static sumac_status run_stages(smc_planner *planner)
     return status;
 }
 
-sumac_status sumac_plan_create(const sumac_problem *problem, const sumac_options *options,
-                               sumac_plan **plan)
+sumac_status smc_form_plan_create(const sumac_problem *problem, const sumac_options *options,
+                                  sumac_plan **plan)
 {
-    if (plan)
-        *plan = NULL;
-    if (!problem)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK_GIVEN(problem->error, plan);
     sumac_plan *made = NULL;
     SMC_CHECK(smc_plan_begin(problem->mesh->context, &smc_form_way, options, &made));
     smc_planner planner = {

@@ -26,6 +26,12 @@ struct smc_planner {
     smc_target matrix, vector;
 };
 
+/* As sumac_plan_create(), with its arguments checked and no tuning. */
+sumac_status smc_form_plan_create(const sumac_problem *problem, const sumac_options *options,
+                                  sumac_plan **plan);
+
+bool smc_is_staged(const smc_binding *binding, const smc_choices *choices);
+
 /* Chooses the plan's points, and fills in `cell_positions` and `first_points`. */
 sumac_status smc_planner_index_places(smc_planner *planner);
 

@@ -31,6 +31,8 @@ void sumac_context_destroy(sumac_context *context)
     smc_recorder_destroy(context->recorder);
     if (context->vector_kernels.data)
         context->vector_kernels.release(context->vector_kernels.data);
+    if (context->tuning.data)
+        context->tuning.release(context->tuning.data);
     smc_device_close(context->device);
     smc_tallies_release(&context->labels);
     smc_tallies_release(&context->kernels);

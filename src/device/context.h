@@ -50,7 +50,7 @@ struct sumac_context {
     smc_estimate estimate;
     smc_tallies labels;  /* of buffers: allocations, and bytes held */
     smc_tallies kernels; /* launches, and the device's time for them */
-    smc_attachment vector_kernels;
+    smc_attachment vector_kernels, tuning;
     smc_timers timers;
     smc_text timer_report;
     double created_at;

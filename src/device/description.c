@@ -234,6 +234,7 @@ done:
 void smc_device_description_release(smc_device_description *description)
 {
     free(description->name);
+    free(description->tuning_file);
     free(description->platform_name);
     free(description->platform_version);
     free(description->driver_version);

@@ -8,6 +8,7 @@ typedef struct smc_device_description {
     cl_platform_id platform;
     cl_device_id id;
     char *name, *platform_name, *platform_version, *driver_version, *opencl_version;
+    char *tuning_file;  /* set only in a public list, and NULL for none */
     const char *type;   /* "cpu", "gpu", "accelerator" or "other" */
     const char *defect; /* why Sumac cannot use it, to follow its name; NULL if it can */
     smc_device_traits traits;

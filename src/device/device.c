@@ -16,6 +16,8 @@ static sumac_status identify(smc_device *device, const smc_device_description *d
                  description->platform_version);
     device->identity = identity.characters;
     SMC_CHECK(smc_text_status(&identity, error));
+    SMC_CHECK(smc_copy_string(error, description->platform_name, &device->platform_name));
+    SMC_CHECK(smc_copy_string(error, description->driver_version, &device->driver_version));
     return smc_copy_string(error, description->name, &device->name);
 }
 
@@ -262,5 +264,7 @@ void smc_device_close(smc_device *device)
         (void)clReleaseDevice(device->id);
     free(device->identity);
     free(device->name);
+    free(device->platform_name);
+    free(device->driver_version);
     free(device);
 }

@@ -3,6 +3,7 @@
 #define SUMAC_DEVICE_DEVICE_H
 
 #include "device/context.h"
+#include "device/tuning_path.h"
 
 #include <CL/cl.h>
 #include <stdbool.h>
@@ -45,11 +46,16 @@ struct smc_device {
     bool is_out_of_order, can_profile; /* of `queue` */
     bool may_be_held;                  /* up by an event that the caller has yet to complete */
     smc_device_traits traits;
-    char *name;
+    char *name, *platform_name, *driver_version;
     char *identity;        /* the device, platform and driver, as a key for what they compile */
     bool caches_binaries;  /* on disk, through binary_cache.h */
     smc_program *programs; /* those built so far */
 };
+
+static inline smc_tuning_owner smc_device_owner(const smc_device *device)
+{
+    return (smc_tuning_owner){{device->name, device->platform_name, device->driver_version}};
+}
 
 /* The caller's OpenCL objects. Sumac creates those that are NULL. */
 typedef struct smc_opencl {

@@ -107,6 +107,18 @@ void smc_device_list_release(sumac_device_list *list)
     *list = (sumac_device_list){0};
 }
 
+static sumac_status name_tuning_files(sumac_device_list *list, smc_error *error)
+{
+    for (size_t d = 0; d < list->count; d++) {
+        smc_device_description *const device = &list->devices[d];
+        const smc_tuning_owner owner = {
+            {device->name, device->platform_name, device->driver_version}};
+        bool is_named = false;
+        SMC_CHECK(smc_tuning_path(owner, NULL, &device->tuning_file, &is_named, error));
+    }
+    return SUMAC_OK;
+}
+
 sumac_status sumac_device_list_create(sumac_context *context, sumac_device_list **list)
 {
     if (list)
@@ -115,7 +127,9 @@ sumac_status sumac_device_list_create(sumac_context *context, sumac_device_list 
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(&context->error, list);
     SMC_CHECK(SMC_NEW(&context->error, *list, 1));
-    const sumac_status status = smc_device_list_fill(*list, &context->error);
+    sumac_status status = smc_device_list_fill(*list, &context->error);
+    if (status == SUMAC_OK)
+        status = name_tuning_files(*list, &context->error);
     if (status != SUMAC_OK) {
         sumac_device_list_destroy(*list);
         *list = NULL;
@@ -157,6 +171,10 @@ const char *sumac_device_list_text(const sumac_device_list *list, int32_t index,
         return device->driver_version;
     case SUMAC_DEVICE_OPENCL_VERSION:
         return device->opencl_version;
+    case SUMAC_DEVICE_SHAPE:
+        return device->traits.is_gpu ? "gpu" : "cpu";
+    case SUMAC_DEVICE_TUNING_FILE:
+        return device->tuning_file ? device->tuning_file : "";
     }
     return NULL;
 }
@@ -180,6 +198,12 @@ int64_t sumac_device_list_number(const sumac_device_list *list, int32_t index,
         return device->traits.has_doubles;
     case SUMAC_DEVICE_IS_DEFAULT:
         return device == list->default_device;
+    case SUMAC_DEVICE_DOUBLE_LANES:
+        return device->traits.has_doubles ? device->traits.vector_width[SMC_DOUBLE] : 0;
+    case SUMAC_DEVICE_SINGLE_LANES:
+        return device->traits.vector_width[SMC_SINGLE];
+    case SUMAC_DEVICE_UNIT_CACHE_BYTES:
+        return (int64_t)device->traits.unit_cache_bytes;
     }
     return -1;
 }

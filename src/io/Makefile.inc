@@ -34,5 +34,6 @@ libinternal_la_SOURCES += \
 	src/io/results.h \
 	src/io/ties_csv.c \
 	src/io/trace.c \
+	src/io/tuning_save.c \
 	src/io/unknowns_csv.c \
 	src/io/values.c

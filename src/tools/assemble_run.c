@@ -12,40 +12,23 @@
 typedef struct assembly {
     sumac_context *context;
     const assembly_request *request;
-    sumac_form *form;
-    sumac_mesh *mesh;
-    sumac_problem *problem;
+    posed_problem posed;
     sumac_plan *plan;
     sumac_matrix *matrix;
     sumac_vector *vector;
     assembly_summary summary;
 } assembly;
 
-/* The form comes first: its mistakes are the likeliest, and the quickest to find. */
-static exit_status read_inputs(assembly *run)
-{
-    sumac_context *const context = run->context;
-    CHECK(outcome(context, sumac_form_load(context, run->request->problem.form, &run->form)));
-    CHECK(outcome(context, sumac_mesh_read(context, run->request->problem.mesh, &run->mesh)));
-    /* These change what the form means, so only the problem can check it. */
-    if (run->request->problem.is_axisymmetric || run->request->problem.order >= 0)
-        return SUCCEEDED;
-    return outcome(context, sumac_form_check(run->form, sumac_mesh_space_dimension(run->mesh)));
-}
-
 static exit_status make_plan(assembly *run)
 {
     sumac_context *const context = run->context;
     const assembly_request *const request = run->request;
-    CHECK(refine_mesh(context, request->problem.refinements, &run->mesh));
-    CHECK(outcome(context,
-                  sumac_problem_create_with(run->mesh, run->form, request->problem.order,
-                                            request->problem.is_axisymmetric, &run->problem)));
-    CHECK(apply_problem_request(context, &request->problem, run->problem));
+    CHECK(pose_requested_problem(context, &request->problem, &run->posed));
     if (request->wants_functionals)
-        CHECK(request_functionals(context, run->problem, &run->summary.functionals));
-    CHECK(outcome(context, sumac_plan_create(run->problem, request->options, &run->plan)));
-    CHECK(outcome(context, apply_weights(&request->problem.weights, run->problem, run->plan)));
+        CHECK(request_functionals(context, run->posed.problem, &run->summary.functionals));
+    CHECK(outcome(context, sumac_plan_create(run->posed.problem, request->options, &run->plan)));
+    CHECK(
+        outcome(context, apply_weights(&request->problem.weights, run->posed.problem, run->plan)));
     CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
     return outcome(context, sumac_plan_create_vector(run->plan, &run->vector));
 }
@@ -54,11 +37,11 @@ static exit_status set_up(assembly *run)
 {
     assembly_summary *const summary = &run->summary;
     const double start = now();
-    CHECK(limit_host_threads(&run->request->problem));
-    CHECK(read_inputs(run));
+    CHECK(read_requested_inputs(run->context, &run->request->problem, &run->posed));
     const double before_device = now();
     CHECK(open_requested_device(run->context, &run->request->problem));
     const double after_device = now();
+    CHECK(load_tuning(run->context, run->request->problem.tuning));
     CHECK(make_plan(run));
     const double wall = (before_device - start) + (now() - after_device);
     summary->seconds.read = sumac_context_seconds(run->context, "read");
@@ -84,12 +67,13 @@ static exit_status summarise(assembly *run)
     CHECK(outcome(run->context, sumac_vector_checksum(run->vector, &of_vector)));
     CHECK(integrate_functionals(run->context, run->plan, &summary->functionals));
     summary->checksum = of_matrix + of_vector;
-    summary->cells = sumac_mesh_cell_count(run->mesh);
-    summary->unused_nodes = sumac_mesh_unused_node_count(run->mesh);
+    summary->cells = sumac_mesh_cell_count(run->posed.mesh);
+    summary->unused_nodes = sumac_mesh_unused_node_count(run->posed.mesh);
     summary->unknowns = sumac_matrix_row_count(run->matrix);
     summary->entries = sumac_matrix_entry_count(run->matrix);
     summary->device = sumac_context_device_name(run->context);
     summary->strategy = sumac_plan_strategy(run->plan);
+    summary->tuning = sumac_plan_tuning(run->plan);
     summary->device_bytes = sumac_context_peak_bytes(run->context);
     return SUCCEEDED;
 }
@@ -123,7 +107,7 @@ static sumac_status add_files(const assembly *run, sumac_output *output)
     if (status == SUMAC_OK && files[VECTOR_FILE].path)
         status = sumac_output_add_vector(output, files[VECTOR_FILE].path, run->vector);
     if (status == SUMAC_OK && files[UNKNOWNS_FILE].path)
-        status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->problem);
+        status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->posed.problem);
     if (status == SUMAC_OK && files[SLAVES_FILE].path)
         status = sumac_output_add_ties(output, files[SLAVES_FILE].path, run->plan);
     if (status == SUMAC_OK && files[TRACE_FILE].path)
@@ -196,8 +180,6 @@ exit_status run_assembly(sumac_context *context, const assembly_request *request
     sumac_vector_destroy(run.vector);
     sumac_matrix_destroy(run.matrix);
     sumac_plan_destroy(run.plan);
-    sumac_problem_destroy(run.problem);
-    sumac_mesh_destroy(run.mesh);
-    sumac_form_destroy(run.form);
+    release_posed_problem(&run.posed);
     return status;
 }

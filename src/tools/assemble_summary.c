@@ -23,6 +23,7 @@ void print_assembly_json(const assembly_summary *summary)
     json_functionals(&json, "functionals", &summary->functionals);
     json_string(&json, "device", summary->device);
     json_string(&json, "strategy", summary->strategy);
+    json_string(&json, "tuning", summary->tuning);
     json_integer(&json, "device_bytes", summary->device_bytes);
     json_begin_object(&json, "seconds");
     json_real(&json, "read", summary->seconds.read);
@@ -47,6 +48,8 @@ void print_assembly_summary(const assembly_summary *summary)
     printf("device     %s, %.3f MiB used\n", summary->device,
            (double)summary->device_bytes / (1 << 20));
     printf("strategy   %s\n", summary->strategy);
+    if (*summary->tuning)
+        printf("tuning     %s\n", summary->tuning);
     printf("seconds    read %.3f, plan %.3f, build %.3f, assemble %.6f\n", summary->seconds.read,
            summary->seconds.plan, summary->seconds.build, summary->seconds.assemble);
 }

@@ -40,6 +40,7 @@ exit_status parse_problem_request(const invocation *call, problem_request *reque
         .mesh = call->operand,
         .form = option_value(call, OPTION_FORM),
         .device = option_value(call, OPTION_DEVICE),
+        .tuning = option_value(call, OPTION_TUNING),
         .assignments = calloc(call->given_count + 1, sizeof *request->assignments),
         .order = -1,
         .is_axisymmetric = option_value(call, OPTION_AXISYMMETRIC) != NULL,
@@ -111,6 +112,9 @@ exit_status check_inputs_are_kept(const invocation *call, const problem_request 
 {
     if (request->mesh)
         CHECK(check_input_is_kept(call, (named_file){"the mesh", request->mesh}, outputs, count));
+    if (request->tuning)
+        CHECK(
+            check_input_is_kept(call, (named_file){"the tuning", request->tuning}, outputs, count));
     if (request->form && !is_stock_form(request->form))
         CHECK(check_input_is_kept(call, (named_file){"the form", request->form}, outputs, count));
     for (size_t a = 0; a < request->assignment_count; a++) {
@@ -142,10 +146,49 @@ exit_status open_requested_device(sumac_context *context, const problem_request 
     return outcome(context, sumac_context_set_memory_limit(context, request->memory_limit));
 }
 
+exit_status load_tuning(sumac_context *context, const char *path)
+{
+    const sumac_status status = sumac_context_load_tuning(context, path);
+    if (status == SUMAC_OK || status == SUMAC_ERROR_MEMORY)
+        return outcome(context, status);
+    (void)fail("%s; the tuning is passed over", sumac_context_message(context));
+    return SUCCEEDED;
+}
+
 exit_status apply_problem_request(sumac_context *context, const problem_request *request,
                                   sumac_problem *problem)
 {
     for (size_t a = 0; a < request->assignment_count; a++)
         CHECK(apply_assignment(context, problem, &request->assignments[a]));
     return outcome(context, sumac_problem_set_time(problem, request->time));
+}
+
+/* The form comes first: its mistakes are the likeliest, and the quickest to find. */
+exit_status read_requested_inputs(sumac_context *context, const problem_request *request,
+                                  posed_problem *posed)
+{
+    CHECK(limit_host_threads(request));
+    CHECK(outcome(context, sumac_form_load(context, request->form, &posed->form)));
+    CHECK(outcome(context, sumac_mesh_read(context, request->mesh, &posed->mesh)));
+    /* These change what the form means, so only the problem can check it. */
+    if (request->is_axisymmetric || request->order >= 0)
+        return SUCCEEDED;
+    return outcome(context, sumac_form_check(posed->form, sumac_mesh_space_dimension(posed->mesh)));
+}
+
+exit_status pose_requested_problem(sumac_context *context, const problem_request *request,
+                                   posed_problem *posed)
+{
+    CHECK(refine_mesh(context, request->refinements, &posed->mesh));
+    CHECK(outcome(context, sumac_problem_create_with(posed->mesh, posed->form, request->order,
+                                                     request->is_axisymmetric, &posed->problem)));
+    return apply_problem_request(context, request, posed->problem);
+}
+
+void release_posed_problem(posed_problem *posed)
+{
+    sumac_problem_destroy(posed->problem);
+    sumac_mesh_destroy(posed->mesh);
+    sumac_form_destroy(posed->form);
+    *posed = (posed_problem){0};
 }

@@ -26,6 +26,7 @@ enum {
     OPTION_QUADRATURE,
     OPTION_DEVICE,
     OPTION_COMPUTE_UNITS,
+    OPTION_TUNING,
     OPTION_PRECISION,
     OPTION_MEMORY_LIMIT,
     OPTION_LAYOUT,
@@ -54,6 +55,7 @@ enum {
     [OPTION_QUADRATURE] = {"quadrature", "DEGREE", "integrate with rules of this degree", 0}, \
     [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0}, \
     [OPTION_COMPUTE_UNITS] = {"compute-units", "N", "use only N cores of the device, and of the host", 0}, \
+    [OPTION_TUNING] = {"tuning", "FILE", "a tuning file, auto for the device's own, or none", 0}, \
     [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0}, \
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
     [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0}, \
@@ -64,6 +66,7 @@ enum {
 typedef struct problem_request {
     const char *mesh, *form; /* NULL if none was given */
     const char *device;      /* NULL for the default */
+    const char *tuning;      /* NULL if not given */
     assignment *assignments;
     size_t assignment_count;
     int64_t memory_limit;  /* 0 for none */
@@ -92,6 +95,23 @@ exit_status check_inputs_are_kept(const invocation *call, const problem_request 
 /* To the request's compute units, from now on. Opening the device does it too. */
 exit_status limit_host_threads(const problem_request *request);
 exit_status open_requested_device(sumac_context *context, const problem_request *request);
+
+/* Follows the opening of the device. A bad file is only a warning. */
+exit_status load_tuning(sumac_context *context, const char *path);
+
+/* Starts zeroed. Release it even after a failure. */
+typedef struct posed_problem {
+    sumac_form *form;
+    sumac_mesh *mesh;
+    sumac_problem *problem;
+} posed_problem;
+
+/* The first reads the request's form and mesh. The second refines that, and makes the problem. */
+exit_status read_requested_inputs(sumac_context *context, const problem_request *request,
+                                  posed_problem *posed);
+exit_status pose_requested_problem(sumac_context *context, const problem_request *request,
+                                   posed_problem *posed);
+void release_posed_problem(posed_problem *posed);
 
 /* Gives the problem its parameters, constraints, state and time. */
 exit_status apply_problem_request(sumac_context *context, const problem_request *request,

@@ -3,6 +3,9 @@
 
 sumac=${SUMAC:-build/sumac}
 
+# Figures are for the defaults, unless the caller names a tuning file.
+export SUMAC_TUNING="${SUMAC_TUNING:-none}"
+
 die() {
   echo "$0: $*" >&2
   exit 1

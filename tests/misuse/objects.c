@@ -94,6 +94,8 @@ objects objects_create(sumac_context *context)
     MUST(sumac_context_begin_region(all->spare, "a"));
     MUST(sumac_context_opencl(context, &all->opencl_context, &all->device, &all->queue));
     MUST(sumac_context_record_event(context, &all->event));
+    MUST(sumac_context_load_tuning(
+        context, tap_write_file(tap_scratch_path("tuning"), "sumac-tuning 1", 14)));
     MUST(sumac_output_create(context, &all->output));
     make_arrays(all);
     make_problem(all);

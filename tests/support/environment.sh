@@ -11,6 +11,9 @@ POCL_CACHE_DIR=$XDG_CACHE_HOME/pocl
 CUDA_CACHE_PATH=$XDG_CACHE_HOME/cuda
 export XDG_CACHE_HOME SUMAC_CACHE_DIR POCL_CACHE_DIR CUDA_CACHE_PATH
 
+# The user's tuning stays out of the tests, and theirs out of the user's folder.
+export SUMAC_TUNING=none
+
 # A warning in a kernel fails its build, unless the caller has set this to nothing.
 export SUMAC_KERNEL_WARNINGS="${SUMAC_KERNEL_WARNINGS-1}"
 

@@ -145,8 +145,8 @@ static sumac_status list_rows(smc_cpu_encoder *encoder, const smc_cpu_format *fo
 {
     const smc_target *const target = format->draft->request->target;
     const uint32_t *const starts = format->draft->request->incidence->starts;
-    const size_t most =
-        SMC_MIN(rows[1] - rows[0] + (size_t)tile->visit_count * format->nodes, target->row_count);
+    const size_t most = SMC_MIN(rows[1] - rows[0] + (size_t)tile->visit_count * format->nodes,
+                                format->draft->request->incidence->row_count);
     SMC_CHECK(SMC_RESERVE(encoder->error, encoder->nodes, encoder->node_capacity, most));
     SMC_CHECK(smc_sorter_start(&encoder->sorter, rows[1] - rows[0], encoder->error));
     for (uint32_t row = rows[0]; row < rows[1]; row++)

@@ -14,13 +14,13 @@ enum {
     GPU_RUN_BYTES = GPU_GROUP_SIZE * GPU_WORD_BYTES,
     CPU_RUN_BYTES = 1 << 20,
     GROUPS_A_UNIT = 16,
-    MOST_TRIALS = 20,
+    MOST_TRIALS = 100,
     MOST_ROUNDS = 1 << 24,
 };
 
 /* Several times any cache. A GPU's copy must also outlast its launch by far. */
 static const uint64_t cpu_copy_bytes = UINT64_C(256) << 20, gpu_copy_bytes = UINT64_C(2) << 30;
-static const double seconds_for_trials = 0.15, seconds_for_rounds = 0.004;
+static const double seconds_for_trials = 0.2, seconds_for_rounds = 0.004;
 
 typedef struct probe {
     sumac_context *context;

@@ -7,36 +7,55 @@ sumac_SOURCES = \
 	src/tools/assemble_summary.c \
 	src/tools/assignment.c \
 	src/tools/assignment.h \
+	src/tools/bench.c \
+	src/tools/bench.h \
 	src/tools/bench_cases.c \
 	src/tools/bench_cases.h \
+	src/tools/bench_device.c \
+	src/tools/bench_json.c \
+	src/tools/bench_plot.c \
+	src/tools/bench_profile.c \
+	src/tools/bench_run.c \
+	src/tools/bench_sweep.c \
+	src/tools/bench_table.c \
 	src/tools/command.c \
 	src/tools/command.h \
 	src/tools/devices.c \
 	src/tools/files.c \
 	src/tools/files.h \
 	src/tools/form.c \
-	src/tools/functionals.c \
-	src/tools/functionals.h \
 	src/tools/form.h \
 	src/tools/form_source.c \
+	src/tools/functionals.c \
+	src/tools/functionals.h \
 	src/tools/info.c \
 	src/tools/interrupt.c \
 	src/tools/interrupt.h \
 	src/tools/json.c \
 	src/tools/json.h \
+	src/tools/list.c \
+	src/tools/list.h \
 	src/tools/main.c \
 	src/tools/mesh_box.c \
 	src/tools/periodic.c \
 	src/tools/periodic.h \
+	src/tools/plot.c \
+	src/tools/plot.h \
+	src/tools/plot_bars.c \
+	src/tools/plot_lines.c \
+	src/tools/plot_parts.c \
+	src/tools/plot_parts.h \
 	src/tools/refine.h \
-	src/tools/tie.c \
-	src/tools/tie.h \
 	src/tools/report.c \
 	src/tools/report.h \
 	src/tools/request.c \
 	src/tools/request.h \
+	src/tools/tie.c \
+	src/tools/tie.h \
 	src/tools/timing.c \
 	src/tools/timing.h \
+	src/tools/utf8.c \
+	src/tools/utf8.h \
 	src/tools/weights.c \
 	src/tools/weights.h
 

@@ -8,8 +8,6 @@
 
 void print_assembly_json(const assembly_summary *summary)
 {
-    char checksum[sizeof "0123456789abcdef"];
-    (void)snprintf(checksum, sizeof checksum, "%016" PRIx64, summary->checksum);
     json_writer json = {0};
     json_begin_object(&json, NULL);
     json_integer(&json, "cells", summary->cells);
@@ -19,7 +17,7 @@ void print_assembly_json(const assembly_summary *summary)
     json_integer(&json, "processes", 1);
     json_real(&json, "trace", summary->trace);
     json_real(&json, "frobenius", summary->frobenius);
-    json_string(&json, "checksum", checksum);
+    json_checksum(&json, "checksum", summary->checksum);
     json_functionals(&json, "functionals", &summary->functionals);
     json_string(&json, "device", summary->device);
     json_string(&json, "strategy", summary->strategy);

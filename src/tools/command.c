@@ -39,9 +39,10 @@ static void fill_getopt_tables(const command *chosen, struct option *names, char
 
 static exit_status take_operand(invocation *call, const char *operand)
 {
-    if (call->operand || !call->command->operand)
+    if (!call->command->operand || (call->operand && !call->command->takes_any_operands))
         return misuse(call, "unexpected argument '%s'", operand);
-    call->operand = operand;
+    call->operands[call->operand_count++] = operand;
+    call->operand = call->operands[0];
     return SUCCEEDED;
 }
 
@@ -93,18 +94,20 @@ static exit_status take_all(invocation *call, int count, char **arguments,
         return SUCCEEDED;
     for (; optind < count; optind++) /* those after -- */
         CHECK(take_operand(call, arguments[optind]));
-    if (call->command->operand && !call->operand)
+    if (call->command->operand && !call->operand && !call->command->takes_any_operands)
         return misuse(call, "%s needs a %s", call->command->name, call->command->operand);
     return SUCCEEDED;
 }
 
 exit_status parse_invocation(const command *chosen, int count, char **arguments, invocation *call)
 {
-    *call = (invocation){.command = chosen, .given = calloc((size_t)count, sizeof *call->given)};
+    *call = (invocation){.command = chosen,
+                         .given = calloc((size_t)count, sizeof *call->given),
+                         .operands = calloc((size_t)count, sizeof *call->operands)};
     struct option *const names = calloc(chosen->option_count + 2, sizeof *names);
     char *const letters = calloc(chosen->option_count + 2, 2);
     exit_status status = SUCCEEDED;
-    if (call->given && names && letters) {
+    if (call->given && call->operands && names && letters) {
         fill_getopt_tables(chosen, names, letters);
         status = take_all(call, count, arguments, names, letters);
     } else {
@@ -113,6 +116,12 @@ exit_status parse_invocation(const command *chosen, int count, char **arguments,
     free(names);
     free(letters);
     return status;
+}
+
+void release_invocation(invocation *call)
+{
+    free(call->given);
+    free(call->operands);
 }
 
 static void print_option_help(const option_spec *spec)
@@ -148,8 +157,12 @@ exit_status option_integer(const invocation *call, size_t option, int32_t least,
                            int32_t *value)
 {
     const char *const text = option_value(call, option);
-    if (!text)
-        return SUCCEEDED;
+    return text ? parse_integer(call, option, text, least, most, value) : SUCCEEDED;
+}
+
+exit_status parse_integer(const invocation *call, size_t option, const char *text, int32_t least,
+                          int32_t most, int32_t *value)
+{
     char *end = NULL;
     const long long number = strtoll(text, &end, 10);
     if (end == text || *end || number < least || number > most)

@@ -20,8 +20,9 @@ typedef struct option_spec {
 typedef struct invocation invocation;
 
 typedef struct command {
-    const char *name;    /* one or two words */
-    const char *operand; /* what --help calls it; NULL if it takes none */
+    const char *name;        /* one or two words */
+    const char *operand;     /* what --help calls it; NULL if it takes none */
+    bool takes_any_operands; /* none or more, instead of one */
     const char *summary;
     const char *example; /* the arguments after the name */
     const option_spec *options;
@@ -36,17 +37,20 @@ typedef struct given_option {
 
 struct invocation {
     const command *command;
-    const char *operand;
+    const char *operand; /* the first, or NULL */
+    const char **operands;
+    size_t operand_count;
     given_option *given; /* in the order of the command line */
     size_t given_count;
     bool wants_help;
 };
 
-extern const command assemble_command, devices_command, form_command, info_command,
+extern const command assemble_command, bench_command, devices_command, form_command, info_command,
     mesh_box_command;
 
-/* Parses the arguments after `arguments[0]`. Release `given` with free(), even after a failure. */
+/* Parses the arguments after `arguments[0]`. Release the call even after a failure. */
 exit_status parse_invocation(const command *chosen, int count, char **arguments, invocation *call);
+void release_invocation(invocation *call);
 void print_command_help(const command *chosen);
 
 /* The last value given, or NULL. */
@@ -56,7 +60,11 @@ const char *option_value(const invocation *call, size_t option);
 exit_status option_integer(const invocation *call, size_t option, int32_t least, int32_t most,
                            int32_t *value);
 
-/* The same for a positive size, perhaps with a suffix for a power of 1024. */
+/* The same for any text that was given with the option. */
+exit_status parse_integer(const invocation *call, size_t option, const char *text, int32_t least,
+                          int32_t most, int32_t *value);
+
+/* As option_integer(), for a positive size, perhaps with a suffix for a power of 1024. */
 exit_status option_bytes(const invocation *call, size_t option, int64_t *bytes);
 
 /* The same for the name of a type of cell. */

@@ -1,36 +1,17 @@
 #include "tools/json.h"
 
-#include <iconv.h>
+#include "tools/utf8.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
-#include <wchar.h>
-
-enum { LONGEST_CHARACTER = 4, LAST_CHARACTER = 0x10FFFF };
-
-/* The bytes of the UTF-8 character that `text` starts with, or 0 if it is malformed. */
-static size_t character_length(const char *text)
-{
-    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
-    if ((intptr_t)decoder == -1)
-        return 0;
-    char bytes[LONGEST_CHARACTER];
-    wchar_t character = 0;
-    char *input = bytes, *output = (char *)&character;
-    size_t input_left = strnlen(text, sizeof bytes), output_left = sizeof character;
-    memcpy(bytes, text, input_left);
-    (void)iconv(decoder, &input, &input_left, &output, &output_left);
-    (void)iconv_close(decoder);
-    return character <= LAST_CHARACTER ? (size_t)(input - bytes) : 0;
-}
 
 static void print_quoted(const char *text)
 {
     printf("\"");
     while (*text) {
         const unsigned char byte = (unsigned char)*text;
-        const size_t length = byte < 0x80 ? 1 : character_length(text);
+        const size_t length = character_length(text);
         if (length == 0)
             printf("\\ufffd");
         else if (byte < ' ')
@@ -103,6 +84,12 @@ void json_boolean(json_writer *json, const char *key, bool value)
 {
     begin_value(json, key);
     printf("%s", value ? "true" : "false");
+}
+
+void json_checksum(json_writer *json, const char *key, uint64_t value)
+{
+    begin_value(json, key);
+    printf("\"%016" PRIx64 "\"", value);
 }
 
 void json_real(json_writer *json, const char *key, double value)

@@ -22,6 +22,9 @@ void json_string(json_writer *json, const char *key, const char *value);
 void json_integer(json_writer *json, const char *key, int64_t value);
 void json_boolean(json_writer *json, const char *key, bool value);
 
+/* As a string of 16 hexadecimal digits. */
+void json_checksum(json_writer *json, const char *key, uint64_t value);
+
 /* Reads back exactly. JSON has no infinity or NaN, so those become null. */
 void json_real(json_writer *json, const char *key, double value);
 

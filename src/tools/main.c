@@ -4,12 +4,12 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {&devices_command, &info_command,     &mesh_box_command,
-                                          &form_command,    &assemble_command, NULL};
+static const command *const commands[] = {
+    &devices_command, &info_command, &mesh_box_command, &form_command, &assemble_command,
+    &bench_command,   NULL};
 
 static void print_help(FILE *stream)
 {
@@ -56,7 +56,7 @@ static exit_status run_command(const command *chosen, int count, char **argument
         print_command_help(chosen);
     else if (status == SUCCEEDED)
         status = run_in_context(&call);
-    free(call.given);
+    release_invocation(&call);
     return status;
 }
 

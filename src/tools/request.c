@@ -39,7 +39,6 @@ exit_status parse_problem_request(const invocation *call, problem_request *reque
     *request = (problem_request){
         .mesh = call->operand,
         .form = option_value(call, OPTION_FORM),
-        .device = option_value(call, OPTION_DEVICE),
         .tuning = option_value(call, OPTION_TUNING),
         .assignments = calloc(call->given_count + 1, sizeof *request->assignments),
         .order = -1,
@@ -47,10 +46,8 @@ exit_status parse_problem_request(const invocation *call, problem_request *reque
     };
     if (!request->assignments)
         return fail("out of memory");
-    CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->refinements));
     CHECK(option_integer(call, OPTION_ORDER, 0, MAX_ORDER, &request->order));
     CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
-    CHECK(option_integer(call, OPTION_COMPUTE_UNITS, 1, INT32_MAX, &request->compute_units));
     CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
     CHECK(parse_time(call, option_value(call, OPTION_TIME), &request->time));
     CHECK(parse_weights(call, option_value(call, OPTION_MATRIX), option_value(call, OPTION_WEIGHTS),

@@ -20,23 +20,24 @@ enum {
     OPTION_MATRIX,
     OPTION_WEIGHTS,
     OPTION_LUMPED,
-    OPTION_REFINE,
     OPTION_ORDER,
     OPTION_AXISYMMETRIC,
     OPTION_QUADRATURE,
-    OPTION_DEVICE,
-    OPTION_COMPUTE_UNITS,
     OPTION_TUNING,
     OPTION_PRECISION,
     OPTION_MEMORY_LIMIT,
     OPTION_LAYOUT,
     OPTION_PLAN_OPTION,
+    OPTION_REFINE,
+    OPTION_DEVICE,
+    OPTION_COMPUTE_UNITS,
     OPTION_STRATEGY,
     OPTION_REPEAT,
     SHARED_OPTIONS
 };
 
-/* Each command describes --form, --strategy and --repeat itself. */
+/* Each command describes the others itself, since `bench` takes lists where `assemble` takes one.
+ */
 /* clang-format off */
 #define SHARED_OPTION_SPECS \
     [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0}, \
@@ -49,12 +50,9 @@ enum {
     [OPTION_MATRIX] = {"matrix", "NAME", "K is the stiffness (default), damping or mass", 0}, \
     [OPTION_WEIGHTS] = {"weights", "W0,W1,W2", "or this sum of derivatives by u and its rates", 0}, \
     [OPTION_LUMPED] = {"lumped", NULL, "lump mass and damping at the nodes", 0}, \
-    [OPTION_REFINE] = REFINE_OPTION, \
     [OPTION_ORDER] = {"order", "P", "the fields' order (default: the form's or mesh's)", 0}, \
     [OPTION_AXISYMMETRIC] = {"axisymmetric", NULL, "revolve a plane mesh about the y axis", 0}, \
     [OPTION_QUADRATURE] = {"quadrature", "DEGREE", "integrate with rules of this degree", 0}, \
-    [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0}, \
-    [OPTION_COMPUTE_UNITS] = {"compute-units", "N", "use only N cores of the device, and of the host", 0}, \
     [OPTION_TUNING] = {"tuning", "FILE", "a tuning file, auto for the device's own, or none", 0}, \
     [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0}, \
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
@@ -79,7 +77,8 @@ typedef struct problem_request {
     bool is_axisymmetric;
 } problem_request;
 
-/* Release the request even after a failure. */
+/* Leaves the device, its compute units and the refinements to the command. Release the request even
+ * after a failure. */
 exit_status parse_problem_request(const invocation *call, problem_request *request);
 void release_problem_request(problem_request *request);
 

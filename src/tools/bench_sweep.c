@@ -1,0 +1,182 @@
+/* sumac bench: all the runs of a request, their agreement, and the reports. */
+#include "tools/bench.h"
+
+#include "tools/interrupt.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* How far two norms may lie apart, where the order of additions or the precision differs. */
+static const double double_tolerance = 1e-10, single_tolerance = 1e-4;
+
+static bool prints_tables(const bench_request *request)
+{
+    return !request->wants_json && !is_standard_output(request->plot.path);
+}
+
+/* A GPU cannot be divided, so it comes once and whole. */
+static exit_status add_device(const bench_request *request, const char *choice,
+                              bench_results *results)
+{
+    const char *const precision = option_value(request->call, OPTION_PRECISION);
+    bench_device whole = {.choice = choice};
+    CHECK(describe_device(&whole));
+    whole.is_single = whole.is_single || (precision && strcmp(precision, "single") == 0);
+    const bool is_gpu = strcmp(whole.type, "gpu") == 0;
+    for (size_t u = 0; u < (is_gpu ? 1 : request->compute_units.count); u++) {
+        bench_device *const device = &results->devices[results->device_count++];
+        *device = whole;
+        device->asked_units = is_gpu ? 0 : request->compute_units.items[u];
+        if (device->asked_units > 0)
+            device->compute_units = device->asked_units;
+        CHECK(measure_device(device));
+    }
+    return SUCCEEDED;
+}
+
+static exit_status add_devices(const bench_request *request, bench_results *results)
+{
+    const word_list *const choices = &request->devices;
+    results->devices =
+        calloc((choices->count + 1) * request->compute_units.count, sizeof *results->devices);
+    if (!results->devices)
+        return fail("out of memory");
+    for (size_t d = 0; d < choices->count; d++)
+        CHECK(add_device(request, choices->items[d], results));
+    return choices->count > 0 ? SUCCEEDED : add_device(request, NULL, results);
+}
+
+static bool is_reproducible(const bench_run *run)
+{
+    return !run->is_atomic && !run->is_single;
+}
+
+/* The lower, the better it serves as the reference. */
+static int inexactness(const bench_run *run)
+{
+    return 2 * run->is_single + run->is_atomic;
+}
+
+static agreement compare(const bench_run *run, const bench_run *reference)
+{
+    if (run->checksum == reference->checksum)
+        return SAME_BITS;
+    const double tolerance = run->is_single ? single_tolerance : double_tolerance;
+    return !is_reproducible(run) && fabs(run->norm - reference->norm) <= tolerance * reference->norm
+               ? TO_ROUND_OFF
+               : DIFFERENT;
+}
+
+/* The runs have one case and size, but --weak gives them several meshes. */
+static void judge(bench_run *runs, size_t count, bench_run *run)
+{
+    bench_run *reference = NULL;
+    for (bench_run *other = runs; other < runs + count; other++)
+        if (!*other->skipped && other->asked_cells == run->asked_cells &&
+            (!reference || inexactness(other) < inexactness(reference)))
+            reference = other;
+    if (*run->skipped || !reference || reference == run)
+        return;
+    reference->agreement = REFERENCE;
+    run->agreement = compare(run, reference);
+}
+
+static exit_status run_size(const bench_request *request, const bench_case *which, size_t size,
+                            bench_results *results)
+{
+    const int32_t given_cells = request->cells.items[size / request->refinements.count];
+    const int64_t cells = given_cells > 0 ? given_cells : which->data.cells;
+    bench_run *const runs = &results->runs[results->run_count];
+    const size_t count = results->device_count * request->strategies.count;
+    for (size_t r = 0; r < count; r++) {
+        const bench_device *const device = &results->devices[r / request->strategies.count];
+        runs[r] = (bench_run){
+            .which = which,
+            .device = device,
+            .strategy = request->strategies.items[r % request->strategies.count],
+            .size = size,
+            .asked_cells =
+                cells * (request->is_weak && device->asked_units > 0 ? device->asked_units : 1),
+            .refinements = request->refinements.items[size % request->refinements.count],
+        };
+        CHECK(measure_run(request, &runs[r]));
+    }
+    results->run_count += count;
+    for (size_t r = 0; r < count; r++)
+        judge(runs, count, &runs[r]);
+    if (prints_tables(request))
+        print_bench_table(results, runs, count);
+    return flush_standard_output();
+}
+
+static exit_status run_all(const bench_request *request, bench_results *results)
+{
+    CHECK(add_devices(request, results));
+    if (prints_tables(request))
+        print_bench_devices(results);
+    CHECK(flush_standard_output());
+    const size_t sizes = request->cells.count * request->refinements.count;
+    results->runs =
+        calloc(request->case_count * sizes * results->device_count * request->strategies.count + 1,
+               sizeof *results->runs);
+    if (!results->runs)
+        return fail("out of memory");
+    for (size_t c = 0; c < request->case_count; c++)
+        for (size_t size = 0; size < sizes; size++)
+            CHECK(run_size(request, &request->cases[c], size, results));
+    return SUCCEEDED;
+}
+
+static exit_status write_plot(sumac_context *context, const bench_request *request,
+                              const bench_results *results)
+{
+    char *const svg = draw_bench_plot(request, results);
+    if (!svg)
+        return fail("out of memory");
+    sumac_output *output = NULL;
+    defer_interrupts();
+    sumac_status status = sumac_output_create(context, &output);
+    if (status == SUMAC_OK)
+        status = sumac_output_add_text(output, request->plot.path, svg);
+    if (status == SUMAC_OK && !was_interrupted())
+        status = sumac_output_commit(output);
+    sumac_output_destroy(output);
+    resume_interrupts();
+    free(svg);
+    return outcome(context, status);
+}
+
+static exit_status report(sumac_context *context, const bench_request *request,
+                          const bench_results *results)
+{
+    const bench_run *differing = NULL;
+    bool has_run = false;
+    for (size_t r = results->run_count; r-- > 0;) {
+        has_run = has_run || !*results->runs[r].skipped;
+        if (results->runs[r].agreement == DIFFERENT)
+            differing = &results->runs[r];
+    }
+    if (request->wants_json)
+        print_bench_json(results, !differing);
+    CHECK(flush_standard_output());
+    if (!has_run)
+        return fail("no run fits: %s", results->runs[0].skipped);
+    if (request->plot.path)
+        CHECK(write_plot(context, request, results));
+    if (differing)
+        return fail("%s: the result of %s on %s differs from the reference",
+                    differing->which->data.name, differing->strategy, differing->device->name);
+    return SUCCEEDED;
+}
+
+exit_status run_benchmarks(sumac_context *context, const bench_request *request)
+{
+    bench_results results = {0};
+    exit_status status = run_all(request, &results);
+    if (status == SUCCEEDED)
+        status = report(context, request, &results);
+    free(results.runs);
+    free(results.devices);
+    return status;
+}

@@ -2,8 +2,8 @@
  * at which the curve enters a box and the axis along which it leaves. */
 #include "mesh/ordering.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 #include "mesh/sort.h"
 
 #include <math.h>
@@ -148,7 +148,7 @@ sumac_status smc_mesh_order_nodes(const sumac_mesh *mesh, uint32_t *order)
     tabulate_curve(&curve, mesh->space_dimension);
     node_cloud cloud = {
         .curve = &curve, .coordinates = mesh->coordinates, .count = mesh->node_count};
-    SMC_TRY(SMC_NEW(error, cloud.nodes, cloud.count));
+    SMC_TRY(SMC_NEW_PAGES(error, cloud.nodes, cloud.count));
     for (uint32_t n = 0; n < mesh->node_count; n++)
         cloud.nodes[n].value = n;
     SMC_TRY(order_cloud(cloud, error));

@@ -3,8 +3,8 @@
  */
 #include "mesh/sort.h"
 
-#include "base/memory.h"
 #include "base/parallel.h"
+#include "device/host_memory.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -120,7 +120,7 @@ sumac_status smc_sort_keyed(smc_keyed *items, size_t count, smc_error *error)
     first_pass pass = {.items = items};
     if (!find_digit(items, count, FIRST_BITS, &pass.shift))
         return SUMAC_OK;
-    SMC_TRY(SMC_NEW(error, pass.spare, count));
+    SMC_TRY(SMC_NEW_PAGES(error, pass.spare, count));
     if (range_count == 1) {
         sort_run(items, pass.spare, items, count);
         goto done;

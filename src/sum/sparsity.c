@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-enum { ROWS_A_RANGE = 2048, SHORT_ROW = 256, COUNTED_AT_ONCE = 16 };
+enum { ROWS_A_RANGE = 2048, SHORT_ROW = 256, COUNTED_AT_ONCE = 16, COPIED_AT_ONCE = 4 };
 
 /* The rows that one thread has found, one after another. */
 typedef struct finder {
     uint32_t *columns;
     size_t count, capacity;
-    uint32_t *seen_in; /* by column: one more than the last row that had it */
+    uint32_t *last_places; /* among a row's candidates, by column plus one; 0 is SMC_SKIPPED's */
 } finder;
 
 typedef struct found_range {
@@ -78,31 +78,43 @@ static void order_columns(smc_axis axis, uint32_t *columns, size_t count)
     renumber(axis.stored->is_identity ? NULL : axis.stored->to_device, columns, count);
 }
 
-static sumac_status add_neighbours(const smc_incidence *shared, uint32_t row, finder *own,
+/* Appends the columns of the row's items, repeats and skipped ones too. */
+static sumac_status add_candidates(const smc_incidence *shared, uint32_t row, finder *own,
                                    smc_error *error)
 {
-    /* Copies, which the stores below cannot be taken to change. */
+    /* A copy, which the stores below cannot be taken to change. */
     const smc_incidence incidence = *shared;
     const uint32_t begin = incidence.starts[row], end = incidence.starts[row + 1];
-    const size_t most = own->count + (size_t)(end - begin) * incidence.item_columns;
-    if (most > own->capacity)
-        SMC_CHECK(SMC_RESERVE(error, own->columns, own->capacity, most));
-    uint32_t *const seen_in = own->seen_in, *next = own->columns + own->count;
-    for (uint32_t touch = begin; touch < end; touch++) {
+    const size_t first = own->count, width = incidence.item_columns;
+    own->count += (end - begin) * width;
+    if (own->count > own->capacity)
+        SMC_CHECK(SMC_RESERVE(error, own->columns, own->capacity, own->count));
+    uint32_t *next = own->columns + first;
+    for (uint32_t touch = begin; touch < end; touch++, next += width) {
         const uint32_t *const columns =
             smc_visit_columns(&incidence, smc_touch_visit(&incidence, touch));
-        for (uint32_t b = 0; b < incidence.item_columns; b++) {
-            const uint32_t column = columns[b];
-            if (column == SMC_SKIPPED)
-                continue;
-            const bool is_new = seen_in[column] != row + 1;
-            seen_in[column] = row + 1;
-            *next = column;
-            next += is_new;
-        }
+        size_t b = 0;
+        for (; b + COPIED_AT_ONCE <= width; b += COPIED_AT_ONCE)
+            memcpy(next + b, columns + b, COPIED_AT_ONCE * sizeof *next);
+        for (; b < width; b++)
+            next[b] = columns[b];
     }
-    own->count = (size_t)(next - own->columns);
     return SUMAC_OK;
+}
+
+/* Keeps the last of equal candidates. In one loop, each load would wait for the store before it. */
+static size_t drop_repeats(uint32_t *columns, size_t count, uint32_t *last_places)
+{
+    size_t kept = 0;
+    for (size_t k = 0; k < count; k++)
+        last_places[(uint32_t)(columns[k] + 1)] = (uint32_t)k;
+    last_places[0] = UINT32_MAX;
+    for (size_t k = 0; k < count; k++) {
+        const uint32_t column = columns[k];
+        columns[kept] = column;
+        kept += last_places[(uint32_t)(column + 1)] == k;
+    }
+    return kept;
 }
 
 static size_t stored_row(const search *job, size_t row)
@@ -116,14 +128,19 @@ static sumac_status find_rows(void *data, const smc_range *range)
     search *const job = data;
     /* A copy, so that workers do not write to one cache line. */
     finder own = job->finders[range->worker];
-    if (!own.seen_in)
-        SMC_TRY(SMC_NEW(range->error, own.seen_in, job->column_axis.order->node_count));
+    if (!own.last_places)
+        SMC_TRY(
+            SMC_NEW(range->error, own.last_places, (size_t)job->column_axis.order->node_count + 1));
     SMC_TRY(SMC_RESERVE(range->error, own.columns, own.capacity, job->expected_share));
     job->ranges[range->begin / ROWS_A_RANGE] = (found_range){range->worker, own.count};
     for (size_t row = range->begin; row < range->end; row++) {
         const size_t start = own.count;
         for (size_t k = 0; k < job->incidence_count; k++)
-            SMC_TRY(add_neighbours(&job->incidences[k], (uint32_t)row, &own, range->error));
+            SMC_TRY(add_candidates(&job->incidences[k], (uint32_t)row, &own, range->error));
+        if (own.count - start >= UINT32_MAX)
+            SMC_TRY(SMC_FAIL(range->error, SUMAC_ERROR_UNSUPPORTED,
+                             "a row has 2^32 contributions or more"));
+        own.count = start + drop_repeats(own.columns + start, own.count - start, own.last_places);
         order_columns(job->column_axis, own.columns + start, own.count - start);
         job->row_starts[stored_row(job, row) + 1] = own.count - start;
     }
@@ -180,7 +197,7 @@ sumac_status smc_sparsity_find(const smc_incidence *incidences, size_t count, sm
 done:
     for (size_t worker = 0; worker < SMC_MAX_WORKERS; worker++) {
         free(job.finders[worker].columns);
-        free(job.finders[worker].seen_in);
+        free(job.finders[worker].last_places);
     }
     free(job.ranges);
     if (status != SUMAC_OK) {

@@ -10,11 +10,10 @@ enum { MAX_FUSED_ORDER = 2 };
 
 static sumac_status check_cells(smc_planner *planner)
 {
-    const sumac_mesh *const mesh = planner->plan->mesh;
-    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++)
-        if (smc_has_cells(mesh, type))
-            planner->types[planner->type_count++] = type;
-    return smc_mesh_check_cells(mesh);
+    smc_cell_walk walk = {.nodes_of_rows = planner->plan->order->to_file};
+    for (uint32_t k = 0; k < planner->type_count; k++)
+        walk.rows[planner->types[k]] = planner->incidences[k].nodes;
+    return smc_mesh_check_cells_along(planner->plan->mesh, &walk);
 }
 
 /* The two back-ends may differ in the last bits, so neither device nor strategy has a say here. */
@@ -74,6 +73,9 @@ static sumac_status number_unknowns(smc_planner *planner)
 static sumac_status rank_cells(smc_planner *planner)
 {
     const smc_form_plan *const plan = planner->plan;
+    for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++)
+        if (smc_has_cells(plan->mesh, type))
+            planner->types[planner->type_count++] = type;
     for (uint32_t k = 0; !plan->is_staged && k < planner->type_count; k++) {
         const smc_block *const block = &plan->mesh->blocks[planner->types[k]];
         SMC_CHECK(smc_incidence_create(block->count, smc_cell_of(planner->types[k])->node_count,
@@ -194,8 +196,8 @@ static sumac_status run_stages(smc_planner *planner)
         const char *timer;
         sumac_status (*run)(smc_planner *planner);
     } stages[] = {
-        {"form", bind_form},         {"check", check_cells},    {"order", number_unknowns},
-        {"ranks", rank_cells},       {"pattern", find_pattern}, {"upload", upload},
+        {"form", bind_form},         {"order", number_unknowns}, {"ranks", rank_cells},
+        {"check", check_cells},      {"pattern", find_pattern},  {"upload", upload},
         {"schedule", schedule_sums}, {"values", plan_values},
     };
     sumac_context *const context = planner->plan->base.context;

@@ -100,6 +100,22 @@ static sumac_status list_range(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
+/* Where the regions agree, no item need be looked at. */
+static sumac_status count_ranges(listing *job, size_t count, smc_error *error)
+{
+    const smc_item_run *const run = job->run;
+    const bool may_lift = job->is_vector && problem_of(run)->fixed;
+    bool has_all = true, has_none = true;
+    for (const smc_region_facts *own = run->facts; own < run->facts + run->regions->count; own++) {
+        const bool adds = job->is_vector ? own->has_load : own->has_matrix;
+        has_all &= adds || !own->is_known;
+        has_none &= !adds && !(may_lift && own->has_matrix);
+    }
+    for (size_t first = 0; has_all && first < count; first += GRAIN)
+        job->starts[first / GRAIN] = (uint32_t)SMC_MIN(GRAIN, count - first);
+    return has_all || has_none ? SUMAC_OK : smc_parallel_for(count, GRAIN, list_range, job, error);
+}
+
 static bool spans_regions(const smc_step_items *items)
 {
     for (uint32_t k = 1; k < items->count; k++)
@@ -116,7 +132,7 @@ sumac_status smc_step_items_list(const smc_item_run *run, bool is_vector, smc_st
     listing job = {.run = run, .is_vector = is_vector, .items = items};
     *items = (smc_step_items){0};
     SMC_TRY(SMC_NEW(error, job.starts, range_count));
-    SMC_TRY(smc_parallel_for(count, GRAIN, list_range, &job, error));
+    SMC_TRY(count_ranges(&job, count, error));
     for (size_t r = 0; r < range_count; r++) {
         const uint32_t own = job.starts[r];
         job.starts[r] = items->count;

@@ -27,6 +27,8 @@ libinternal_la_SOURCES += \
 	src/mesh/from_arrays_groups.c \
 	src/mesh/geometry.c \
 	src/mesh/geometry.h \
+	src/mesh/geometry_tables.c \
+	src/mesh/geometry_tables.h \
 	src/mesh/groups.c \
 	src/mesh/groups.h \
 	src/mesh/high_order.c \

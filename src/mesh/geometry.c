@@ -4,18 +4,13 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "element/basis.h"
 #include "element/bernstein.h"
-#include "mesh/jacobian.h"
+#include "mesh/geometry_tables.h"
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
-enum {
-    MAX_CONTROLS = (SMC_MAX_ORDER + 1) * (SMC_MAX_ORDER + 1) * (SMC_MAX_ORDER + 1),
-    GRAIN = 1 << 12
-};
+enum { GRAIN = 1 << 12 };
 
 /* A density may dip below zero by this share of its peak. It is zero by design at a crack tip's
  * quarter-point cells and at straight corners, whose coordinates a file may have rounded. */
@@ -23,101 +18,14 @@ static const double dip_allowed = 1e-6;
 
 typedef enum cell_fault { SOUND, FLAT, TANGLED } cell_fault;
 
-/* Everywhere in the cell, a tangent is a convex combination of its controls. */
-typedef struct tangent_controls {
-    uint32_t count;
-    smc_stencil stencils[MAX_CONTROLS];
-} tangent_controls;
-
-typedef struct block_check {
-    const sumac_mesh *mesh;
-    smc_scaled_mesh scaled;
-    const smc_block *block;
-    const smc_cell *cell;
-    const uint32_t *degrees;
-    double round_off;     /* the relative error of a coordinate, as it reaches a tangent */
-    double highest_noise; /* bounds density_noise() over all cells */
-    smc_jacobian centre;
-    tangent_controls controls[3];
-    smc_jacobian *samples; /* at the points of the density's terms */
-    size_t sample_capacity;
-} block_check;
-
 /* What a thread needs to examine a cell. */
 typedef struct workspace {
     smc_vector3 *densities;
     double *terms;
 } workspace;
 
-static void add_distinct(tangent_controls *controls, const smc_stencil *stencil)
-{
-    for (uint32_t c = 0; c < controls->count; c++) {
-        const smc_stencil *const other = &controls->stencils[c];
-        bool is_same = other->count == stencil->count;
-        for (uint32_t i = 0; is_same && i < other->count; i++)
-            is_same =
-                other->nodes[i] == stencil->nodes[i] && other->weights[i] == stencil->weights[i];
-        if (is_same)
-            return;
-    }
-    controls->stencils[controls->count++] = *stencil;
-}
-
-static void sample_point(smc_shape shape, const uint32_t degrees[3], uint32_t term, double point[3])
-{
-    double cube[3];
-    smc_bernstein_point(degrees, term, cube);
-    smc_shape_from_cube(shape, cube, point);
-}
-
-/* On the cube a tangent has at most the cell's order along each axis, and one less in a simplex;
- * its controls are its Bernstein coefficients. Those of a hex8 are its edges. */
-static sumac_status tabulate_controls(sumac_cell_type type, uint32_t axis,
-                                      tangent_controls *controls, smc_error *error)
-{
-    const smc_cell *const cell = smc_cell_of(type);
-    smc_bernstein slope = {0};
-    for (uint32_t d = 0; d < 3; d++)
-        slope.degrees[d] = smc_density_degrees(type)[d] > 0 ? cell->order - cell->is_simplex : 0;
-    const size_t size = smc_bernstein_size(slope.degrees);
-
-    double *slopes = NULL, weights[SMC_MAX_CELL_NODES]; /* a polynomial for each node */
-    SMC_CHECK(SMC_NEW(error, slopes, size * cell->node_count));
-    for (uint32_t term = 0; term < size; term++) {
-        double point[3], gradients[SMC_MAX_CELL_NODES][3];
-        sample_point(cell->shape, slope.degrees, term, point);
-        smc_basis_evaluate(type, point, weights, gradients);
-        for (uint32_t a = 0; a < cell->node_count; a++)
-            slopes[a * size + term] = gradients[a][axis];
-    }
-    for (uint32_t a = 0; a < cell->node_count; a++) {
-        slope.terms = slopes + a * size;
-        smc_bernstein_interpolate(&slope);
-    }
-    controls->count = 0;
-    for (uint32_t term = 0; term < size; term++) {
-        for (uint32_t a = 0; a < cell->node_count; a++)
-            weights[a] = slopes[a * size + term];
-        const smc_stencil stencil = smc_stencil_of(weights, cell->node_count);
-        add_distinct(controls, &stencil);
-    }
-    free(slopes);
-    return SUMAC_OK;
-}
-
-/* The density that round-off alone can give a flat cell, whose nodes are within `reach` of its
- * first one at `origin`. Each axis has its own scale, so that a thin cell is not taken for flat. */
-static double density_noise(const block_check *check, smc_vector3 origin, smc_vector3 reach)
-{
-    const smc_vector3 magnitude = {fabs(origin.x) + reach.x, fabs(origin.y) + reach.y,
-                                   fabs(origin.z) + reach.z};
-    const smc_vector3 levers[3] = {{1, 1, 1},
-                                   {reach.y + reach.z, reach.x + reach.z, reach.x + reach.y},
-                                   {reach.y * reach.z, reach.x * reach.z, reach.x * reach.y}};
-    return check->round_off * smc_dot(magnitude, levers[check->cell->dimension - 1]);
-}
-
-static double cell_noise(const block_check *check, uint32_t first_node, const smc_vector3 *offsets)
+static double cell_noise(const smc_block_check *check, uint32_t first_node,
+                         const smc_vector3 *offsets)
 {
     smc_vector3 reach = {0};
     for (uint32_t a = 0; a < check->cell->node_count; a++) {
@@ -125,39 +33,12 @@ static double cell_noise(const block_check *check, uint32_t first_node, const sm
         reach.y = SMC_MAX(reach.y, fabs(offsets[a].y));
         reach.z = SMC_MAX(reach.z, fabs(offsets[a].z));
     }
-    return density_noise(check, smc_scaled_position(&check->scaled, first_node), reach);
-}
-
-static sumac_status prepare_block(block_check *check, sumac_cell_type type, smc_error *error)
-{
-    const smc_cell *const cell = smc_cell_of(type);
-    check->block = &check->mesh->blocks[type];
-    check->cell = cell;
-    check->degrees = smc_density_degrees(type);
-    check->round_off = 2 * cell->node_count * DBL_EPSILON;
-    check->highest_noise = density_noise(check, (smc_vector3){1, 1, 1}, (smc_vector3){2, 2, 2});
-
-    double centre[3] = {0}, point[3];
-    for (uint32_t v = 0; v < cell->vertex_count; v++) {
-        smc_lattice_point(cell->shape, v, point);
-        for (uint32_t d = 0; d < 3; d++)
-            centre[d] += point[d] / cell->vertex_count;
-    }
-    smc_jacobian_at(type, centre, &check->centre);
-    for (uint32_t axis = 0; axis < cell->dimension; axis++)
-        SMC_CHECK(tabulate_controls(type, axis, &check->controls[axis], error));
-    SMC_CHECK(SMC_RESERVE(error, check->samples, check->sample_capacity,
-                          smc_bernstein_size(check->degrees)));
-    for (uint32_t term = 0; term < smc_bernstein_size(check->degrees); term++) {
-        sample_point(cell->shape, check->degrees, term, point);
-        smc_jacobian_at(type, point, &check->samples[term]);
-    }
-    return SUMAC_OK;
+    return smc_density_noise(check, smc_scaled_position(&check->scaled, first_node), reach);
 }
 
 /* In the basis of the centre's tangents, each control must lie mostly along its own axis. Then the
  * Jacobian is diagonally dominant throughout the cell, and so is never singular. */
-static bool has_dominant_controls(const block_check *check, const smc_vector3 *offsets,
+static bool has_dominant_controls(const smc_block_check *check, const smc_vector3 *offsets,
                                   const smc_vector3 *tangents, smc_vector3 density)
 {
     const uint32_t dimension = check->cell->dimension;
@@ -173,7 +54,7 @@ static bool has_dominant_controls(const block_check *check, const smc_vector3 *o
 
     bool dominates = true;
     for (uint32_t axis = 0; axis < dimension; axis++) {
-        const tangent_controls *const controls = &check->controls[axis];
+        const smc_tangent_controls *const controls = &check->controls[axis];
         const smc_vector3 own = duals[axis], next = duals[(axis + 1) % 3],
                           last = duals[(axis + 2) % 3];
         for (uint32_t c = 0; c < controls->count; c++) {
@@ -191,7 +72,7 @@ static double length_of(smc_vector3 v)
 }
 
 /* The density's sign is that of its part along `direction`, the density at the centre. */
-static cell_fault examine(const block_check *check, const workspace *room,
+static cell_fault examine(const smc_block_check *check, const workspace *room,
                           const smc_vector3 *offsets, smc_vector3 direction, double noise)
 {
     const uint32_t size = smc_bernstein_size(check->degrees);
@@ -216,7 +97,8 @@ static cell_fault examine(const block_check *check, const workspace *room,
     return smc_bernstein_falls_below(&density, lowest) ? TANGLED : SOUND;
 }
 
-static cell_fault check_cell(const block_check *check, const workspace *room, const uint32_t *nodes)
+static cell_fault check_cell(const smc_block_check *check, const workspace *room,
+                             const uint32_t *nodes)
 {
     const smc_cell *const cell = check->cell;
     const bool is_affine = cell->is_simplex && cell->order == 1;
@@ -234,7 +116,7 @@ static cell_fault check_cell(const block_check *check, const workspace *room, co
     return examine(check, room, offsets, density, cell_noise(check, nodes[0], offsets));
 }
 
-static sumac_status report(const block_check *check, size_t index, cell_fault fault,
+static sumac_status report(const smc_block_check *check, size_t index, cell_fault fault,
                            smc_error *error)
 {
     static const char *const flat[] = {"flat: it has no length", "flat: it has no area",
@@ -251,7 +133,7 @@ static sumac_status report(const block_check *check, size_t index, cell_fault fa
 }
 
 /* The commonest case, apart so that it stays in registers. */
-static inline bool is_bulky_tet4(const block_check *check, const uint32_t *nodes)
+static inline bool is_bulky_tet4(const smc_block_check *check, const uint32_t *nodes)
 {
     const smc_vector3 origin = smc_scaled_position(&check->scaled, nodes[0]);
     const smc_vector3 a = smc_difference(smc_scaled_position(&check->scaled, nodes[1]), origin);
@@ -260,17 +142,27 @@ static inline bool is_bulky_tet4(const block_check *check, const uint32_t *nodes
     return fabs(smc_dot(smc_cross(a, b), c)) > check->highest_noise;
 }
 
+typedef struct block_walk {
+    const smc_block_check *check;
+    const uint32_t *rows, *nodes_of_rows; /* as in smc_cell_walk; NULL for the input's order */
+} block_walk;
+
 static sumac_status check_range(void *data, const smc_range *range)
 {
     sumac_status status = SUMAC_OK;
-    const block_check *const check = data;
+    const block_walk walk = *(const block_walk *)data;
+    const smc_block_check *const check = walk.check;
     const size_t size = smc_bernstein_size(check->degrees);
     workspace room = {0};
     SMC_TRY(SMC_NEW(range->error, room.densities, size));
     SMC_TRY(SMC_NEW(range->error, room.terms, size * (1 + SMC_BERNSTEIN_HALVINGS)));
+    const size_t width = check->cell->node_count;
     const bool is_tet4 = check->cell == smc_cell_of(SUMAC_CELL_TET4);
     for (size_t c = range->begin; c < range->end; c++) {
-        const uint32_t *const nodes = check->block->nodes + c * check->cell->node_count;
+        uint32_t found[SMC_MAX_CELL_NODES];
+        const uint32_t *const nodes = walk.rows ? found : check->block->nodes + c * width;
+        for (size_t a = 0; walk.rows && a < width; a++)
+            found[a] = walk.nodes_of_rows[walk.rows[c * width + a]];
         if (is_tet4 && is_bulky_tet4(check, nodes))
             continue;
         const cell_fault fault = check_cell(check, &room, nodes);
@@ -283,23 +175,38 @@ done:
     return status;
 }
 
-sumac_status smc_mesh_check_cells(const sumac_mesh *mesh)
+/* The input's order is left to name the first faulty cell. */
+static sumac_status check_block(block_walk walk, smc_error *error)
+{
+    const size_t count = walk.check->block->count;
+    const sumac_status status = smc_parallel_for(count, GRAIN, check_range, &walk, error);
+    if (status != SUMAC_ERROR_INPUT || !walk.rows)
+        return status;
+    return check_block((block_walk){.check = walk.check}, error);
+}
+
+sumac_status smc_mesh_check_cells_along(const sumac_mesh *mesh, const smc_cell_walk *walk)
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &mesh->context->error;
-    block_check *check = NULL;
+    smc_block_check *check = NULL;
     SMC_TRY(SMC_NEW(error, check, 1));
     check->mesh = mesh;
     check->scaled = smc_mesh_scaled(mesh);
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (sumac_mesh_type_count(mesh, type) == 0)
             continue;
-        SMC_TRY(prepare_block(check, type, error));
-        SMC_TRY(smc_parallel_for(check->block->count, GRAIN, check_range, check, error));
+        SMC_TRY(smc_block_check_prepare(check, type, error));
+        SMC_TRY(check_block((block_walk){check, walk->rows[type], walk->nodes_of_rows}, error));
     }
 done:
     if (check)
         free(check->samples);
     free(check);
     return status;
+}
+
+sumac_status smc_mesh_check_cells(const sumac_mesh *mesh)
+{
+    return smc_mesh_check_cells_along(mesh, &(smc_cell_walk){0});
 }

@@ -8,4 +8,13 @@
  * reversed throughout is sound, and so is one collapsed by repeating a node. */
 sumac_status smc_mesh_check_cells(const sumac_mesh *mesh);
 
+/* The cells in an order that stays in cache, with their nodes as rows. */
+typedef struct smc_cell_walk {
+    const uint32_t *rows[SMC_CELL_TYPES]; /* NULL for the input's order */
+    const uint32_t *nodes_of_rows;
+} smc_cell_walk;
+
+/* The same check, with the same message. */
+sumac_status smc_mesh_check_cells_along(const sumac_mesh *mesh, const smc_cell_walk *walk);
+
 #endif

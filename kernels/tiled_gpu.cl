@@ -7,6 +7,7 @@
  *   otherwise     each cell's state
  *
  * A tile's codes are the cells' LISTED_NODES, then under STORES_ROWS the touches, then the packets.
+ * Under PAIRS_NODES a code holds two nodes, a byte each.
  */
 
 #define NODE_STRIDE (NODE_INPUTS | 1)
@@ -14,9 +15,17 @@
 #define LINE_BYTES 128
 #define FIRST_ROUNDS 3 /* of further packets, which cover the diagonal of a usual mesh */
 
+#if PAIRS_NODES
+#define CELL_CODES ((NODES + 1) / 2)
+#define NODE_OF(codes, a) ((codes)[(a) / 2] >> (a) % 2 * 8 & 255)
+#else
+#define CELL_CODES NODES
+#define NODE_OF(codes, a) (codes)[a]
+#endif
+
 typedef struct cell_nodes {
-    code node[NODES];
-} __attribute__((aligned(CODE_BYTES * (NODES % 4 ? NODES % 2 ? 1 : 2 : 4)))) cell_nodes;
+    code codes[CELL_CODES];
+} __attribute__((aligned(CODE_BYTES * (CELL_CODES % 4 ? CELL_CODES % 2 ? 1 : 2 : 4)))) cell_nodes;
 
 INLINE void store_block(const real *block, uint position, SHARED real *shared)
 {
@@ -87,7 +96,7 @@ INLINE void compute_cells(const element *self, const tile *own, SHARED real *sha
         for (uint a = 0; a < NODES; a++) {
             UNROLL
             for (uint k = 0; k < NODE_INPUTS; k++)
-                inputs.nodes[a][k] = node_values[nodes.node[a] * NODE_STRIDE + k];
+                inputs.nodes[a][k] = node_values[NODE_OF(nodes.codes, a) * NODE_STRIDE + k];
         }
 #endif
         const ulong visit = own->first_visit + task / CELL_PARTS;
@@ -145,7 +154,8 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS
     {
         const tile own = tiles[index];
         global const code *const cells = tile_codes + own.first_code;
-        global const code *const touches = cells + (own.visit_count * LISTED_NODES + 7) / 8 * 8;
+        const uint cell_codes = LISTED_NODES ? own.visit_count * CELL_CODES : 0;
+        global const code *const touches = cells + (cell_codes + 7) / 8 * 8;
         global const packet *const packets =
             (global const packet *)touches + (STORES_ROWS ? (own.touch_count + 7) / 8 : 0);
         prefetch_lines(cells, packets + own.entry_count + FIRST_ROUNDS * own.extent);

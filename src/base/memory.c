@@ -25,13 +25,19 @@ void smc_prefer_huge_pages(void *memory, size_t bytes)
 #endif
 }
 
-void *smc_allocate(smc_error *error, size_t count, size_t size)
+void *smc_allocate_sparse(smc_error *error, size_t count, size_t size)
 {
     void *const memory = count <= PTRDIFF_MAX / size ? calloc(SMC_MAX(count, 1), size) : NULL;
+    if (!memory)
+        report(error, count, size);
+    return memory;
+}
+
+void *smc_allocate(smc_error *error, size_t count, size_t size)
+{
+    void *const memory = smc_allocate_sparse(error, count, size);
     if (memory)
         smc_prefer_huge_pages(memory, count * size);
-    else
-        report(error, count, size);
     return memory;
 }
 

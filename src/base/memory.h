@@ -15,6 +15,10 @@ void smc_prefer_huge_pages(void *memory, size_t bytes);
 /* Zeroed room for `count` elements, which may be none. NULL, with a message, on failure. */
 void *smc_allocate(smc_error *error, size_t count, size_t size);
 
+/* The same in small pages, for a thread's own table, of which it will touch only scattered parts.
+ */
+void *smc_allocate_sparse(smc_error *error, size_t count, size_t size);
+
 /* Returns the array, moved if need be so that `*capacity` reaches `needed`; new room is not zeroed.
  * On failure the array and its capacity stay as they were. */
 void *smc_grow(smc_error *error, void *array, size_t *capacity, size_t needed, size_t size);
@@ -26,6 +30,10 @@ size_t smc_installed_bytes(void);
 #define SMC_NEW(error, pointer, count)                                                             \
     (((pointer) = smc_allocate((error), (count), sizeof *(pointer))) ? SUMAC_OK                    \
                                                                      : SUMAC_ERROR_MEMORY)
+
+#define SMC_NEW_SPARSE(error, pointer, count)                                                      \
+    (((pointer) = smc_allocate_sparse((error), (count), sizeof *(pointer))) ? SUMAC_OK             \
+                                                                            : SUMAC_ERROR_MEMORY)
 
 /* Evaluates `needed` twice. */
 #define SMC_RESERVE(error, pointer, capacity, needed)                                              \

@@ -57,7 +57,7 @@ sumac_status smc_cpu_encoder_create(const smc_cpu_format *format, smc_cpu_encode
     const uint32_t columns = smc_column_nodes(request->target, incidence);
     SMC_CHECK(SMC_NEW(error, *encoder, 1));
     smc_cpu_encoder *const made = *encoder;
-    SMC_CHECK(SMC_NEW(error, made->by_visit, incidence->item_count));
+    SMC_CHECK(SMC_NEW_SPARSE(error, made->by_visit, incidence->item_count));
     SMC_CHECK(SMC_NEW(error, made->by_row, format->nodes ? incidence->row_count : 0));
     SMC_CHECK(SMC_NEW(error, made->by_column, smc_column_count(request->target, incidence)));
     SMC_CHECK(SMC_NEW(error, made->pair_of, (size_t)incidence->item_nodes * columns));

@@ -18,27 +18,30 @@ static sumac_status add_section(smc_tile_work *work, size_t count, uint32_t **co
                             work->error);
 }
 
-static sumac_status encode_cells(smc_tile_work *work)
+static sumac_status encode_cells(const smc_packet_format *format, smc_tile_work *work)
 {
     const smc_incidence *const incidence = work->draft->request->incidence;
     const size_t count = work->visits.count, item_nodes = smc_listed_nodes(work->draft->request);
+    const size_t pairs = format->pairs_nodes, cell_codes = (item_nodes + pairs) >> pairs;
     uint32_t *visits = NULL, *codes = NULL;
     SMC_CHECK(smc_words_extend(&work->listed_visits, count, &visits, work->error));
-    SMC_CHECK(add_section(work, count * item_nodes, &codes));
+    SMC_CHECK(add_section(work, count * cell_codes, &codes));
     memcpy(visits, work->visits.members, count * sizeof *visits);
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; k < count; k++, codes += cell_codes) {
+        const uint32_t *const rows = smc_visit_rows(incidence, visits[k]);
         for (size_t a = 0; a < item_nodes; a++)
-            *codes++ = work->nodes.slots[smc_visit_rows(incidence, visits[k])[a]];
+            codes[a >> pairs] |= work->nodes.slots[rows[a]] << (a & pairs) * SMC_PAIRED_NODE_BITS;
+    }
     return SUMAC_OK;
 }
 
-static uint32_t cell_of(const smc_tile_work *work, uint32_t touch)
+static inline uint32_t cell_of(const smc_tile_work *work, uint32_t touch)
 {
     return work->visits.slots[smc_touch_visit(work->draft->request->incidence, touch)];
 }
 
 /* The cell in the tile, from 1, above the node in the cell. */
-static uint32_t touch_code(const smc_tile_work *work, uint32_t touch)
+static inline uint32_t touch_code(const smc_tile_work *work, uint32_t touch)
 {
     const smc_incidence *const incidence = work->draft->request->incidence;
     return (cell_of(work, touch) + 1) << incidence->node_bits | smc_touch_node(incidence, touch);
@@ -150,7 +153,7 @@ sumac_status smc_packets_encode(const void *settings, smc_tile_work *work)
 {
     const smc_packet_format *const format = settings;
     uint32_t count = 0;
-    SMC_CHECK(encode_cells(work));
+    SMC_CHECK(encode_cells(format, work));
     if (format->store == SMC_STORES_ROWS)
         SMC_CHECK(encode_touches(work));
     SMC_CHECK(hold_summations(format, work, &count));

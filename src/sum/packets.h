@@ -5,7 +5,7 @@
 
 #include "sum/tiles.h"
 
-enum { SMC_PACKET_CODES = 8, SMC_PACKET_ENTRY_BITS = 12 };
+enum { SMC_PACKET_CODES = 8, SMC_PACKET_ENTRY_BITS = 12, SMC_PAIRED_NODE_BITS = 8 };
 
 /* What a tile's work-items leave in shared memory for its sums to read. */
 typedef enum smc_tile_store { SMC_STORES_STATES, SMC_STORES_CELLS, SMC_STORES_ROWS } smc_tile_store;
@@ -14,6 +14,7 @@ typedef struct smc_packet_format {
     smc_tile_store store;
     uint32_t column_bits; /* enough for a column's place in its item */
     bool is_staged;       /* sums leave through shared memory, in the order of the entries */
+    bool pairs_nodes;     /* a code holds two of a cell's nodes */
 } smc_packet_format;
 
 /* An smc_tile_shape's `encode`, whose settings are an smc_packet_format. */

@@ -144,6 +144,20 @@ static void choose_store(smc_draft *draft, gpu_shape *shape)
     shape->tile.max_visits = SMC_MIN(shape->tile.max_visits, UINT32_MAX >> bits);
 }
 
+/* States fill a tile long before it has too many nodes for half a code. A tile of one row has that
+ * row's columns as its nodes. */
+static void choose_node_codes(const smc_draft *draft, gpu_shape *shape)
+{
+    const uint32_t most = 1 << SMC_PAIRED_NODE_BITS;
+    const smc_incidence *const incidence = draft->request->incidence;
+    shape->format.pairs_nodes =
+        shape->format.store == SMC_STORES_STATES && smc_listed_nodes(draft->request) > 0 &&
+        draft->request->target->pattern && incidence->columns == incidence->nodes &&
+        shape->longest_row <= most;
+    if (shape->format.pairs_nodes)
+        shape->tile.max_nodes = most;
+}
+
 /* Sums are staged if a few for each work-item, which is what registers hold, cover every row. */
 static void choose_staging(const smc_draft *draft, gpu_shape *shape)
 {
@@ -173,6 +187,7 @@ static void define_shape(smc_draft *draft, const gpu_shape *shape, const smc_til
     smc_draft_define(draft, "COLUMNS_AT_ONCE", shape->columns_at_once);
     smc_draft_define(draft, "PASSES", shape->format.is_staged ? passes : 0);
     smc_draft_define(draft, "ENTRY_BITS", SMC_PACKET_ENTRY_BITS);
+    smc_draft_define(draft, "PAIRS_NODES", shape->format.pairs_nodes);
     smc_draft_define(draft, "NODE_BITS", draft->request->incidence->node_bits);
     smc_draft_define(draft, "COLUMN_BITS", shape->format.column_bits);
     smc_draft_define(draft, "HAS_PTX", draft->traits->has_ptx);
@@ -186,6 +201,7 @@ sumac_status smc_plan_tiled_gpu(smc_draft *draft)
     static const smc_pass_buffer buffers[] = {SMC_PASS_DIRECTORY, SMC_PASS_NODES, SMC_PASS_CODES,
                                               SMC_PASS_PLACES};
     gpu_shape shape = {.tile = {.run_rows = RUN_ROWS,
+                                .max_nodes = UINT32_MAX,
                                 .max_touches = UINT32_MAX,
                                 .encode = smc_packets_encode,
                                 .settings = &shape.format},
@@ -199,6 +215,7 @@ sumac_status smc_plan_tiled_gpu(smc_draft *draft)
     if (!codes_hold_rows(draft, &shape))
         return smc_plan_globalnz(draft);
     choose_store(draft, &shape);
+    choose_node_codes(draft, &shape);
     choose_staging(draft, &shape);
     SMC_CHECK(smc_tiles_upload(draft, &shape.tile, &totals));
 

@@ -93,6 +93,7 @@ static sumac_status cut_tile(smc_tile_work *work, const smc_tile_shape *shape, u
         if (visits > 0 &&
             (starts[row + 1] - starts[work->first_row] > shape->max_touches ||
              entries > shape->max_entries || work->visits.count > shape->max_visits ||
+             work->nodes.count > shape->max_nodes ||
              tile_size(shape, work->visits.count, work->nodes.count) > shape->max_size)) {
             work->visits.count = visits;
             work->nodes.count = nodes;
@@ -150,7 +151,7 @@ static sumac_status start_worker(const smc_draft *draft, tile_worker **worker, s
     smc_tile_work *const work = &(*worker)->work;
     work->draft = draft;
     work->error = error;
-    SMC_CHECK(SMC_NEW(error, work->visits.slots, incidence->item_count));
+    SMC_CHECK(SMC_NEW_SPARSE(error, work->visits.slots, incidence->item_count));
     return SMC_NEW(error, work->nodes.slots,
                    smc_listed_nodes(draft->request) ? incidence->row_count : 0);
 }

@@ -55,7 +55,7 @@ typedef struct smc_tile_shape {
     /* Tiles are cut within runs of this many rows, which threads take in turn. */
     uint32_t run_rows;
     /* A tile takes rows while it stays within these; its first row may exceed them. */
-    uint32_t max_visits, max_touches, max_entries;
+    uint32_t max_visits, max_nodes, max_touches, max_entries;
     size_t visit_size, node_size, max_size;
     bool reorders_entries; /* so that it needs their places even in a linear pass */
     sumac_status (*encode)(const void *settings, smc_tile_work *work);

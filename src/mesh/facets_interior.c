@@ -5,6 +5,7 @@
 #include "mesh/facets_index.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* What lies across a plus side. */
 typedef struct neighbour {
@@ -96,44 +97,67 @@ static sumac_status pair_sides(void *data, const smc_star *star, const smc_range
     return SUMAC_OK;
 }
 
+enum { CELLS_A_RANGE = 1 << 15 };
+
+typedef struct listing {
+    const pairing *pairs;
+    size_t *cursors; /* by range, and by the sources of the two sides */
+    smc_interior_facet *facets;
+} listing;
+
 /* Steps the cursor of each facet's pair of types, and lists the facet once there is room. */
-static void distribute(const pairing *job, size_t cursors[][SMC_CELL_TYPES],
-                       smc_interior_facet *facets)
+static sumac_status distribute(void *data, const smc_range *range)
 {
-    for (uint32_t s = 0; s < job->index.source_count; s++) {
-        for (uint32_t cell = job->index.firsts[s]; cell < job->index.firsts[s + 1]; cell++) {
+    const listing *const list = data;
+    const pairing *const job = list->pairs;
+    const size_t sources = job->index.source_count;
+    for (uint32_t s = 0; s < sources; s++) {
+        size_t *const shared =
+            list->cursors + (range->begin / CELLS_A_RANGE * sources + s) * sources;
+        size_t cursors[SMC_CELL_TYPES]; /* a copy, so that workers do not write to one cache line */
+        memcpy(cursors, shared, sources * sizeof *cursors);
+        const size_t end = SMC_MIN(range->end, job->index.firsts[s + 1]);
+        for (uint32_t cell = SMC_MAX((uint32_t)range->begin, job->index.firsts[s]); cell < end;
+             cell++) {
             for (uint32_t local = 0; local < job->width; local++) {
                 const neighbour other = job->neighbours[(size_t)cell * job->width + local];
-                const size_t place = cursors[s][other.source];
-                cursors[s][other.source] += other.exists;
-                if (facets && other.exists)
-                    facets[place] = (smc_interior_facet){{{cell, local}, {other.cell, other.local}},
-                                                         other.corners};
+                const size_t place = cursors[other.source];
+                cursors[other.source] += other.exists;
+                if (list->facets && other.exists)
+                    list->facets[place] = (smc_interior_facet){
+                        {{cell, local}, {other.cell, other.local}}, other.corners};
             }
         }
+        memcpy(shared, cursors, sources * sizeof *cursors);
     }
+    return SUMAC_OK;
 }
 
-static sumac_status list_pairs(const pairing *job, smc_interior_list *interior)
+static sumac_status list_pairs(listing *list, smc_interior_list *interior)
 {
-    size_t cursors[SMC_CELL_TYPES][SMC_CELL_TYPES] = {{0}}, total = 0;
-    distribute(job, cursors, NULL);
-    for (uint32_t plus = 0; plus < job->index.source_count; plus++) {
-        for (uint32_t minus = 0; minus < job->index.source_count; minus++) {
-            const size_t count = cursors[plus][minus];
-            cursors[plus][minus] = total;
+    const pairing *const job = list->pairs;
+    smc_error *const error = &job->mesh->context->error;
+    const size_t kinds = (size_t)job->index.source_count * job->index.source_count;
+    const size_t cursor_count = smc_divide_up(job->mesh->cell_count, CELLS_A_RANGE) * kinds;
+    size_t total = 0;
+    SMC_CHECK(SMC_NEW(error, list->cursors, cursor_count));
+    SMC_CHECK(smc_parallel_for(job->mesh->cell_count, CELLS_A_RANGE, distribute, list, error));
+    for (size_t kind = 0; kind < kinds; kind++) {
+        for (size_t k = kind; k < cursor_count; k += kinds) {
+            const size_t count = list->cursors[k];
+            list->cursors[k] = total;
             total += count;
         }
     }
     /* Sides are counted in 32 bits. */
     if (total > SMC_MAX_COUNT / 2)
-        return SMC_FAIL(&job->mesh->context->error, SUMAC_ERROR_UNSUPPORTED,
+        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
                         "%s has %zu interior facets; the most is %" PRIu32, job->mesh->name, total,
                         SMC_MAX_COUNT / 2);
-    SMC_CHECK(SMC_NEW(&job->mesh->context->error, interior->facets, total));
+    SMC_CHECK(SMC_NEW(error, interior->facets, total));
     interior->count = total;
-    distribute(job, cursors, interior->facets);
-    return SUMAC_OK;
+    list->facets = interior->facets;
+    return smc_parallel_for(job->mesh->cell_count, CELLS_A_RANGE, distribute, list, error);
 }
 
 sumac_status smc_mesh_interior_facets(const sumac_mesh *mesh, smc_interior_list *interior)
@@ -141,6 +165,7 @@ sumac_status smc_mesh_interior_facets(const sumac_mesh *mesh, smc_interior_list 
     sumac_status status = SUMAC_OK;
     smc_error *const error = &mesh->context->error;
     pairing job = {.mesh = mesh};
+    listing list = {.pairs = &job};
     *interior = (smc_interior_list){0};
     smc_add_facet_sources(mesh, mesh->dimension, &job.index);
     for (uint32_t s = 0; s < job.index.source_count; s++)
@@ -148,8 +173,9 @@ sumac_status smc_mesh_interior_facets(const sumac_mesh *mesh, smc_interior_list 
     SMC_TRY(smc_star_index_build(&job.index, error));
     SMC_TRY(SMC_NEW(error, job.neighbours, (size_t)mesh->cell_count * job.width));
     SMC_TRY(smc_star_index_visit(&job.index, pair_sides, &job, error));
-    SMC_TRY(list_pairs(&job, interior));
+    SMC_TRY(list_pairs(&list, interior));
 done:
+    free(list.cursors);
     free(job.neighbours);
     smc_star_index_release(&job.index);
     return status;

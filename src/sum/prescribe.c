@@ -1,9 +1,10 @@
 /* The pass that finishes prescribed rows and columns. It touches only their blocks, so that the
  * summing kernels need know nothing of constraints. */
-#include "base/memory.h"
+#include "base/parallel.h"
+#include "device/host_memory.h"
 #include "sum/draft.h"
 
-enum { INCREMENTS_ARGUMENT = SMC_TARGET_ARGUMENTS + 1 };
+enum { INCREMENTS_ARGUMENT = SMC_TARGET_ARGUMENTS + 1, ROWS_A_RANGE = 4096 };
 
 /* As kernels/prescribe.cl reads it. */
 typedef struct prescribed_block {
@@ -11,24 +12,54 @@ typedef struct prescribed_block {
     uint32_t mask, row;
 } prescribed_block;
 
+/* The rows are gone through twice: to count the blocks of each range, and to list them. */
+typedef struct listing {
+    const smc_target *target;
+    size_t *starts; /* by range, and one more; at first each range's count is in the next place */
+    prescribed_block *blocks;
+} listing;
+
+static sumac_status list_range(void *data, const smc_range *range)
+{
+    const listing *const job = data;
+    const smc_target target = *job->target;
+    size_t *const start = &job->starts[range->begin / ROWS_A_RANGE], count = 0;
+    if (job->blocks && start[0] == start[1])
+        return SUMAC_OK;
+    for (uint32_t row = (uint32_t)range->begin; row < range->end; row++) {
+        const uint32_t length = smc_target_row_length(&target, row);
+        const uint32_t row_mask = smc_target_prescribed_rows(&target, row);
+        for (uint32_t k = 0; k < length; k++) {
+            const uint32_t column = smc_target_column(&target, row, k);
+            const uint32_t mask = row_mask | smc_target_prescribed_columns(&target, column) << 8;
+            if (mask != 0 && job->blocks)
+                job->blocks[start[0] + count] = (prescribed_block){
+                    smc_target_place(&target, row, k), mask | (uint32_t)(row == column) << 16, row};
+            count += mask != 0;
+        }
+    }
+    if (!job->blocks)
+        start[1] = count;
+    return SUMAC_OK;
+}
+
 static sumac_status list_blocks(const smc_target *target, prescribed_block **blocks, size_t *count,
                                 smc_error *error)
 {
-    size_t capacity = 0;
-    for (uint32_t row = 0; row < target->row_count; row++) {
-        const uint32_t length = smc_target_row_length(target, row);
-        for (uint32_t k = 0; k < length; k++) {
-            const uint32_t column = smc_target_column(target, row, k);
-            const uint32_t mask = smc_target_prescribed_rows(target, row) |
-                                  smc_target_prescribed_columns(target, column) << 8;
-            if (mask == 0)
-                continue;
-            SMC_CHECK(SMC_RESERVE(error, *blocks, capacity, *count + 1));
-            (*blocks)[(*count)++] = (prescribed_block){smc_target_place(target, row, k),
-                                                       mask | (uint32_t)(row == column) << 16, row};
-        }
-    }
-    return SUMAC_OK;
+    sumac_status status = SUMAC_OK;
+    const size_t range_count = smc_divide_up(target->row_count, ROWS_A_RANGE);
+    listing job = {.target = target};
+    SMC_TRY(SMC_NEW(error, job.starts, range_count + 1));
+    SMC_TRY(smc_parallel_for(target->row_count, ROWS_A_RANGE, list_range, &job, error));
+    for (size_t r = 0; r < range_count; r++)
+        job.starts[r + 1] += job.starts[r];
+    *count = job.starts[range_count];
+    SMC_TRY(SMC_NEW_PAGES(error, job.blocks, *count));
+    *blocks = job.blocks;
+    SMC_TRY(smc_parallel_for(target->row_count, ROWS_A_RANGE, list_range, &job, error));
+done:
+    free(job.starts);
+    return status;
 }
 
 sumac_status smc_pass_create_prescribing(sumac_context *context, const smc_schedule *schedule,

@@ -2,6 +2,7 @@
  * density, a polynomial, is bounded in Bernstein's basis, which finds a change of sign anywhere. */
 #include "mesh/geometry.h"
 
+#include "base/builtins.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "element/bernstein.h"
@@ -10,7 +11,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { GRAIN = 1 << 12 };
+enum { GRAIN = 1 << 12, BATCH_NODES = 512 };
 
 /* A density may dip below zero by this share of its peak. It is zero by design at a crack tip's
  * quarter-point cells and at straight corners, whose coordinates a file may have rounded. */
@@ -142,32 +143,76 @@ static inline bool is_bulky_tet4(const smc_block_check *check, const uint32_t *n
     return fabs(smc_dot(smc_cross(a, b), c)) > check->highest_noise;
 }
 
+/* has_dominant_controls(), for the next commonest. Its controls are its edges. */
+static bool is_plain_hex8(const smc_block_check *check, const uint32_t *nodes)
+{
+    static const uint8_t ends[3][4][2] = {{{0, 1}, {3, 2}, {4, 5}, {7, 6}},
+                                          {{0, 3}, {1, 2}, {4, 7}, {5, 6}},
+                                          {{0, 4}, {1, 5}, {2, 6}, {3, 7}}};
+    smc_vector3 corners[8], edges[3][4], sums[3], duals[3];
+    for (uint32_t v = 0; v < 8; v++)
+        corners[v] = smc_scaled_position(&check->scaled, nodes[v]);
+    for (uint32_t d = 0; d < 3; d++) {
+        smc_vector3 sum = {0};
+        for (uint32_t k = 0; k < 4; k++) {
+            const smc_vector3 edge = smc_difference(corners[ends[d][k][1]], corners[ends[d][k][0]]);
+            edges[d][k] = edge;
+            sum = (smc_vector3){sum.x + edge.x, sum.y + edge.y, sum.z + edge.z};
+        }
+        sums[d] = sum;
+    }
+    for (uint32_t d = 0; d < 3; d++)
+        duals[d] = smc_cross(sums[(d + 1) % 3], sums[(d + 2) % 3]);
+    const double density = smc_dot(sums[0], duals[0]) / (4 * 4 * 4), sign = copysign(1, density);
+    bool dominates = fabs(density) > check->highest_noise;
+    for (uint32_t d = 0; d < 3; d++) {
+        const smc_vector3 own = duals[d], next = duals[(d + 1) % 3], last = duals[(d + 2) % 3];
+        for (uint32_t k = 0; k < 4; k++)
+            dominates &= sign * smc_dot(edges[d][k], own) >
+                         fabs(smc_dot(edges[d][k], next)) + fabs(smc_dot(edges[d][k], last));
+    }
+    return dominates;
+}
+
 typedef struct block_walk {
     const smc_block_check *check;
     const uint32_t *rows, *nodes_of_rows; /* as in smc_cell_walk; NULL for the input's order */
 } block_walk;
 
+/* Asks for all their coordinates at once, so that the cache misses overlap. */
+static void fetch_nodes(const block_walk *walk, size_t first, size_t count, uint32_t *nodes)
+{
+    const uint32_t *const given = (walk->rows ? walk->rows : walk->check->block->nodes) + first;
+    const uint32_t *const nodes_of_rows = walk->rows ? walk->nodes_of_rows : NULL;
+    const double *const coordinates = walk->check->mesh->coordinates;
+    for (size_t k = 0; k < count; k++) {
+        nodes[k] = nodes_of_rows ? nodes_of_rows[given[k]] : given[k];
+        SMC_PREFETCH(coordinates + 3 * (size_t)nodes[k] + 1);
+    }
+}
+
 static sumac_status check_range(void *data, const smc_range *range)
 {
     sumac_status status = SUMAC_OK;
-    const block_walk walk = *(const block_walk *)data;
-    const smc_block_check *const check = walk.check;
-    const size_t size = smc_bernstein_size(check->degrees);
+    const block_walk *const walk = data;
+    const smc_block_check *const check = walk->check;
+    const size_t size = smc_bernstein_size(check->degrees), width = check->cell->node_count;
+    const bool is_tet4 = check->cell == smc_cell_of(SUMAC_CELL_TET4);
+    const bool is_hex8 = check->cell == smc_cell_of(SUMAC_CELL_HEX8);
     workspace room = {0};
+    uint32_t batch[BATCH_NODES] = {0};
     SMC_TRY(SMC_NEW(range->error, room.densities, size));
     SMC_TRY(SMC_NEW(range->error, room.terms, size * (1 + SMC_BERNSTEIN_HALVINGS)));
-    const size_t width = check->cell->node_count;
-    const bool is_tet4 = check->cell == smc_cell_of(SUMAC_CELL_TET4);
-    for (size_t c = range->begin; c < range->end; c++) {
-        uint32_t found[SMC_MAX_CELL_NODES];
-        const uint32_t *const nodes = walk.rows ? found : check->block->nodes + c * width;
-        for (size_t a = 0; walk.rows && a < width; a++)
-            found[a] = walk.nodes_of_rows[walk.rows[c * width + a]];
-        if (is_tet4 && is_bulky_tet4(check, nodes))
-            continue;
-        const cell_fault fault = check_cell(check, &room, nodes);
-        if (fault != SOUND)
-            SMC_TRY(report(check, c, fault, range->error));
+    for (size_t c = range->begin; c < range->end;) {
+        const size_t end = SMC_MIN(c + BATCH_NODES / width, range->end);
+        fetch_nodes(walk, c * width, (end - c) * width, batch);
+        for (const uint32_t *nodes = batch; c < end; c++, nodes += width) {
+            if (is_tet4 ? is_bulky_tet4(check, nodes) : is_hex8 && is_plain_hex8(check, nodes))
+                continue;
+            const cell_fault fault = check_cell(check, &room, nodes);
+            if (fault != SOUND)
+                SMC_TRY(report(check, c, fault, range->error));
+        }
     }
 done:
     free(room.terms);

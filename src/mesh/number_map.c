@@ -46,6 +46,12 @@ sumac_status smc_number_map_add(smc_number_map *map, int64_t number, uint32_t in
                                 smc_error *error)
 {
     const uint64_t place = (uint64_t)number;
+    if (map->count == 0)
+        map->run_first = place;
+    if (map->run_length == map->count && index == map->count && place - map->run_first == index) {
+        map->run_length = ++map->count;
+        return SUMAC_OK;
+    }
     if (place >= map->direct_size && place < DIRECT_FLOOR + DIRECT_SPREAD * (uint64_t)map->count)
         SMC_CHECK(grow_direct(map, (size_t)place + 1, error));
     if (place < map->direct_size) {

@@ -8,10 +8,12 @@
 
 typedef struct smc_number_slot smc_number_slot;
 
-/* Starts zeroed. Numbers that are small beside the count go in a direct table, others in a hash
- * table. Both hold an index plus one, so that zero is a free place. */
+/* Starts zeroed. The first numbers need no table while they and their indices count up. Of the
+ * rest, numbers that are small beside the count go in a direct table, others in a hash table. Both
+ * hold an index plus one, so that zero is a free place. */
 typedef struct smc_number_map {
     size_t count;
+    uint64_t run_first, run_length; /* the numbers with the indices from 0 */
     uint32_t *direct;
     size_t direct_size;
     smc_number_slot *slots;
@@ -27,6 +29,8 @@ void smc_number_map_release(smc_number_map *map);
 /* UINT32_MAX for a number that was not added. */
 static inline uint32_t smc_number_map_find(const smc_number_map *map, int64_t number)
 {
+    if ((uint64_t)number - map->run_first < map->run_length)
+        return (uint32_t)((uint64_t)number - map->run_first);
     if ((uint64_t)number < map->direct_size && map->direct[number] != 0)
         return map->direct[number] - 1;
     return smc_number_map_find_hashed(map, number);

@@ -2,18 +2,20 @@
  * alone, in cache. */
 #include "sum/grouping.h"
 
+#include "base/builtins.h"
 #include "base/parallel.h"
 #include "device/host_memory.h"
 
 #include <string.h>
 
 enum { MAX_SLICES = 64, MIN_SLICE_KEYS = 1 << 16, USUAL_BUCKETS = 128, MAX_LOW_BITS = 16 };
+enum { STORES_AHEAD = 32 };
 
 typedef struct grouping {
     smc_keyed_items items;
     uint32_t *starts, *occurrences;
     uint32_t low_bits; /* of a key, which tell it from the others of its bucket */
-    size_t slice_items, slice_count, bucket_count;
+    size_t slice_items, slice_count, bucket_count, total;
     uint32_t *cursors; /* by slice and bucket */
     uint16_t *low_keys;
     struct {
@@ -61,6 +63,10 @@ static sumac_status deal_slice(void *data, const smc_range *range)
             if (*key >= job.items.key_count)
                 continue;
             const uint32_t at = cursors[*key >> job.low_bits]++;
+            /* There are more streams of stores than a processor follows by itself. */
+            const size_t ahead = SMC_MIN((size_t)at + STORES_AHEAD, job.total);
+            SMC_PREFETCH(job.low_keys + ahead);
+            SMC_PREFETCH(job.occurrences + ahead);
             job.low_keys[at] = (uint16_t)(*key & ((1U << job.low_bits) - 1));
             job.occurrences[at] = name << job.items.place_bits | place;
         }
@@ -113,8 +119,8 @@ sumac_status smc_group_by_key(const smc_keyed_items *items, uint32_t *starts, ui
 
     SMC_TRY(SMC_NEW(error, job.cursors, job.slice_count * job.bucket_count));
     SMC_TRY(smc_parallel_for(items->item_count, job.slice_items, count_slice, &job, error));
-    const uint32_t total = counts_to_cursors(&job);
-    SMC_TRY(SMC_NEW_PAGES(error, job.low_keys, total));
+    job.total = counts_to_cursors(&job);
+    SMC_TRY(SMC_NEW_PAGES(error, job.low_keys, job.total));
     SMC_TRY(smc_parallel_for(items->item_count, job.slice_items, deal_slice, &job, error));
     SMC_TRY(
         smc_parallel_for(items->key_count, (size_t)1 << job.low_bits, sort_bucket, &job, error));

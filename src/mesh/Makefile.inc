@@ -44,6 +44,7 @@ libinternal_la_SOURCES += \
 	src/mesh/mesh.h \
 	src/mesh/midpoints.c \
 	src/mesh/midpoints.h \
+	src/mesh/new_nodes.c \
 	src/mesh/node_key.c \
 	src/mesh/node_key.h \
 	src/mesh/number_map.c \

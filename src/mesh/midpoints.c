@@ -1,41 +1,9 @@
 #include "mesh/midpoints.h"
 
-#include "base/memory.h"
-#include "element/basis.h"
-#include "mesh/entities.h"
+#include "base/builtins.h"
+#include "mesh/entity_keys.h"
 
-#include <inttypes.h>
-
-enum { HEXAHEDRON_CENTRE = 26, GRAIN = 1 << 13 };
-
-smc_blend smc_blend_at(sumac_cell_type type, const double point[3])
-{
-    double values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
-    smc_basis_evaluate(type, point, values, gradients);
-    smc_blend blend = {0};
-    for (uint32_t a = 0; a < smc_cell_of(type)->node_count; a++) {
-        if (values[a] == 0)
-            continue;
-        blend.nodes[blend.count] = (uint8_t)a;
-        blend.weights[blend.count++] = values[a];
-    }
-    return blend;
-}
-
-/* Sums differences from one node, so that a coordinate that the nodes share is kept exactly. */
-void smc_blend_apply(const smc_blend *blend, const double *coordinates, const uint32_t *nodes,
-                     double position[3])
-{
-    const double *const anchor = coordinates + 3 * (size_t)nodes[blend->nodes[0]];
-    double offset[3] = {0};
-    for (uint32_t i = 1; i < blend->count; i++) {
-        const double *const x = coordinates + 3 * (size_t)nodes[blend->nodes[i]];
-        for (uint32_t d = 0; d < 3; d++)
-            offset[d] += blend->weights[i] * (x[d] - anchor[d]);
-    }
-    for (uint32_t d = 0; d < 3; d++)
-        position[d] = anchor[d] + offset[d];
-}
+enum { HEXAHEDRON_CENTRE = 26, GRAIN = 1 << 13, CELLS_AHEAD = 8 };
 
 typedef struct ranked_entity {
     smc_entity_key key;
@@ -55,7 +23,8 @@ typedef struct midpoint_job {
     smc_node_placer *placer;
     const void *placer_data;
     smc_star_index index; /* the cells are its first sources */
-    uint32_t cell_sources;
+    uint32_t cell_sources, old_count;
+    const smc_entity_source *decoded; /* whose codes are being turned into nodes */
     uint32_t *first_new;     /* by lowest vertex: the count of new nodes, and later the first */
     sumac_cell_type centred; /* the type whose cells are being given centres */
     uint32_t first_centre;
@@ -158,33 +127,56 @@ static sumac_status sort_out(const midpoint_job *job, const smc_star *star, star
     return SUMAC_OK;
 }
 
-static sumac_status count_new_nodes(void *data, const smc_star *star, const smc_range *range)
+static bool is_new(const midpoint_job *job, uint32_t code)
 {
-    midpoint_job *const job = data;
-    return sort_out(job, star, &job->scratch[range->worker], &job->first_new[star->vertex],
-                    range->error);
+    return code >= job->old_count && code != SMC_NO_INDEX;
 }
 
-static sumac_status create_new_nodes(void *data, const smc_star *star, const smc_range *range)
+/* Until all are counted, a new node has a code past the old ones: twice its rank in its star, and
+ * one more in the lowest cell that holds it. */
+static sumac_status rank_new_nodes(void *data, const smc_star *star, const smc_range *range)
 {
     midpoint_job *const job = data;
     star_nodes *const scratch = &job->scratch[range->worker];
     uint32_t count = 0;
     SMC_CHECK(sort_out(job, star, scratch, &count, range->error));
+    SMC_CHECK(
+        smc_mesh_check_node_count(job->mesh, job->old_count + 2 * (uint64_t)count, range->error));
+    job->first_new[star->vertex] = count;
     qsort(scratch->lacking, count, sizeof *scratch->lacking, smc_compare_entity_keys);
-    for (uint32_t rank = 0; rank < count; rank++) {
-        const uint32_t entity = scratch->lacking[rank].entity;
-        const uint32_t node = job->first_new[star->vertex] + rank;
-        const smc_entity_use lowest = star->uses[star->entities[entity].first_use];
-        const slot place = slot_of(job, lowest);
-        job->placer(job->placer_data, place.type, lowest.element, place.point,
-                    job->mesh->coordinates + 3 * (size_t)node);
-        scratch->nodes[entity] = node;
-    }
+    for (uint32_t rank = 0; rank < count; rank++)
+        scratch->nodes[scratch->lacking[rank].entity] = job->old_count + 2 * rank;
     for (uint32_t u = 0; u < star->use_count; u++) {
         const slot place = slot_of(job, star->uses[u]);
+        const uint32_t entity = star->uses[u].entity, code = scratch->nodes[entity];
         if (!place.is_known)
-            *place.node = scratch->nodes[star->uses[u].entity];
+            *place.node = code + (is_new(job, code) && u == star->entities[entity].first_use);
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status create_new_nodes(void *data, const smc_range *range)
+{
+    const midpoint_job *const job = data;
+    const smc_entity_source *const source = job->decoded;
+    const uint32_t vertex_count = smc_cell_of(source->type)->vertex_count;
+    const uint32_t known = SMC_MAX(job->blocks[source->type].known, vertex_count);
+    for (uint32_t element = (uint32_t)range->begin; element < range->end; element++) {
+        uint32_t *const nodes = nodes_of(job, source->type, element);
+        const uint32_t *const ahead =
+            nodes_of(job, source->type, SMC_MIN(element + CELLS_AHEAD, source->count - 1));
+        for (uint32_t v = 0; v < vertex_count; v++)
+            SMC_PREFETCH(job->first_new + ahead[v]);
+        for (uint32_t point = known; point < vertex_count + source->local_count; point++) {
+            if (!is_new(job, nodes[point]))
+                continue;
+            const uint32_t code = nodes[point] - job->old_count;
+            const smc_entity_key key = smc_sorted_key(nodes, source->locals[point - vertex_count]);
+            nodes[point] = job->first_new[key.vertices[0]] + code / 2;
+            if (code % 2)
+                job->placer(job->placer_data, source->type, element, point,
+                            job->mesh->coordinates + 3 * (size_t)nodes[point]);
+        }
     }
     return SUMAC_OK;
 }
@@ -206,36 +198,6 @@ static sumac_status create_centres(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
-sumac_status smc_mesh_extend_nodes(sumac_mesh *mesh, uint64_t total)
-{
-    smc_error *const error = &mesh->context->error;
-    if (total > SMC_MAX_COUNT)
-        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
-                        "%s would have more than the %" PRIu32 " nodes that a mesh can hold",
-                        mesh->name, SMC_MAX_COUNT);
-    if (mesh->last_node_number > INT64_MAX - (int64_t)(total - mesh->node_count))
-        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
-                        "%s: no numbers are left for new nodes after node %" PRId64, mesh->name,
-                        mesh->last_node_number);
-    size_t number_capacity = 0, coordinate_capacity = 0; /* so that no spare room is added */
-    SMC_CHECK(SMC_RESERVE(error, mesh->node_numbers, number_capacity, (size_t)total));
-    SMC_CHECK(SMC_RESERVE(error, mesh->coordinates, coordinate_capacity, 3 * (size_t)total));
-    while (mesh->node_count < total)
-        mesh->node_numbers[mesh->node_count++] = ++mesh->last_node_number;
-    return SUMAC_OK;
-}
-
-uint64_t smc_mesh_number_from_counts(const sumac_mesh *mesh, uint32_t *counts)
-{
-    uint64_t total = mesh->node_count;
-    for (uint32_t vertex = 0; vertex < mesh->node_count; vertex++) {
-        const uint32_t count = counts[vertex];
-        counts[vertex] = (uint32_t)total;
-        total += count;
-    }
-    return total;
-}
-
 /* Returns the count of all nodes. */
 static uint64_t number_new_nodes(midpoint_job *job)
 {
@@ -249,12 +211,15 @@ static uint64_t number_new_nodes(midpoint_job *job)
 static sumac_status run_job(midpoint_job *job, smc_error *error)
 {
     list_sources(job);
-    job->index.node_count = job->mesh->node_count;
+    job->old_count = job->index.node_count = job->mesh->node_count;
     SMC_CHECK(smc_star_index_build(&job->index, error));
     SMC_CHECK(SMC_NEW(error, job->first_new, job->mesh->node_count));
-    SMC_CHECK(smc_star_index_visit(&job->index, count_new_nodes, job, error));
+    SMC_CHECK(smc_star_index_visit(&job->index, rank_new_nodes, job, error));
     SMC_CHECK(smc_mesh_extend_nodes(job->mesh, number_new_nodes(job)));
-    SMC_CHECK(smc_star_index_visit(&job->index, create_new_nodes, job, error));
+    for (uint32_t s = 0; s < job->index.source_count; s++) {
+        job->decoded = &job->index.sources[s];
+        SMC_CHECK(smc_parallel_for(job->decoded->count, GRAIN, create_new_nodes, job, error));
+    }
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
         if (!lacks_centres(&job->blocks[type]))
             continue;

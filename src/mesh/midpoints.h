@@ -44,4 +44,7 @@ uint64_t smc_mesh_number_from_counts(const sumac_mesh *mesh, uint32_t *counts);
 /* Appends numbered nodes, which have no position yet, until there are `total`. */
 sumac_status smc_mesh_extend_nodes(sumac_mesh *mesh, uint64_t total);
 
+/* Fails if the mesh cannot have so many. */
+sumac_status smc_mesh_check_node_count(const sumac_mesh *mesh, uint64_t total, smc_error *error);
+
 #endif

@@ -2,6 +2,7 @@
  * curved children their other nodes from the parent's map. */
 #include "mesh/refine_level.h"
 
+#include "base/builtins.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -13,7 +14,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MAX_BROODS = SMC_CELL_TYPES + 1, GRAIN = 1 << 13 };
+enum { MAX_BROODS = SMC_CELL_TYPES + 1, GRAIN = 1 << 13, CELLS_AHEAD = 8 };
 
 /* The children of one type that the elements of one type have. */
 typedef struct brood {
@@ -142,10 +143,15 @@ static sumac_status split_range(void *data, const smc_range *range)
     const smc_open_block lattice = split->job->lattices[b.parent];
     const smc_cell child = *smc_cell_of(b.child);
     uint8_t *const diagonals = split->job->maps.diagonals[b.parent];
-    if (smc_cell_of(b.parent)->shape == SMC_TETRAHEDRON)
-        for (size_t e = range->begin; e < range->end; e++)
-            diagonals[e] =
-                choose_diagonal(split->job->fine->coordinates, lattice.nodes + e * lattice.width);
+    const double *const coordinates = split->job->fine->coordinates;
+    const bool has_diagonals = smc_cell_of(b.parent)->shape == SMC_TETRAHEDRON;
+    for (size_t e = range->begin; has_diagonals && e < range->end; e++) {
+        const uint32_t *const ahead =
+            lattice.nodes + SMC_MIN(e + CELLS_AHEAD, range->end - 1) * lattice.width;
+        for (uint32_t p = child.vertex_count; p < lattice.width; p++)
+            SMC_PREFETCH(coordinates + 3 * (size_t)ahead[p] + 1);
+        diagonals[e] = choose_diagonal(coordinates, lattice.nodes + e * lattice.width);
+    }
 
     uint32_t *nodes = split->job->fine->blocks[b.child].nodes +
                       (b.first + range->begin * b.size) * child.node_count;

@@ -52,5 +52,6 @@ include tests/stage/Makefile.inc
 include tests/space/Makefile.inc
 include tests/step/Makefile.inc
 include tests/stock/Makefile.inc
+include tests/tuning/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A CPU's work-item takes many elements, to find its place once a run and not once an element. */
-enum { GPU_GROUP_SIZE = 256, CPU_SHARE = 16384 };
+enum { GPU_GROUP_SIZE = 256, LEAST_CPU_SHARE = 2048, MOST_CPU_SHARE = 16384 };
 
 static smc_walk_side side_of(const sumac_array *array)
 {
@@ -120,8 +120,10 @@ sumac_status smc_walk_on_device(const smc_walk *walk, uint64_t begin, uint64_t e
                         "the flags of a buffer forbid the kernel that strides need");
     if (!kernel->handle)
         SMC_CHECK(make_kernel(context, kernel));
-    const bool is_gpu = context->device->traits.is_gpu;
-    const uint64_t share = is_gpu ? 1 : CPU_SHARE;
+    const smc_device_traits *const traits = &context->device->traits;
+    const bool is_gpu = traits->is_gpu;
+    const uint64_t share =
+        is_gpu ? 1 : smc_cpu_share(traits, end - begin, LEAST_CPU_SHARE, MOST_CPU_SHARE);
     const size_t group_size = is_gpu ? SMC_MIN(GPU_GROUP_SIZE, kernel->max_group_size) : 1;
     const uint64_t counts[] = {
         walk->to.offset, walk->from.offset, walk->size, value_word(walk), begin, end, share};

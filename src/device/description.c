@@ -113,7 +113,7 @@ static uint32_t power_of_two_within(uint32_t answer, uint32_t least, uint32_t mo
 static uint64_t unit_cache_bytes(const smc_device_traits *traits)
 {
     if (traits->cache_bytes <= MOST_UNIT_CACHE_BYTES)
-        return traits->cache_bytes;
+        return SMC_MAX(traits->cache_bytes, LEAST_UNIT_CACHE_BYTES);
     if (!traits->has_local_memory && traits->local_bytes >= LEAST_UNIT_CACHE_BYTES &&
         traits->local_bytes <= MOST_UNIT_CACHE_BYTES)
         return traits->local_bytes;

@@ -189,6 +189,14 @@ sumac_status smc_device_require(sumac_context *context, smc_precision precision)
     return SUMAC_OK;
 }
 
+uint64_t smc_cpu_share(const smc_device_traits *traits, uint64_t count, uint64_t least,
+                       uint64_t most)
+{
+    enum { TURNS_A_UNIT = 4 };
+    const uint64_t even = smc_divide_up(count, (size_t)traits->compute_units * TURNS_A_UNIT);
+    return SMC_MIN(SMC_MAX(even, least), most);
+}
+
 sumac_status smc_device_finish(sumac_context *context)
 {
     return context->device && !context->estimate.is_on

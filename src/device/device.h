@@ -34,6 +34,11 @@ typedef struct smc_device_traits {
     uint64_t unit_cache_bytes; /* what one compute unit can keep to itself */
 } smc_device_traits;
 
+/* How many of `count` items one work-item of a CPU takes: `most`, or as few as `least` if that
+ * gives every compute unit some turns. */
+uint64_t smc_cpu_share(const smc_device_traits *traits, uint64_t count, uint64_t least,
+                       uint64_t most);
+
 typedef struct smc_program smc_program;
 
 struct smc_device {

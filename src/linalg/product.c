@@ -6,6 +6,8 @@ enum {
     /* The values in a work-group's rows, on average: few enough to stay in a CPU's cache for the
      * next vector, and enough to hide the cost of starting a group. */
     PLAIN_VALUES = 16384,
+    LEAST_PLAIN_VALUES = 2048,
+    CACHE_BYTES_A_VALUE = 32,
     PLAIN_GPU_GROUP_SIZE = 64,
 };
 
@@ -19,6 +21,11 @@ typedef struct product {
 static uint64_t choose_share(const smc_pattern *pattern, smc_product_shape shape, uint64_t rows)
 {
     const uint64_t row_values = smc_pattern_value_count(pattern) / SMC_MAX(rows, 1) + 1;
+    const smc_device_traits *const traits = &pattern->context->device->traits;
+    if (!traits->is_gpu) {
+        const uint64_t most = SMC_MIN(PLAIN_VALUES, traits->unit_cache_bytes / CACHE_BYTES_A_VALUE);
+        return smc_cpu_share(traits, rows * row_values, LEAST_PLAIN_VALUES, most) / row_values + 1;
+    }
     if (shape.depth == 0)
         return PLAIN_VALUES / row_values + 1;
     /* A little under two tiles, so that few groups need another for a handful of blocks. */

@@ -7,8 +7,6 @@
 #include <sumac_cl.h>
 
 /* Columns start on a GPU's cache lines. */
-enum { COLUMN_ALIGNMENT_BYTES = 128 };
-
 /* A vector in some columns of an array of rank 1 or 2. */
 static sumac_status share(smc_vector_space space, const sumac_array *array, uint32_t first,
                           uint32_t columns, sumac_vector **vector)
@@ -40,7 +38,8 @@ static sumac_status create(smc_vector_space space, const char *label, int32_t co
         return SMC_FAIL(&space.context->error, SUMAC_ERROR_ARGUMENT,
                         "a vector cannot have %" PRId32 " columns", columns);
     SMC_CHECK(smc_device_require(space.context, space.precision));
-    const uint64_t alignment = COLUMN_ALIGNMENT_BYTES / smc_real_size(space.precision);
+    const uint64_t alignment =
+        space.context->device->traits.alignment_bytes / smc_real_size(space.precision);
     const uint64_t stride = (space.size + alignment - 1) / alignment * alignment;
     const int64_t extents[] = {(int64_t)space.size, columns};
     const int64_t strides[] = {1, (int64_t)SMC_MIN(stride, (uint64_t)INT64_MAX)};

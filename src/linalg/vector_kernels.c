@@ -11,9 +11,9 @@ enum {
     GPU_GROUP_SIZE = 256,
     GPU_BATCH_BYTES = 32,
     GPU_GROUPS_A_UNIT = 8,
-    CPU_GROUPS_A_UNIT = 4,
-    CPU_LEAST_CHUNK_ROWS = 1 << 13, /* fewer are not worth another thread */
-    CPU_MOST_CHUNK_ROWS = 1 << 15,  /* two columns of them fit a core's cache */
+    /* Of a core's cache for each row of a chunk. The smallest is still worth another thread. */
+    CPU_LEAST_ROW_BYTES = 32,
+    CPU_MOST_ROW_BYTES = 128,
 };
 
 static const struct {
@@ -88,13 +88,15 @@ static uint64_t chunk_rows(smc_vector_space space, uint32_t columns, smc_vector_
     const smc_device_traits *const traits = &space.context->device->traits;
     const walk sizes = walk_for(space);
     const size_t batch_rows = (size_t)sizes.group_size * sizes.lanes * sizes.batch;
-    const size_t groups = (size_t)SMC_MAX(traits->compute_units, 1) *
-                          (traits->is_gpu ? GPU_GROUPS_A_UNIT : CPU_GROUPS_A_UNIT);
-    const size_t share = smc_round_up(smc_divide_up(space.size * columns, groups), batch_rows);
-    const size_t least = traits->is_gpu ? batch_rows : CPU_LEAST_CHUNK_ROWS;
-    const size_t most =
-        traits->is_gpu ? batch_rows * recipes[which].gpu_batches : CPU_MOST_CHUNK_ROWS;
-    return SMC_MIN(SMC_MAX(share, least), most);
+    const uint64_t count = space.size * columns;
+    if (!traits->is_gpu)
+        return smc_round_up(smc_cpu_share(traits, count,
+                                          traits->unit_cache_bytes / CPU_MOST_ROW_BYTES,
+                                          traits->unit_cache_bytes / CPU_LEAST_ROW_BYTES),
+                            batch_rows);
+    const size_t groups = (size_t)traits->compute_units * GPU_GROUPS_A_UNIT;
+    const size_t share = smc_round_up(smc_divide_up(count, groups), batch_rows);
+    return SMC_MIN(SMC_MAX(share, batch_rows), batch_rows * recipes[which].gpu_batches);
 }
 
 sumac_status smc_vector_launch_begin(smc_vector_space space, uint32_t columns,

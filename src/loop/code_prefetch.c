@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* A processor follows a longer run by itself, and has room for only so many misses. */
-enum { CACHE_LINE_BYTES = 64, MAX_PREFETCHES_AN_ARRAY = 12 };
+enum { MAX_PREFETCHES_AN_ARRAY = 12 };
 
 /* An item has `each` consecutive indices along `dimension`, and all of the other dimensions. */
 typedef struct share {
@@ -36,13 +36,13 @@ static void write_element(size_t k, uint32_t rank, share own, const uint64_t *in
 
 /* Steps by cache lines along each dimension, and always takes its last index, since an item's
  * elements need not start a line. Gives false at the end. */
-static bool advance(const sumac_array *array, share own, uint64_t *indices)
+static bool advance(const sumac_array *array, share own, uint32_t line_bytes, uint64_t *indices)
 {
     for (uint32_t d = array->rank; d-- > 0;) {
         const uint64_t extent = d == own.dimension ? own.each : array->extents[d];
         const uint64_t bytes = SMC_MAX(array->strides[d], 1) * smc_type_size(array->type);
         if (indices[d] + 1 < extent) {
-            indices[d] = SMC_MIN(indices[d] + SMC_MAX(CACHE_LINE_BYTES / bytes, 1), extent - 1);
+            indices[d] = SMC_MIN(indices[d] + SMC_MAX(line_bytes / bytes, 1), extent - 1);
             return true;
         }
         indices[d] = 0;
@@ -52,6 +52,7 @@ static bool advance(const sumac_array *array, share own, uint64_t *indices)
 
 void smc_code_write_prefetch(const sumac_code *code, uint64_t item_count, smc_text *source)
 {
+    const uint32_t line_bytes = code->context->device->traits.line_bytes;
     smc_text_add(source, "#define CODE_PREFETCH(a, item)");
     for (size_t k = 0; item_count > 0 && k < code->argument_count; k++) {
         const sumac_array *const array = code->arguments[k].array;
@@ -60,7 +61,7 @@ void smc_code_write_prefetch(const sumac_code *code, uint64_t item_count, smc_te
         bool has_more = own.each > 0;
         for (uint32_t count = 0; has_more && count < MAX_PREFETCHES_AN_ARRAY; count++) {
             write_element(k, array->rank, own, indices, source);
-            has_more = advance(array, own, indices);
+            has_more = advance(array, own, line_bytes, indices);
         }
     }
     smc_text_add(source, "\n");

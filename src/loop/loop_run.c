@@ -18,7 +18,7 @@ typedef struct division {
 
 static uint64_t busy_groups(const sumac_loop *loop)
 {
-    return (uint64_t)GROUPS_PER_UNIT * SMC_MAX(loop->context->device->traits.compute_units, 1);
+    return (uint64_t)GROUPS_PER_UNIT * loop->context->device->traits.compute_units;
 }
 
 /* A short range gets small tiles, in case its body is heavy. */

@@ -9,8 +9,10 @@
 #include <string.h>
 
 enum {
-    CPU_SLOT_BYTES = 256 << 10,
-    CPU_BLOCK_SLOT_BYTES = 128 << 10,
+    /* A tile's slots get one of these parts of a core's cache. */
+    CPU_CACHE_PARTS = 4,
+    CPU_BLOCK_CACHE_PARTS = 8,
+    LEAST_CPU_TILE_ROWS = 64,
     GPU_SLOT_BYTES = 16 << 10,
     GPU_BLOCK_SLOT_BYTES = 32 << 10,
     /* What a compiler may take of local memory for itself. */
@@ -51,18 +53,22 @@ static smc_stored_shape choose_shape(const smc_schedule *schedule, const smc_sto
     const uint32_t size = source->connectivity->block_size;
     const uint32_t block_values = source->is_vector ? size : size * size;
     const size_t gpu_bytes = size == 1 ? GPU_SLOT_BYTES : GPU_BLOCK_SLOT_BYTES;
-    const size_t cpu_bytes = size == 1 ? CPU_SLOT_BYTES : CPU_BLOCK_SLOT_BYTES;
+    const size_t cpu_bytes =
+        traits->unit_cache_bytes / (size == 1 ? CPU_CACHE_PARTS : CPU_BLOCK_CACHE_PARTS);
     const size_t usual_bytes = is_for_gpu ? gpu_bytes : cpu_bytes;
     const size_t bytes = SMC_MIN(schedule->local_bytes ? schedule->local_bytes : usual_bytes,
                                  traits->local_bytes - RESERVED_LOCAL_BYTES);
     const size_t slots = bytes / (block_values * smc_real_size(schedule->precision));
+    const uint64_t usual_rows = is_for_gpu ? SMC_BAND_ROWS
+                                           : smc_cpu_share(traits, source->connectivity->row_count,
+                                                           LEAST_CPU_TILE_ROWS, SMC_BAND_ROWS);
     return (smc_stored_shape){
         .source = source,
         .is_for_gpu = is_for_gpu,
         .slot_count =
             schedule->strategy == SMC_TILED ? (uint32_t)SMC_MIN(slots, SMC_MAX_STORED_SLOTS) : 0,
         .width = smc_segments_choose_width(source),
-        .max_rows = schedule->tile_size ? schedule->tile_size : SMC_BAND_ROWS,
+        .max_rows = schedule->tile_size ? schedule->tile_size : (uint32_t)usual_rows,
         .max_listed_entries = (is_for_gpu ? GPU_LISTED_VALUES : CPU_LISTED_VALUES) / block_values,
     };
 }

@@ -164,6 +164,8 @@ static void test_traits(void)
            "traits follow the device's answers");
     tap_ok(iris.is_gpu && !iris.has_64_bit_atomics && iris.vector_width[SMC_DOUBLE] == 1,
            "a vector width is at least 1");
+    tap_ok(phi.line_bytes == 64 && phi.alignment_bytes == 64 && phi.unit_cache_bytes == 256 << 10,
+           "a driver that knows nothing of its caches gets usual ones");
     tap_ok(traits_of("RTX").has_ptx && !traits_of("K80").has_ptx && !traits_of("H100").has_ptx &&
                !phi.has_ptx,
            "PTX atomics need NVIDIA's compiler and a recent card");

@@ -18,6 +18,8 @@ sumac_SOURCES = \
 	src/tools/bench_run.c \
 	src/tools/bench_sweep.c \
 	src/tools/bench_table.c \
+	src/tools/case_list.c \
+	src/tools/case_list.h \
 	src/tools/command.c \
 	src/tools/command.h \
 	src/tools/devices.c \
@@ -54,6 +56,12 @@ sumac_SOURCES = \
 	src/tools/tie.h \
 	src/tools/timing.c \
 	src/tools/timing.h \
+	src/tools/tune.c \
+	src/tools/tune.h \
+	src/tools/tune_report.c \
+	src/tools/tune_search.c \
+	src/tools/tune_search.h \
+	src/tools/tune_trials.c \
 	src/tools/utf8.c \
 	src/tools/utf8.h \
 	src/tools/weights.c \

@@ -15,11 +15,7 @@ enum {
 static const option_spec options[] = {
     [OPTION_FORM] = {"form", "FORM", "a form file or a stock form (required)", 0},
     SHARED_OPTION_SPECS,
-    [OPTION_REFINE] = REFINE_OPTION,
-    [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0},
-    [OPTION_COMPUTE_UNITS] = {"compute-units", "N",
-                              "use only N cores of the device, and of the host", 0},
-    [OPTION_STRATEGY] = {"strategy", "NAME", "tiled (default), rank, globalnz or atomic", 0},
+    ONE_RUN_OPTION_SPECS,
     [OPTION_REPEAT] = {"repeat", "N", "assemble N times, and report the least time", 0},
     [OPTION_FUNCTIONALS] = {"functionals", NULL, "integrate the form's functionals too", 0},
     [OPTION_OUTPUT] = {"output", "FILE", "write the matrix K, as Matrix Market", 'o'},
@@ -61,11 +57,7 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
     };
     if (!option_value(call, OPTION_FORM))
         return misuse(call, "assemble needs --form, such as --form poisson");
-    CHECK(parse_problem_request(call, &request->problem));
-    request->problem.device = option_value(call, OPTION_DEVICE);
-    CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->problem.refinements));
-    CHECK(
-        option_integer(call, OPTION_COMPUTE_UNITS, 1, INT32_MAX, &request->problem.compute_units));
+    CHECK(parse_one_run_request(call, &request->problem));
     CHECK(make_plan_options(context, call, true, &request->options));
     return check_files(call, request);
 }

@@ -2,21 +2,14 @@
 #ifndef SUMAC_TOOLS_BENCH_H
 #define SUMAC_TOOLS_BENCH_H
 
-#include "tools/bench_cases.h"
+#include "tools/case_list.h"
 #include "tools/list.h"
-#include "tools/request.h"
-
-typedef struct bench_case {
-    standard_case data; /* the user's own case has no data, but for its name, form and box */
-    char *mesh;         /* NULL for a box */
-} bench_case;
 
 /* Every case runs at each size, on each device, under each strategy. */
 typedef struct bench_request {
     const invocation *call;
     problem_request problem;
-    bench_case *cases;
-    size_t case_count;
+    case_list cases;
     word_list strategies, devices;
     number_list cells, refinements, compute_units; /* each has a 0 if it was not given */
     named_file plot;
@@ -51,7 +44,7 @@ typedef struct step_list {
 typedef enum agreement { UNCOMPARED, REFERENCE, SAME_BITS, TO_ROUND_OFF, DIFFERENT } agreement;
 
 typedef struct bench_run {
-    const bench_case *which;
+    const chosen_case *which;
     const bench_device *device;
     const char *strategy; /* as it was typed, with its options */
     size_t size;          /* which of the request's */

@@ -2,22 +2,17 @@
 #include "tools/bench.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static exit_status describe(sumac_context *context, bench_device *device)
 {
     sumac_device_list *list = NULL;
-    CHECK(outcome(context, sumac_device_list_create(context, &list)));
-    const char *const name = sumac_context_device_name(context);
-    (void)snprintf(device->name, sizeof device->name, "%s", name);
-    for (int32_t d = sumac_device_list_count(list); d-- > 0;) {
-        if (strcmp(name, sumac_device_list_text(list, d, SUMAC_DEVICE_NAME)) != 0)
-            continue;
-        (void)snprintf(device->type, sizeof device->type, "%s",
-                       sumac_device_list_text(list, d, SUMAC_DEVICE_TYPE));
-        device->compute_units = sumac_device_list_number(list, d, SUMAC_DEVICE_COMPUTE_UNITS);
-        device->is_single = sumac_device_list_number(list, d, SUMAC_DEVICE_HAS_DOUBLES) <= 0;
-    }
+    int32_t d = 0;
+    CHECK(find_open_device(context, &list, &d));
+    (void)snprintf(device->name, sizeof device->name, "%s", sumac_context_device_name(context));
+    (void)snprintf(device->type, sizeof device->type, "%s",
+                   sumac_device_list_text(list, d, SUMAC_DEVICE_TYPE));
+    device->compute_units = sumac_device_list_number(list, d, SUMAC_DEVICE_COMPUTE_UNITS);
+    device->is_single = sumac_device_list_number(list, d, SUMAC_DEVICE_HAS_DOUBLES) <= 0;
     sumac_device_list_destroy(list);
     return SUCCEEDED;
 }

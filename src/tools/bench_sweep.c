@@ -82,7 +82,7 @@ static void judge(bench_run *runs, size_t count, bench_run *run)
     run->agreement = compare(run, reference);
 }
 
-static exit_status run_size(const bench_request *request, const bench_case *which, size_t size,
+static exit_status run_size(const bench_request *request, const chosen_case *which, size_t size,
                             bench_results *results)
 {
     const int32_t given_cells = request->cells.items[size / request->refinements.count];
@@ -118,13 +118,13 @@ static exit_status run_all(const bench_request *request, bench_results *results)
     CHECK(flush_standard_output());
     const size_t sizes = request->cells.count * request->refinements.count;
     results->runs =
-        calloc(request->case_count * sizes * results->device_count * request->strategies.count + 1,
+        calloc(request->cases.count * sizes * results->device_count * request->strategies.count + 1,
                sizeof *results->runs);
     if (!results->runs)
         return fail("out of memory");
-    for (size_t c = 0; c < request->case_count; c++)
+    for (size_t c = 0; c < request->cases.count; c++)
         for (size_t size = 0; size < sizes; size++)
-            CHECK(run_size(request, &request->cases[c], size, results));
+            CHECK(run_size(request, &request->cases.items[c], size, results));
     return SUCCEEDED;
 }
 

@@ -46,7 +46,7 @@ struct invocation {
 };
 
 extern const command assemble_command, bench_command, devices_command, form_command, info_command,
-    mesh_box_command;
+    mesh_box_command, tune_command;
 
 /* Parses the arguments after `arguments[0]`. Release the call even after a failure. */
 exit_status parse_invocation(const command *chosen, int count, char **arguments, invocation *call);

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static const command *const commands[] = {
-    &devices_command, &info_command, &mesh_box_command, &form_command, &assemble_command,
-    &bench_command,   NULL};
+    &devices_command,  &info_command,  &mesh_box_command, &form_command,
+    &assemble_command, &bench_command, &tune_command,     NULL};
 
 static void print_help(FILE *stream)
 {

@@ -57,6 +57,14 @@ exit_status parse_problem_request(const invocation *call, problem_request *reque
     return SUCCEEDED;
 }
 
+exit_status parse_one_run_request(const invocation *call, problem_request *request)
+{
+    CHECK(parse_problem_request(call, request));
+    request->device = option_value(call, OPTION_DEVICE);
+    CHECK(option_integer(call, OPTION_REFINE, 0, MAX_REFINEMENTS, &request->refinements));
+    return option_integer(call, OPTION_COMPUTE_UNITS, 1, INT32_MAX, &request->compute_units);
+}
+
 void release_problem_request(problem_request *request)
 {
     for (size_t a = 0; a < request->assignment_count; a++)
@@ -141,6 +149,17 @@ exit_status open_requested_device(sumac_context *context, const problem_request 
     CHECK(outcome(context, sumac_context_set_compute_units(context, request->compute_units)));
     CHECK(outcome(context, sumac_context_open_device(context, request->device)));
     return outcome(context, sumac_context_set_memory_limit(context, request->memory_limit));
+}
+
+exit_status find_open_device(sumac_context *context, sumac_device_list **list, int32_t *index)
+{
+    CHECK(outcome(context, sumac_device_list_create(context, list)));
+    const char *const name = sumac_context_device_name(context);
+    *index = 0;
+    while (*index + 1 < sumac_device_list_count(*list) &&
+           strcmp(name, sumac_device_list_text(*list, *index, SUMAC_DEVICE_NAME)) != 0)
+        ++*index;
+    return SUCCEEDED;
 }
 
 exit_status load_tuning(sumac_context *context, const char *path)

@@ -1,4 +1,4 @@
-/* The options that pose a problem and shape its plan, which `assemble` and `bench` share. */
+/* The options that pose a problem and shape its plan, which several commands share. */
 #ifndef SUMAC_TOOLS_REQUEST_H
 #define SUMAC_TOOLS_REQUEST_H
 
@@ -36,8 +36,7 @@ enum {
     SHARED_OPTIONS
 };
 
-/* Each command describes the others itself, since `bench` takes lists where `assemble` takes one.
- */
+/* `bench` takes lists in place of the second set. Each command describes the others itself. */
 /* clang-format off */
 #define SHARED_OPTION_SPECS \
     [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0}, \
@@ -58,6 +57,11 @@ enum {
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
     [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0}, \
     [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the plan", 0}
+#define ONE_RUN_OPTION_SPECS \
+    [OPTION_REFINE] = REFINE_OPTION, \
+    [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0}, \
+    [OPTION_COMPUTE_UNITS] = {"compute-units", "N", "use only N cores of the device, and of the host", 0}, \
+    [OPTION_STRATEGY] = {"strategy", "NAME", "tiled (default), rank, globalnz or atomic", 0}
 /* clang-format on */
 
 /* What those ask for, checked as far as it can be without the mesh. */
@@ -80,6 +84,9 @@ typedef struct problem_request {
 /* Leaves the device, its compute units and the refinements to the command. Release the request even
  * after a failure. */
 exit_status parse_problem_request(const invocation *call, problem_request *request);
+
+/* The same with those too, for a command that has ONE_RUN_OPTION_SPECS. */
+exit_status parse_one_run_request(const invocation *call, problem_request *request);
 void release_problem_request(problem_request *request);
 
 /* The plan's options, in the order of the command line; --strategy only if it `is_one_strategy`.
@@ -94,6 +101,9 @@ exit_status check_inputs_are_kept(const invocation *call, const problem_request 
 /* To the request's compute units, from now on. Opening the device does it too. */
 exit_status limit_host_threads(const problem_request *request);
 exit_status open_requested_device(sumac_context *context, const problem_request *request);
+
+/* Lists the devices, and gives the index of one like the context's own. */
+exit_status find_open_device(sumac_context *context, sumac_device_list **list, int32_t *index);
 
 /* Follows the opening of the device. A bad file is only a warning. */
 exit_status load_tuning(sumac_context *context, const char *path);

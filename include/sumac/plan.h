@@ -47,7 +47,13 @@ SUMAC_API sumac_status sumac_plan_estimate_sum(const sumac_connectivity *connect
 /* "tiled", "rank", "globalnz" or "atomic". */
 SUMAC_API const char *sumac_plan_strategy(const sumac_plan *plan);
 
-/* A zero matrix or vector on the device, in the plan's pattern and numbering. */
+/* The pieces that it assembles in: 1, unless the device has no room for the whole plan with K and
+ * F.
+ */
+SUMAC_API int64_t sumac_plan_workset_count(const sumac_plan *plan);
+
+/* A zero matrix or vector, in the plan's pattern and numbering. Both are on the device, but for a
+ * matrix that it has no room for. */
 SUMAC_API sumac_status sumac_plan_create_matrix(const sumac_plan *plan, sumac_matrix **matrix);
 SUMAC_API sumac_status sumac_plan_create_vector(const sumac_plan *plan, sumac_vector **vector);
 

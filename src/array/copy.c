@@ -130,6 +130,8 @@ static sumac_status copy(const sumac_array *to, const sumac_array *from)
     if (sumac_array_size(to) == 0)
         return SUMAC_OK;
     SMC_CHECK(check_writable(to));
+    SMC_CHECK(smc_storage_await(to->storage));
+    SMC_CHECK(smc_storage_await(from->storage));
     if (!are_same_elements(to, from))
         return smc_arrays_may_overlap(to, from) ? copy_through_spare(to, from)
                                                 : copy_apart(to, from);
@@ -175,6 +177,7 @@ static sumac_status fill(const sumac_array *array, const void *value)
     if (sumac_array_size(array) == 0)
         return SUMAC_OK;
     SMC_CHECK(check_writable(array));
+    SMC_CHECK(smc_storage_await(array->storage));
     smc_walk walk = smc_walk_plan(array, NULL, array);
     walk.value = value;
     if (!array->buffer)

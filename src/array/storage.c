@@ -55,6 +55,11 @@ sumac_status smc_storage_share(smc_storage *storage, bool *is_shared)
     return SUMAC_OK;
 }
 
+sumac_status smc_storage_await(const smc_storage *storage)
+{
+    return storage->awaits_queue ? smc_device_finish(storage->context) : SUMAC_OK;
+}
+
 smc_storage *smc_storage_retain(smc_storage *storage)
 {
     storage->references++;
@@ -65,6 +70,7 @@ void smc_storage_release(smc_storage *storage)
 {
     if (!storage || --storage->references > 0)
         return;
+    (void)smc_storage_await(storage);
     smc_kernel_release(&storage->copier);
     /* This waits for the device, if that was lent the host memory. */
     smc_buffer_release(&storage->buffer);

@@ -14,6 +14,7 @@ struct smc_storage {
     smc_buffer buffer;
     void *host;
     bool frees_host;
+    bool awaits_queue; /* commands may be writing to `host`, as they do to a matrix there */
     smc_kernel copier; /* made by the first strided copy or fill that needs it */
 };
 
@@ -30,6 +31,9 @@ sumac_status smc_storage_wrap_buffer(smc_storage *storage, cl_mem memory);
 
 /* Lets the device reach a storage's host memory in place, if it can. */
 sumac_status smc_storage_share(smc_storage *storage, bool *is_shared);
+
+/* Comes before the host touches its memory. */
+sumac_status smc_storage_await(const smc_storage *storage);
 
 smc_storage *smc_storage_retain(smc_storage *storage);
 void smc_storage_release(smc_storage *storage);

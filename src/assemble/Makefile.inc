@@ -17,6 +17,8 @@ libinternal_la_SOURCES += \
 	src/assemble/data_kernel.c \
 	src/assemble/data_kernel.h \
 	src/assemble/fields.c \
+	src/assemble/fitting.c \
+	src/assemble/fitting.h \
 	src/assemble/form_cells.c \
 	src/assemble/form_cells.h \
 	src/assemble/form_data.c \

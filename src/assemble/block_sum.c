@@ -74,7 +74,7 @@ static sumac_status plan_sums(smc_block_sum *sum, const smc_block_batches *batch
                                       batches->values.vectors, NULL, &sum->vector.values));
     SMC_CHECK(smc_stored_plan(&request, &plan->pattern, &sum->matrix.stored, &sum->vector.stored));
     if (!plan->choices.is_vector_only)
-        return smc_plan_check_matrix_room(plan);
+        return SUMAC_OK;
     smc_stored_release(&sum->matrix.stored);
     smc_pattern_release(plan->pattern);
     plan->pattern = NULL;

@@ -1,6 +1,7 @@
 /* Using the plan of a problem. Making one is in planner.c. */
 #include "assemble/form_plan.h"
 
+#include "assemble/fitting.h"
 #include "assemble/regions.h"
 #include "linalg/vector.h"
 
@@ -43,6 +44,16 @@ static sumac_status run_steps(const smc_steps *steps, smc_span values)
     return SUMAC_OK;
 }
 
+static sumac_status assemble_fused(const smc_form_plan *plan, const sumac_matrix *matrix,
+                                   const sumac_vector *vector)
+{
+    if (plan->base.fit != SMC_FIT_WHOLE)
+        return smc_plan_run_passes(&plan->base, matrix, vector);
+    if (vector)
+        SMC_CHECK(run_steps(&plan->vector, smc_vector_span(vector)));
+    return matrix ? run_steps(&plan->matrix, smc_matrix_span(matrix)) : SUMAC_OK;
+}
+
 static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vector *vector)
 {
     const smc_form_plan *const plan = (const smc_form_plan *)base;
@@ -50,12 +61,8 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
         return SUMAC_OK;
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
-    if (plan->is_staged)
-        SMC_CHECK(smc_staged_assemble(plan->staged, matrix, vector));
-    if (!plan->is_staged && vector)
-        SMC_CHECK(run_steps(&plan->vector, smc_vector_span(vector)));
-    if (!plan->is_staged && matrix)
-        SMC_CHECK(run_steps(&plan->matrix, smc_matrix_span(matrix)));
+    SMC_CHECK(plan->is_staged ? smc_staged_assemble(plan->staged, matrix, vector)
+                              : assemble_fused(plan, matrix, vector));
     return vector ? smc_ties_add_loads(plan, smc_vector_span(vector)) : SUMAC_OK;
 }
 

@@ -166,7 +166,7 @@ static sumac_status create_pass(const batch *own, smc_step_items *items,
     SMC_CHECK(upload_constants(own, items, source, step));
     if (reads_cells)
         SMC_CHECK(retag(own, source->tag_kind, items, step));
-    return smc_pass_create(&request, &step->pass);
+    return smc_plan_add_pass(&plan->base, &request, &step->pass);
 }
 
 static sumac_status add_step(const batch *own, const smc_target *target, smc_steps *steps)

@@ -25,6 +25,7 @@ typedef enum option_id {
     LANES,
     GROUP_SIZE,
     LOCAL_BYTES,
+    WORKSET_SIZE,
     OPTION_COUNT,
 } option_id;
 
@@ -51,6 +52,7 @@ static const smc_keyword known[OPTION_COUNT] = {
     [LANES] = {"lanes", .words = {"1", "2", "4", "8"}},
     [GROUP_SIZE] = {"group-size", .least = 1, .most = 1024},
     [LOCAL_BYTES] = {"local-bytes", .least = 1024, .most = 1 << 20},
+    [WORKSET_SIZE] = {"workset-size", .least = 1, .most = INT32_MAX},
 };
 
 struct sumac_options {
@@ -128,6 +130,7 @@ smc_choices smc_options_choices(const sumac_options *options)
         .is_vector_only = values[RESULTS],
         .ignores_tuning = values[TUNING],
         .state = (smc_state_kind)values[STATE],
+        .workset_size = values[WORKSET_SIZE],
         .quadrature = options->is_set[QUADRATURE] ? (int32_t)values[QUADRATURE] : -1,
     };
 }

@@ -17,7 +17,8 @@ typedef struct smc_choices {
     bool is_vector_only; /* a form's plan has no K */
     bool ignores_tuning;
     smc_state_kind state;
-    int32_t quadrature; /* or -1 for the form's */
+    uint32_t workset_size; /* in rows of blocks; 0 for worksets only if need be */
+    int32_t quadrature;    /* or -1 for the form's */
 } smc_choices;
 
 /* NULL gives the defaults, in any context. */

@@ -28,6 +28,9 @@ void sumac_plan_destroy(sumac_plan *plan)
 {
     if (!plan)
         return;
+    smc_worksets_release(&plan->worksets);
+    for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++)
+        smc_workset_passes_destroy(plan->passes[k]);
     plan->way->release(plan);
     smc_text_release(&plan->tuning);
     smc_buffer_release(&plan->failure);
@@ -46,13 +49,6 @@ sumac_status smc_plan_check_way(const sumac_plan *plan, const smc_way *way, cons
                         "%s takes a plan from %s(), but this one is from %s()", function,
                         way->constructor, plan->way->constructor);
     return SUMAC_OK;
-}
-
-sumac_status smc_plan_check_matrix_room(const sumac_plan *plan)
-{
-    return smc_buffer_check_room(plan->context, "the matrix's values",
-                                 smc_pattern_value_count(plan->pattern) *
-                                     smc_real_size(plan->choices.schedule.precision));
 }
 
 static sumac_status check_has_matrix(const sumac_plan *plan)

@@ -3,6 +3,7 @@
 #define SUMAC_ASSEMBLE_PLAN_H
 
 #include "assemble/options.h"
+#include "sum/workset_passes.h"
 
 /* What differs between them. */
 typedef struct smc_way {
@@ -18,6 +19,13 @@ typedef struct smc_way {
 
 #define SMC_NO_FAILURE UINT32_MAX
 
+/* How little of the device a plan makes do with, in the order in which they are tried. */
+typedef enum smc_fit {
+    SMC_FIT_WHOLE,
+    SMC_FIT_ROOMY, /* worksets, beside what there is room to keep on the device */
+    SMC_FIT_TIGHT, /* worksets, with all on the host that can be */
+} smc_fit;
+
 struct sumac_plan {
     sumac_context *context;
     const smc_way *way;
@@ -26,14 +34,14 @@ struct sumac_plan {
     smc_numbering *numbering;
     smc_pattern *pattern; /* NULL if the plan has no matrix */
     smc_buffer failure;   /* the lowest label of an item that failed */
+    smc_fit fit;
+    smc_worksets worksets;
+    smc_workset_passes *passes[SMC_MAX_WORKSET_LISTS]; /* if that is what the worksets run */
 };
 
 /* Opens the device, and gives a zeroed struct of the way's size with no numbering or pattern. */
 sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
                             const sumac_options *options, sumac_plan **plan);
-
-/* A plan whose matrix cannot fit is not worth finishing. */
-sumac_status smc_plan_check_matrix_room(const sumac_plan *plan);
 
 /* Waits, gives the word that kernels left in `failure`, and resets it. */
 sumac_status smc_plan_take_failure(const sumac_plan *plan, uint32_t *failure);

@@ -98,12 +98,14 @@ static sumac_status find_pattern(smc_planner *planner)
     SMC_CHECK(smc_pattern_create(plan->base.context, plan->base.numbering, plan->base.numbering,
                                  plan->base.choices.layout, row_starts, columns,
                                  &plan->base.pattern));
-    return smc_plan_check_matrix_room(&plan->base);
+    smc_plan_foresee_worksets(&plan->base);
+    return SUMAC_OK;
 }
 
 static sumac_status upload(smc_planner *planner)
 {
     SMC_CHECK(smc_planner_index_places(planner));
+    smc_plan_keep_on_host(&planner->plan->base, true);
     SMC_CHECK(smc_planner_upload_data(planner));
     return smc_planner_upload_cells(planner);
 }
@@ -117,18 +119,34 @@ static sumac_status add_constraints(const smc_planner *planner, const smc_target
                                        &steps->steps[steps->count++].pass);
 }
 
+static sumac_status expect_passes(const smc_planner *planner, const smc_target *target)
+{
+    static const smc_data_array at_nodes[] = {
+        SMC_COORDINATES,      SMC_STATE,     SMC_RATE, SMC_SECOND_RATE,
+        SMC_NODAL_PARAMETERS, SMC_INCREMENTS};
+    const smc_buffer *const arrays = planner->plan->data.arrays;
+    smc_passes_request request = {.target = target, .increments = &arrays[SMC_INCREMENTS]};
+    for (size_t k = 0; k < SMC_LENGTH(at_nodes); k++)
+        if (arrays[at_nodes[k]].bytes > 0 && !(target->pattern && at_nodes[k] == SMC_INCREMENTS))
+            request.node_arrays.arrays[request.node_arrays.count++] = &arrays[at_nodes[k]];
+    return smc_plan_expect_passes(&planner->plan->base, request);
+}
+
 static sumac_status schedule_sums(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
     const smc_axis axis = {plan->order, plan->base.numbering};
     if (plan->is_staged)
-        return smc_planner_add_stages(planner);
+        return plan->base.fit == SMC_FIT_WHOLE ? smc_planner_add_stages(planner) : SUMAC_OK;
     planner->matrix = smc_matrix_target(plan->base.pattern, axis, axis);
     planner->vector = smc_vector_target(axis);
     planner->matrix.prescribed = planner->vector.prescribed = planner->prescribed;
+    SMC_CHECK(expect_passes(planner, &planner->vector));
+    if (plan->base.pattern)
+        SMC_CHECK(expect_passes(planner, &planner->matrix));
     SMC_CHECK(smc_planner_add_integral(planner, SMC_CELLS));
     SMC_CHECK(smc_planner_add_integral(planner, SMC_BOUNDARY));
-    if (!planner->prescribed)
+    if (!planner->prescribed || plan->base.fit != SMC_FIT_WHOLE)
         return SUMAC_OK;
     if (plan->base.pattern)
         SMC_CHECK(add_constraints(planner, &planner->matrix, &plan->matrix));
@@ -190,6 +208,15 @@ static sumac_status plan_values(smc_planner *planner)
     return smc_planner_add_functionals(planner);
 }
 
+static sumac_status cut_worksets(smc_planner *planner)
+{
+    sumac_plan *const base = &planner->plan->base;
+    if (base->fit == SMC_FIT_WHOLE)
+        return SUMAC_OK;
+    smc_plan_keep_on_host(base, false);
+    return planner->plan->is_staged ? smc_planner_add_stages(planner) : smc_plan_cut_passes(base);
+}
+
 static sumac_status run_stages(smc_planner *planner)
 {
     static const struct {
@@ -198,7 +225,7 @@ static sumac_status run_stages(smc_planner *planner)
     } stages[] = {
         {"form", bind_form},         {"order", number_unknowns}, {"ranks", rank_cells},
         {"check", check_cells},      {"pattern", find_pattern},  {"upload", upload},
-        {"schedule", schedule_sums}, {"values", plan_values},
+        {"schedule", schedule_sums}, {"values", plan_values},    {"worksets", cut_worksets},
     };
     sumac_context *const context = planner->plan->base.context;
     sumac_status status = SUMAC_OK;
@@ -212,11 +239,9 @@ static sumac_status run_stages(smc_planner *planner)
     return status;
 }
 
-sumac_status smc_form_plan_create(const sumac_problem *problem, const sumac_options *options,
-                                  sumac_plan **plan)
+static sumac_status fill_plan(sumac_plan *made, const void *job)
 {
-    sumac_plan *made = NULL;
-    SMC_CHECK(smc_plan_begin(problem->mesh->context, &smc_form_way, options, &made));
+    const sumac_problem *const problem = job;
     smc_planner planner = {
         .plan = (smc_form_plan *)made, .problem = problem, .error = problem->error};
     planner.plan->mesh = smc_mesh_retain(problem->mesh);
@@ -235,9 +260,11 @@ sumac_status smc_form_plan_create(const sumac_problem *problem, const sumac_opti
     free(planner.held);
     free(planner.is_held);
     free(planner.prescribed);
-    if (status == SUMAC_OK)
-        *plan = made;
-    else
-        sumac_plan_destroy(made);
     return status;
+}
+
+sumac_status smc_form_plan_create(const sumac_problem *problem, const sumac_options *options,
+                                  sumac_plan **plan)
+{
+    return smc_plan_make(problem->mesh->context, &smc_form_way, options, fill_plan, problem, plan);
 }

@@ -2,6 +2,7 @@
 #ifndef SUMAC_ASSEMBLE_PLANNER_H
 #define SUMAC_ASSEMBLE_PLANNER_H
 
+#include "assemble/fitting.h"
 #include "assemble/form_plan.h"
 #include "form/kernel_terms.h"
 #include "form/terms.h"

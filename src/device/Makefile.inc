@@ -33,6 +33,9 @@ libinternal_la_SOURCES += \
 	src/device/recorder.c \
 	src/device/recorder.h \
 	src/device/report.c \
+	src/device/room.c \
+	src/device/stream.c \
+	src/device/stream.h \
 	src/device/transfer.c \
 	src/device/tuning_path.c \
 	src/device/tuning_path.h

@@ -3,61 +3,7 @@
 #include "base/memory.h"
 #include "device/cl_status.h"
 #include "device/host_memory.h"
-
-#include <inttypes.h>
-
-/* Such as "1610612736 bytes (1.5 GiB)". */
-static void add_size(smc_text *text, uint64_t bytes)
-{
-    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    smc_text_add(text, "%" PRIu64 " bytes", bytes);
-    for (size_t u = SMC_LENGTH(units); u > 0; u--) {
-        const uint64_t unit = (uint64_t)1 << (10 * u);
-        if (bytes >= unit) {
-            smc_text_add(text, " (%.1f %s)", (double)bytes / (double)unit, units[u - 1]);
-            return;
-        }
-    }
-}
-
-typedef struct ceiling {
-    const char *name;
-    uint64_t bytes, taken;
-} ceiling;
-
-static sumac_status refuse(smc_error *error, const char *label, uint64_t bytes, const ceiling *hit)
-{
-    smc_text sizes = {0};
-    add_size(&sizes, bytes);
-    smc_text_add(&sizes, " needed");
-    if (hit->taken > 0) {
-        smc_text_add(&sizes, " beside ");
-        add_size(&sizes, hit->taken);
-        smc_text_add(&sizes, " in use");
-    }
-    smc_text_add(&sizes, ", but %s is ", hit->name);
-    add_size(&sizes, hit->bytes);
-    smc_error_set(error, "too little device memory for %s: %s", label, smc_text_string(&sizes));
-    smc_text_release(&sizes);
-    return SUMAC_ERROR_MEMORY;
-}
-
-sumac_status smc_buffer_check_room(sumac_context *context, const char *label, uint64_t bytes)
-{
-    SMC_CHECK(smc_device_require(context, SMC_SINGLE));
-    if (context->estimate.is_on)
-        return SUMAC_OK;
-    const smc_device_traits *const traits = &context->device->traits;
-    const ceiling ceilings[] = {
-        {"the memory limit", context->limit_bytes, context->held_bytes},
-        {"the device's memory", traits->memory_bytes, context->held_bytes},
-        {"the device's largest buffer", traits->buffer_bytes, 0},
-    };
-    for (size_t c = context->limit_bytes ? 0 : 1; bytes > 0 && c < SMC_LENGTH(ceilings); c++)
-        if (ceilings[c].taken > ceilings[c].bytes || bytes > ceilings[c].bytes - ceilings[c].taken)
-            return refuse(&context->error, label, bytes, &ceilings[c]);
-    return SUMAC_OK;
-}
+#include "device/stream.h"
 
 /* Gives an empty buffer with a copy of the label. */
 static sumac_status start(sumac_context *context, const char *label, smc_buffer *buffer,
@@ -91,7 +37,7 @@ typedef struct request {
     size_t bytes;
     const void *initial;
     void **pages; /* those of `initial`, if the buffer may take them and leave NULL */
-    bool is_shared;
+    bool is_shared, is_scratch;
 } request;
 
 static sumac_status create_shared_memory(smc_buffer *buffer, const request *asked)
@@ -135,8 +81,10 @@ static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally
     const smc_device_traits *const traits = &context->device->traits;
     const bool is_shared = asked->is_shared || (traits->shares_host_memory && !traits->is_gpu &&
                                                 asked->bytes >= SMC_LARGE_HOST_BYTES);
-    buffer->account = account;
     buffer->bytes = asked->bytes;
+    if (context->keeps_on_host)
+        return create_shared_memory(buffer, asked);
+    buffer->account = account;
     account->bytes += buffer->bytes;
     context->held_bytes += buffer->bytes;
     SMC_CHECK(is_shared ? create_shared_memory(buffer, asked)
@@ -151,8 +99,10 @@ static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally
 static void only_count(smc_buffer *buffer, size_t bytes)
 {
     smc_estimate *const estimate = &buffer->context->estimate;
-    buffer->is_estimated = true;
     buffer->bytes = bytes;
+    if (buffer->context->keeps_on_host)
+        return;
+    buffer->is_estimated = true;
     estimate->held_bytes += bytes;
     estimate->peak_bytes = SMC_MAX(estimate->peak_bytes, estimate->held_bytes);
 }
@@ -164,7 +114,10 @@ static sumac_status create(sumac_context *context, const request *asked, smc_buf
     SMC_CHECK(smc_buffer_check_room(context, asked->label, asked->bytes));
     SMC_CHECK(start(context, asked->label, buffer, &account));
     sumac_status status = SUMAC_OK;
-    if (context->estimate.is_on)
+    if (context->parcel)
+        status = smc_parcel_add(context->parcel, asked->bytes, asked->initial, asked->is_scratch,
+                                buffer);
+    else if (context->estimate.is_on)
         only_count(buffer, asked->bytes);
     else if (asked->bytes > 0)
         status = allocate(buffer, asked, account);
@@ -181,6 +134,12 @@ sumac_status smc_buffer_create(sumac_context *context, const char *label, size_t
                                const void *initial, smc_buffer *buffer)
 {
     return create(context, &(request){.label = label, .bytes = bytes, .initial = initial}, buffer);
+}
+
+sumac_status smc_buffer_create_scratch(sumac_context *context, const char *label, size_t bytes,
+                                       smc_buffer *buffer)
+{
+    return create(context, &(request){.label = label, .bytes = bytes, .is_scratch = true}, buffer);
 }
 
 sumac_status smc_buffer_create_from_pages(sumac_context *context, const char *label, size_t bytes,

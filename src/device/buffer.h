@@ -17,6 +17,7 @@ typedef struct smc_buffer {
     smc_tally *account;   /* NULL unless this is Sumac's own memory */
     bool is_estimated;    /* it has bytes but no memory: writes are dropped, and reads give zeros */
     bool is_lent_by_host; /* the caller may free `host` once this is released */
+    bool is_parked;       /* it is only `host`, which it owns, and no kernel can take it */
     bool is_new;          /* no command of the main queue can know of it yet */
 } smc_buffer;
 
@@ -34,6 +35,11 @@ static inline smc_span smc_whole(const smc_buffer *buffer)
 /* The largest pattern of a fill. Sumac's own allocations are a whole number of these. */
 enum { SMC_MAX_PATTERN_BYTES = 128 };
 
+/* The bytes that the caller's limit and the device's memory have left; and a failure, with a
+ * message that gives both figures, if those are too few. The device must be open. */
+uint64_t smc_device_room(const sumac_context *context);
+sumac_status smc_device_check_room(sumac_context *context, const char *label, uint64_t bytes);
+
 /* Says whether one more buffer would fit, before the host spends time and memory on filling it. */
 sumac_status smc_buffer_check_room(sumac_context *context, const char *label, uint64_t bytes);
 
@@ -47,6 +53,10 @@ sumac_status smc_buffer_create(sumac_context *context, const char *label, size_t
 sumac_status smc_buffer_create_reals(sumac_context *context, const char *label,
                                      smc_precision precision, size_t count, const double *initial,
                                      smc_buffer *buffer);
+
+/* For kernels that write before they read: in a workset, it starts with whatever another left. */
+sumac_status smc_buffer_create_scratch(sumac_context *context, const char *label, size_t bytes,
+                                       smc_buffer *buffer);
 
 /* Takes over memory from smc_host_memory_reserve(), even if it fails. A CPU then needs no copy. */
 sumac_status smc_buffer_create_from_pages(sumac_context *context, const char *label, size_t bytes,
@@ -90,6 +100,10 @@ sumac_status smc_span_fill(smc_span span, const void *pattern, size_t pattern_by
 
 /* Refuses spans that overlap. */
 sumac_status smc_span_copy(smc_span to, const smc_buffer *from, size_t from_offset);
+
+/* A write and a read on the given queue. The host memory must last until that is done. */
+sumac_status smc_span_send(smc_span span, cl_command_queue queue, const void *source);
+sumac_status smc_span_fetch(smc_span span, cl_command_queue queue, void *destination);
 
 /* `source` may change at once. It takes a command for each SMC_MAX_PATTERN_BYTES or less. */
 sumac_status smc_span_write_small(smc_span span, const void *source);

@@ -8,6 +8,7 @@
 #include "base/timer.h"
 
 typedef struct smc_device smc_device;
+typedef struct smc_parcel smc_parcel;
 typedef struct smc_recorder smc_recorder;
 
 typedef enum smc_transfer {
@@ -48,6 +49,11 @@ struct sumac_context {
     uint64_t allocations, builds, launches;
     smc_transfer_total transfers[SMC_TRANSFERS];
     smc_estimate estimate;
+    bool was_refused;   /* a buffer, for want of room; whoever asks clears it first */
+    smc_parcel *parcel; /* takes the new buffers, unless it is NULL */
+    /* New buffers are host memory, which a device that shares it uses in place. They are not
+     * counted. */
+    bool keeps_on_host;
     smc_tallies labels;  /* of buffers: allocations, and bytes held */
     smc_tallies kernels; /* launches, and the device's time for them */
     smc_attachment vector_kernels, tuning;

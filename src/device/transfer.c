@@ -53,34 +53,59 @@ static bool lies_at(const smc_buffer *buffer, size_t offset, const void *host)
            buffer->context->device->traits.shares_host_memory;
 }
 
+/* These two block, unless they are given a queue. */
+static sumac_status write_span(smc_span span, cl_command_queue queue, const void *source)
+{
+    const smc_buffer *const buffer = span.buffer;
+    SMC_CHECK(check_host_access(span, SMC_TO_DEVICE));
+    for (size_t at = 0; buffer->memory && at < span.bytes; at += max_command_bytes) {
+        const size_t part = SMC_MIN(span.bytes - at, max_command_bytes);
+        smc_command command =
+            command_on(buffer, SMC_TO_DEVICE, lies_at(buffer, span.offset, source) ? 0 : part);
+        command.queue = queue ? queue : command.queue;
+        SMC_CHECK(SMC_ENQUEUE(&command, clEnqueueWriteBuffer, buffer->memory, !queue,
+                              span.offset + at, part, (const char *)source + at));
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status read_span(smc_span span, cl_command_queue queue, void *destination)
+{
+    const smc_buffer *const buffer = span.buffer;
+    SMC_CHECK(check_host_access(span, SMC_TO_HOST));
+    if (!buffer->memory && span.bytes > 0)
+        memset(destination, 0, span.bytes);
+    for (size_t at = 0; buffer->memory && at < span.bytes; at += max_command_bytes) {
+        const size_t part = SMC_MIN(span.bytes - at, max_command_bytes);
+        smc_command command =
+            command_on(buffer, SMC_TO_HOST, lies_at(buffer, span.offset, destination) ? 0 : part);
+        command.queue = queue ? queue : command.queue;
+        SMC_CHECK(SMC_ENQUEUE(&command, clEnqueueReadBuffer, buffer->memory, !queue,
+                              span.offset + at, part, (char *)destination + at));
+    }
+    return SUMAC_OK;
+}
+
 sumac_status smc_buffer_write(const smc_buffer *buffer, size_t offset, size_t bytes,
                               const void *source)
 {
-    SMC_CHECK(check_host_access((smc_span){buffer, offset, bytes}, SMC_TO_DEVICE));
-    for (size_t at = 0; buffer->memory && at < bytes; at += max_command_bytes) {
-        const size_t part = SMC_MIN(bytes - at, max_command_bytes);
-        smc_command command =
-            command_on(buffer, SMC_TO_DEVICE, lies_at(buffer, offset, source) ? 0 : part);
-        SMC_CHECK(SMC_ENQUEUE(&command, clEnqueueWriteBuffer, buffer->memory, CL_TRUE, offset + at,
-                              part, (const char *)source + at));
-    }
-    return SUMAC_OK;
+    return write_span((smc_span){buffer, offset, bytes}, NULL, source);
 }
 
 sumac_status smc_buffer_read(const smc_buffer *buffer, size_t offset, size_t bytes,
                              void *destination)
 {
-    SMC_CHECK(check_host_access((smc_span){buffer, offset, bytes}, SMC_TO_HOST));
-    if (!buffer->memory && bytes > 0)
-        memset(destination, 0, bytes);
-    for (size_t at = 0; buffer->memory && at < bytes; at += max_command_bytes) {
-        const size_t part = SMC_MIN(bytes - at, max_command_bytes);
-        smc_command command =
-            command_on(buffer, SMC_TO_HOST, lies_at(buffer, offset, destination) ? 0 : part);
-        SMC_CHECK(SMC_ENQUEUE(&command, clEnqueueReadBuffer, buffer->memory, CL_TRUE, offset + at,
-                              part, (char *)destination + at));
-    }
-    return SUMAC_OK;
+    return read_span((smc_span){buffer, offset, bytes}, NULL, destination);
+}
+
+sumac_status smc_span_send(smc_span span, cl_command_queue queue, const void *source)
+{
+    return write_span(span, queue, source);
+}
+
+sumac_status smc_span_fetch(smc_span span, cl_command_queue queue, void *destination)
+{
+    return read_span(span, queue, destination);
 }
 
 /* NVIDIA's driver faults past 2^31 patterns from a buffer's start, whatever the offset. */

@@ -53,7 +53,7 @@ sumac_status smc_write_market_matrix(smc_pending_file *file, const sumac_matrix 
     host_matrix host = {.pattern = matrix->pattern};
     (void)fprintf(file->stream, "%%%%MatrixMarket matrix coordinate real general\n");
     (void)fprintf(file->stream, "%" PRIu64 " %" PRIu64 " %" PRIu64 "\n", rows, columns, entries);
-    SMC_TRY(smc_host_values_map(smc_matrix_span(matrix), matrix->precision, &host.values));
+    SMC_TRY(smc_matrix_map(matrix, &host.values));
     SMC_TRY(smc_write_chunked(file, nodes, nodes_a_chunk, format_nodes, &host, error));
 done:
     smc_host_values_unmap(&host.values);

@@ -10,6 +10,8 @@ libinternal_la_SOURCES += \
 	src/linalg/matrix.c \
 	src/linalg/matrix.h \
 	src/linalg/matrix_copy.c \
+	src/linalg/matrix_host.c \
+	src/linalg/matrix_host.h \
 	src/linalg/matrix_kernels.c \
 	src/linalg/matrix_kernels.h \
 	src/linalg/matrix_update.c \

@@ -2,7 +2,7 @@
 #ifndef SUMAC_LINALG_HOST_VALUES_H
 #define SUMAC_LINALG_HOST_VALUES_H
 
-#include "device/buffer.h"
+#include "linalg/matrix.h"
 
 typedef struct smc_host_values {
     smc_precision precision;
@@ -14,6 +14,7 @@ typedef struct smc_host_values {
 /* Waits for the queue and shows the span, without a copy where the device shares the
  * host's memory. Zeroed values may be unmapped. */
 sumac_status smc_host_values_map(smc_span span, smc_precision precision, smc_host_values *values);
+sumac_status smc_matrix_map(const sumac_matrix *matrix, smc_host_values *values);
 void smc_host_values_unmap(smc_host_values *values);
 
 static inline double smc_host_value(const smc_host_values *values, uint64_t place)
@@ -21,6 +22,15 @@ static inline double smc_host_value(const smc_host_values *values, uint64_t plac
     const uint64_t offset = place - values->first;
     return values->precision == SMC_SINGLE ? (double)((const float *)values->memory)[offset]
                                            : ((const double *)values->memory)[offset];
+}
+
+/* Not for a mapping. */
+static inline void smc_host_value_set(const smc_host_values *values, uint64_t place, double value)
+{
+    if (values->precision == SMC_SINGLE)
+        ((float *)values->memory)[place - values->first] = (float)value;
+    else
+        ((double *)values->memory)[place - values->first] = value;
 }
 
 #endif

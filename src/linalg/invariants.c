@@ -1,6 +1,6 @@
-/* Trace, Frobenius norm and checksum. The values pass through the host a slab at a time. Each row
- * is summed in the order of the files' columns, and the rows in the order of the files' rows, so
- * that layout, numbering and threads change no bit. */
+/* Trace, Frobenius norm and checksum. A device's values pass through the host a slab at a time.
+ * Each row is summed in the order of the files' columns, and the rows in the order of the files'
+ * rows, so that layout, numbering and threads change no bit. */
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "linalg/checksum.h"
@@ -140,6 +140,14 @@ done:
     return status;
 }
 
+static sumac_status survey_in_place(matrix_survey *survey, const sumac_matrix *matrix)
+{
+    const smc_pattern *const pattern = matrix->pattern;
+    SMC_CHECK(smc_matrix_map(matrix, &survey->slab));
+    return smc_parallel_for(pattern->numbering->node_count, NODES_A_RANGE, survey_nodes, survey,
+                            &pattern->context->error);
+}
+
 static double scaled_trace(const matrix_survey *survey, double scale)
 {
     const uint64_t rows = smc_numbering_unknown_count(survey->pattern->numbering);
@@ -180,7 +188,8 @@ sumac_status sumac_matrix_invariants(const sumac_matrix *matrix, double *trace, 
     matrix_survey survey = {.pattern = matrix->pattern};
     SMC_TRY(SMC_NEW(error, survey.diagonal, smc_numbering_unknown_count(numbering)));
     SMC_TRY(SMC_NEW(error, survey.squares, numbering->node_count));
-    SMC_TRY(survey_slabs(&survey, matrix));
+    SMC_TRY(smc_matrix_is_on_host(matrix) ? survey_in_place(&survey, matrix)
+                                          : survey_slabs(&survey, matrix));
     if (trace)
         *trace = trace_of(&survey);
     if (frobenius)

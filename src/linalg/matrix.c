@@ -1,6 +1,7 @@
 /* Making and destroying matrices, and asking about them. */
 #include "linalg/matrix.h"
 
+#include "array/storage.h"
 #include "base/memory.h"
 #include "linalg/matrix_kernels.h"
 
@@ -15,6 +16,7 @@ static sumac_status join(smc_pattern *pattern, smc_precision precision, sumac_ar
         return SUMAC_ERROR_MEMORY;
     }
     **matrix = (sumac_matrix){smc_pattern_retain(pattern), precision, values};
+    values->storage->awaits_queue |= !values->buffer;
     return SUMAC_OK;
 }
 
@@ -26,8 +28,8 @@ sumac_status smc_matrix_create(smc_pattern *pattern, smc_precision precision, su
                                .strides = {1}};
     sumac_array *values = NULL;
     *matrix = NULL;
-    const sumac_status status =
-        smc_array_allocate(pattern->context, "the matrix's values", &shape, true, &values);
+    const sumac_status status = smc_array_allocate(pattern->context, "the matrix's values", &shape,
+                                                   !pattern->is_on_host, &values);
     if (status == SUMAC_OK)
         return join(pattern, precision, values, matrix);
     sumac_array_destroy(values);
@@ -41,11 +43,12 @@ sumac_status smc_matrix_wrap(smc_pattern *pattern, smc_precision precision,
     const uint64_t count = smc_pattern_value_count(pattern);
     *matrix = NULL;
     SMC_CHECK(smc_array_check(values, pattern->context, role, smc_real_type(precision), count));
-    const char *const defect = !values->buffer               ? "is on the host"
-                               : !smc_array_is_dense(values) ? "has gaps, or is not row-major"
-                               : values->buffer->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
-                                   ? "is in a buffer that kernels cannot both read and write"
-                                   : NULL;
+    const char *const defect =
+        !values->buffer && !pattern->is_on_host ? "is on the host"
+        : !smc_array_is_dense(values)           ? "has gaps, or is not row-major"
+        : values->buffer && values->buffer->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
+            ? "is in a buffer that kernels cannot both read and write"
+            : NULL;
     if (defect)
         return SMC_FAIL(&pattern->context->error, SUMAC_ERROR_ARGUMENT, "%s: array '%s' %s", role,
                         values->label, defect);
@@ -151,6 +154,11 @@ sumac_status sumac_matrix_buffers(const sumac_matrix *matrix, cl_mem *row_starts
 {
     if (!matrix)
         return SUMAC_ERROR_ARGUMENT;
+    if (smc_matrix_is_on_host(matrix))
+        return SMC_FAIL(&matrix->pattern->context->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: the matrix lies on the host, since the device has no room for it; "
+                        "sumac_matrix_array() has its values",
+                        __func__);
     if (row_starts || columns)
         SMC_CHECK(smc_pattern_upload(matrix->pattern));
     if (row_starts)

@@ -1,4 +1,4 @@
-/* Sparse matrices on the device, made of dense blocks, one for each pair of nodes. */
+/* Sparse matrices, made of dense blocks, one for each pair of nodes. */
 #ifndef SUMAC_LINALG_MATRIX_H
 #define SUMAC_LINALG_MATRIX_H
 
@@ -32,6 +32,7 @@ typedef struct smc_pattern {
     smc_layout layout;
     uint64_t *row_starts; /* by node, and one more */
     uint32_t *columns;    /* in each row, ascending in the caller's numbering */
+    bool is_on_host;      /* where its plan puts new matrices */
     /* Patterns that were found equal share this, and it counts them. */
     uint32_t *family;
     /* The rest is made when it is first needed. */
@@ -83,9 +84,15 @@ static inline uint64_t smc_pattern_value_count(const smc_pattern *pattern)
 struct sumac_matrix {
     smc_pattern *pattern;
     smc_precision precision;
-    sumac_array *values; /* dense, on the device, in one dimension */
+    sumac_array *values; /* dense, in one dimension */
 };
 
+static inline bool smc_matrix_is_on_host(const sumac_matrix *matrix)
+{
+    return !matrix->values->buffer;
+}
+
+/* Of a matrix on the device. */
 static inline smc_span smc_matrix_span(const sumac_matrix *matrix)
 {
     return smc_array_span(matrix->values);

@@ -90,7 +90,7 @@ sumac_status sumac_matrix_copy_csr(const sumac_matrix *matrix, int64_t *row_star
     copy.columns = columns;
     copy.values = values;
     if (values)
-        SMC_TRY(smc_host_values_map(smc_matrix_span(matrix), matrix->precision, &copy.source));
+        SMC_TRY(smc_matrix_map(matrix, &copy.source));
     if (columns || values)
         SMC_TRY(smc_parallel_for(pattern->numbering->node_count, NODES_A_RANGE, copy_nodes, &copy,
                                  error));

@@ -1,5 +1,6 @@
 /* Operations that change a matrix's values, and its diagonal. */
 #include "base/memory.h"
+#include "linalg/matrix_host.h"
 #include "linalg/matrix_kernels.h"
 
 #include <inttypes.h>
@@ -32,6 +33,8 @@ static smc_matrix_call begin_by_row(const sumac_matrix *matrix, smc_matrix_opera
 static sumac_status run_combine(const sumac_matrix *a, double beta, double alpha,
                                 const sumac_matrix *b, int64_t entries)
 {
+    if (smc_matrix_is_on_host(a))
+        return smc_host_matrix_combine(a, beta, alpha, b);
     smc_matrix_call call = smc_matrix_call_begin(a, SMC_COMBINE);
     smc_matrix_call_span(&call, smc_matrix_span(a));
     smc_matrix_call_span(&call, b ? smc_matrix_span(b) : (smc_span){0});
@@ -44,6 +47,9 @@ static sumac_status run_combine(const sumac_matrix *a, double beta, double alpha
 static sumac_status run_diagonal(const sumac_matrix *matrix, smc_matrix_operation operation,
                                  double alpha, const sumac_vector *diagonal, int64_t rows)
 {
+    if (smc_matrix_is_on_host(matrix))
+        return operation == SMC_ADD_DIAGONAL ? smc_host_matrix_add_diagonal(matrix, alpha, diagonal)
+                                             : smc_host_matrix_get_diagonal(matrix, diagonal);
     smc_matrix_call call = begin_by_row(matrix, operation);
     smc_matrix_call_span(&call, span_or_none(diagonal));
     if (operation == SMC_ADD_DIAGONAL)
@@ -55,6 +61,8 @@ static sumac_status run_diagonal(const sumac_matrix *matrix, smc_matrix_operatio
 static sumac_status run_scale_sides(const sumac_matrix *matrix, const sumac_vector *left,
                                     const sumac_vector *right, int64_t rows)
 {
+    if (smc_matrix_is_on_host(matrix))
+        return smc_host_matrix_scale_sides(matrix, left, right);
     const uint64_t block_rows = (uint64_t)rows / smc_pattern_block_size(matrix->pattern);
     const uint64_t team = matrix->pattern->context->device->traits.is_gpu ? GPU_TEAM_SIZE : 1;
     smc_matrix_call call = begin_by_row(matrix, SMC_SCALE_SIDES);
@@ -69,6 +77,8 @@ sumac_status sumac_matrix_prepare(const sumac_matrix *matrix)
 {
     if (!matrix)
         return SUMAC_ERROR_ARGUMENT;
+    if (smc_matrix_is_on_host(matrix))
+        return SUMAC_OK;
     SMC_CHECK(smc_product_prepare(matrix, false));
     SMC_CHECK(run_combine(matrix, 1, 0, NULL, 0));
     SMC_CHECK(run_diagonal(matrix, SMC_GET_DIAGONAL, 0, NULL, 0));
@@ -79,7 +89,10 @@ sumac_status sumac_matrix_prepare(const sumac_matrix *matrix)
 
 sumac_status sumac_matrix_zero(sumac_matrix *matrix)
 {
-    return matrix ? smc_span_zero(smc_matrix_span(matrix)) : SUMAC_ERROR_ARGUMENT;
+    if (!matrix)
+        return SUMAC_ERROR_ARGUMENT;
+    return smc_matrix_is_on_host(matrix) ? sumac_array_fill(matrix->values, &(double){0})
+                                         : smc_span_zero(smc_matrix_span(matrix));
 }
 
 sumac_status sumac_matrix_scale(sumac_matrix *matrix, double factor)
@@ -103,6 +116,14 @@ sumac_status sumac_matrix_scale_sides(sumac_matrix *matrix, const sumac_vector *
     return run_scale_sides(matrix, left, right, sumac_matrix_row_count(matrix));
 }
 
+static bool have_same_values(const sumac_matrix *a, const sumac_matrix *b)
+{
+    if (smc_matrix_is_on_host(a) || smc_matrix_is_on_host(b))
+        return sumac_array_data(a->values) == sumac_array_data(b->values);
+    const smc_span one = smc_matrix_span(a), other = smc_matrix_span(b);
+    return one.buffer->memory == other.buffer->memory && one.offset == other.offset;
+}
+
 /* The two must match value for value: as one matrix, or with no value in common. */
 static sumac_status check_pair(const sumac_matrix *a, const sumac_matrix *b, const char *function)
 {
@@ -118,9 +139,7 @@ static sumac_status check_pair(const sumac_matrix *a, const sumac_matrix *b, con
     if (difference)
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: the matrices have different %s", function,
                         difference);
-    const smc_span one = smc_matrix_span(a), other = smc_matrix_span(b);
-    const bool is_same = one.buffer->memory == other.buffer->memory && one.offset == other.offset;
-    if (!is_same && smc_spans_overlap(one, other))
+    if (!have_same_values(a, b) && smc_arrays_may_overlap(a->values, b->values))
         return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: the matrices' values overlap", function);
     return SUMAC_OK;
 }
@@ -135,6 +154,9 @@ sumac_status sumac_matrix_update(sumac_matrix *result, double beta, double alpha
                                  const sumac_matrix *x)
 {
     SMC_CHECK(check_pair(result, x, __func__));
+    if (smc_matrix_is_on_host(x) && !smc_matrix_is_on_host(result))
+        return SMC_FAIL(&x->pattern->context->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: x lies on the host, but the result on the device", __func__);
     return run_combine(result, beta, alpha, x, sumac_matrix_entry_count(result));
 }
 

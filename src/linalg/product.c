@@ -1,5 +1,6 @@
 /* Products of a matrix, or its transpose, with vectors. */
 #include "base/memory.h"
+#include "linalg/matrix_host.h"
 #include "linalg/matrix_kernels.h"
 
 enum {
@@ -78,6 +79,8 @@ static sumac_status run(const sumac_matrix *matrix, const product *asked)
 
 sumac_status smc_product_prepare(const sumac_matrix *matrix, bool is_transposed)
 {
+    if (smc_matrix_is_on_host(matrix))
+        return SUMAC_OK;
     return run(matrix, &(product){.is_transposed = is_transposed});
 }
 
@@ -93,6 +96,9 @@ static sumac_status multiply(const sumac_matrix *matrix, const product *asked, c
     if (smc_vectors_overlap(asked->x, asked->y))
         return SMC_FAIL(&range.context->error, SUMAC_ERROR_ARGUMENT, "%s: x and y overlap",
                         function);
+    if (smc_matrix_is_on_host(matrix))
+        return smc_host_matrix_multiply(matrix, asked->is_transposed, asked->alpha, asked->x,
+                                        asked->beta, asked->y);
     return run(matrix, asked);
 }
 

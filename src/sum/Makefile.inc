@@ -8,6 +8,8 @@ libinternal_la_SOURCES += \
 	src/sum/cpu_tiles.h \
 	src/sum/draft.c \
 	src/sum/draft.h \
+	src/sum/gather.c \
+	src/sum/gather.h \
 	src/sum/globalnz.c \
 	src/sum/grouping.c \
 	src/sum/grouping.h \
@@ -21,6 +23,8 @@ libinternal_la_SOURCES += \
 	src/sum/packets.h \
 	src/sum/pass.c \
 	src/sum/pass.h \
+	src/sum/pass_recipe.c \
+	src/sum/pass_recipe.h \
 	src/sum/pieces.c \
 	src/sum/pieces.h \
 	src/sum/prescribe.c \
@@ -37,13 +41,23 @@ libinternal_la_SOURCES += \
 	src/sum/tiled_cpu.c \
 	src/sum/tiled_gpu.c \
 	src/sum/tiles.c \
-	src/sum/tiles.h
+	src/sum/tiles.h \
+	src/sum/workset_cut.c \
+	src/sum/workset_items.c \
+	src/sum/workset_items.h \
+	src/sum/workset_passes.c \
+	src/sum/workset_passes.h \
+	src/sum/workset_rows.c \
+	src/sum/workset_rows.h \
+	src/sum/workset_run.c \
+	src/sum/worksets.h
 
 embedded += \
 	kernels/atomic.cl \
 	kernels/cpu_lanes.cl \
 	kernels/cpu_tile.cl \
 	kernels/element.cl \
+	kernels/gather.cl \
 	kernels/globalnz.cl \
 	kernels/packets.cl \
 	kernels/pass.cl \

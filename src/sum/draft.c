@@ -130,8 +130,11 @@ size_t smc_draft_local_reals(const smc_draft *draft, uint32_t usual_bytes)
 sumac_status smc_draft_upload(smc_draft *draft, smc_pass_buffer buffer, const char *label,
                               size_t bytes, const void *initial)
 {
-    return smc_buffer_create(draft->request->context, label, bytes, initial,
-                             &draft->pass->buffers[buffer]);
+    sumac_context *const context = draft->request->context;
+    smc_buffer *const own = &draft->pass->buffers[buffer];
+    if (!initial && (buffer == SMC_PASS_SCRATCH || buffer == SMC_PASS_SLOTS))
+        return smc_buffer_create_scratch(context, label, bytes, own);
+    return smc_buffer_create(context, label, bytes, initial, own);
 }
 
 sumac_status smc_draft_upload_pages(smc_draft *draft, smc_pass_buffer buffer, const char *label,

@@ -18,7 +18,7 @@ static inline bool smc_axis_is_permuted(smc_axis axis)
 }
 
 typedef struct smc_target {
-    uint32_t row_count;
+    uint32_t row_count; /* in a workset, items also have nodes past these, which get no sums */
     uint32_t block_rows;
     const smc_pattern *pattern; /* NULL for a vector */
     const uint8_t *prescribed;  /* by row, a bit for each component; NULL if none is */

@@ -16,7 +16,8 @@ typedef struct assembly_request {
 } assembly_request;
 
 typedef struct assembly_summary {
-    int64_t cells, unused_nodes, unknowns, entries, device_bytes;
+    int64_t cells, unused_nodes, unknowns, entries, device_bytes, worksets;
+    bool is_on_host; /* K */
     double trace, frobenius;
     uint64_t checksum;
     functional_list functionals;

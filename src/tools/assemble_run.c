@@ -74,6 +74,8 @@ static exit_status summarise(assembly *run)
     summary->device = sumac_context_device_name(run->context);
     summary->strategy = sumac_plan_strategy(run->plan);
     summary->tuning = sumac_plan_tuning(run->plan);
+    summary->worksets = sumac_plan_workset_count(run->plan);
+    summary->is_on_host = sumac_array_data(sumac_matrix_array(run->matrix)) != NULL;
     summary->device_bytes = sumac_context_peak_bytes(run->context);
     return SUCCEEDED;
 }

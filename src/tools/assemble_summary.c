@@ -23,6 +23,8 @@ void print_assembly_json(const assembly_summary *summary)
     json_string(&json, "strategy", summary->strategy);
     json_string(&json, "tuning", summary->tuning);
     json_integer(&json, "device_bytes", summary->device_bytes);
+    json_integer(&json, "worksets", summary->worksets);
+    json_string(&json, "matrix_memory", summary->is_on_host ? "host" : "device");
     json_begin_object(&json, "seconds");
     json_real(&json, "read", summary->seconds.read);
     json_real(&json, "plan", summary->seconds.plan);
@@ -48,6 +50,9 @@ void print_assembly_summary(const assembly_summary *summary)
     printf("strategy   %s\n", summary->strategy);
     if (*summary->tuning)
         printf("tuning     %s\n", summary->tuning);
+    if (summary->worksets > 1 || summary->is_on_host)
+        printf("worksets   %" PRId64 ", with K on the %s\n", summary->worksets,
+               summary->is_on_host ? "host" : "device");
     printf("seconds    read %.3f, plan %.3f, build %.3f, assemble %.6f\n", summary->seconds.read,
            summary->seconds.plan, summary->seconds.build, summary->seconds.assemble);
 }

@@ -27,11 +27,12 @@ INLINE void store(const real *values, uint size, uint cells, global real *to, lo
 }
 #endif
 
-/* The low bits of `wanted` ask for the matrices and for the vectors. */
+/* The low bits of `wanted` ask for the matrices and for the vectors. `listed` has the numbers of
+ * the cells, or is null for the first `count`. */
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void
-store_cells(const ulong count, const ulong wanted, global real *matrices, const ulong matrix_offset,
-            global real *vectors, const ulong vector_offset, global uint *failure,
-            const ulong first_label, CODE_PARAMETERS)
+store_cells(const ulong count, global const uint *listed, const ulong wanted, global real *matrices,
+            const ulong matrix_offset, global real *vectors, const ulong vector_offset,
+            global uint *failure, const ulong first_label, CODE_PARAMETERS)
 {
     const ulong first = get_group_id(0) * GROUP_SIZE, item = get_global_id(0);
     const bool wants_matrix = wanted & 1, wants_vector = wanted & 2;
@@ -45,10 +46,11 @@ store_cells(const ulong count, const ulong wanted, global real *matrices, const 
     global real *const vector = vectors + get_local_id(0) * K_ROWS;
 #endif
     if (item < count) {
-        run_code(CODE_ARGUMENTS, (uint)item, matrix, vector, wants_matrix, wants_vector);
+        const uint number = listed ? listed[item] : (uint)item;
+        run_code(CODE_ARGUMENTS, number, matrix, vector, wants_matrix, wants_vector);
         if ((wants_matrix && !are_finite(matrix, K_SIZE)) ||
             (wants_vector && !are_finite(vector, K_ROWS)))
-            atomic_min(failure, (uint)(first_label + item));
+            atomic_min(failure, (uint)(first_label + number));
     }
 #if K_IS_PRIVATE
     const uint cells = (uint)min(sub_sat(count, first), (ulong)GROUP_SIZE);

@@ -60,6 +60,10 @@ libinternal_la_SOURCES += \
 	src/assemble/queries.c \
 	src/assemble/placing.c \
 	src/assemble/placing.h \
+	src/assemble/stage_part.c \
+	src/assemble/stage_part.h \
+	src/assemble/staged_worksets.c \
+	src/assemble/staged_worksets.h \
 	src/assemble/step_items.c \
 	src/assemble/step_items.h \
 	src/assemble/regions.c \
@@ -79,6 +83,8 @@ libinternal_la_SOURCES += \
 	src/assemble/stage_run.h \
 	src/assemble/stage_shape.c \
 	src/assemble/stage_shape.h \
+	src/assemble/sum_worksets.c \
+	src/assemble/sum_worksets.h \
 	src/assemble/supplies.c \
 	src/assemble/supplies.h \
 	src/assemble/time.c \

@@ -168,21 +168,22 @@ sumac_status smc_block_batches_add(smc_block_batches *batches, const smc_block_s
     return SUMAC_OK;
 }
 
-sumac_status smc_block_batches_add_diagonals(smc_block_batches *batches)
+sumac_status smc_block_batches_add_diagonals(smc_block_batches *batches, uint32_t first,
+                                             uint32_t end)
 {
     const sumac_connectivity *const all = batches->connectivity;
     uint8_t *lacks = NULL;
-    SMC_CHECK(SMC_NEW(batches->planner->error, lacks, all->row_count));
-    memcpy(lacks, batches->planner->prescribed, all->row_count);
+    SMC_CHECK(SMC_NEW(batches->planner->error, lacks, end - first));
+    memcpy(lacks, batches->planner->prescribed + first, end - first);
     for (size_t b = 0; b < all->batch_count; b++) {
         const smc_batch *const batch = &all->batches[b];
         const bool is_square = batch->adds_to_matrix && !batch->columns;
         for (uint64_t k = 0; is_square && k < batch->count * batch->rows_each; k++)
-            if (batch->rows[k] != SMC_SKIPPED)
-                lacks[batch->rows[k]] = 0;
+            if (batch->rows[k] >= first && batch->rows[k] < end)
+                lacks[batch->rows[k] - first] = 0;
     }
     uint32_t count = 0;
-    for (uint32_t row = 0; row < all->row_count; row++)
+    for (uint32_t row = 0; row < end - first; row++)
         count += lacks[row] != 0;
     smc_batch *added = NULL;
     const sumac_status status =
@@ -191,7 +192,7 @@ sumac_status smc_block_batches_add_diagonals(smc_block_batches *batches)
             : SUMAC_OK;
     for (uint32_t row = 0, k = 0; status == SUMAC_OK && k < count; row++)
         if (lacks[row])
-            added->rows[k++] = row;
+            added->rows[k++] = first + row;
     free(lacks);
     return status;
 }

@@ -29,7 +29,9 @@ sumac_status smc_block_batches_append(smc_block_batches *batches, uint32_t count
 /* A source's own values come first among those that it adds. */
 sumac_status smc_block_batches_add(smc_block_batches *batches, const smc_block_source *source);
 
-/* Gives a diagonal entry, whose stored values stay zero, to each prescribed row that has none. */
-sumac_status smc_block_batches_add_diagonals(smc_block_batches *batches);
+/* Gives a diagonal entry, whose stored values stay zero, to each prescribed row that has none,
+ * from `first` up to `end`. */
+sumac_status smc_block_batches_add_diagonals(smc_block_batches *batches, uint32_t first,
+                                             uint32_t end);
 
 #endif

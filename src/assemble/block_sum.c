@@ -3,12 +3,13 @@
 #include "assemble/block_batches.h"
 #include "assemble/weighting.h"
 #include "base/memory.h"
-#include "sum/stored.h"
+#include "sum/workset_stored.h"
 
 /* K or F. */
 typedef struct summed {
     smc_buffer values;
     smc_span *spans; /* of the values, by source */
+    smc_span zeros;  /* those that no source stores, if another workset may overwrite them */
     smc_weighting weighting;
     smc_stored stored;
     smc_pass prescribing;
@@ -39,39 +40,60 @@ void smc_block_sum_destroy(smc_block_sum *sum)
     free(sum);
 }
 
-static sumac_status list_batches(smc_block_sum *sum, const smc_block_source *sources, size_t count,
+static sumac_status list_batches(smc_block_sum *sum, const smc_block_request *request,
                                  smc_block_batches *batches)
 {
-    const smc_choices *const choices = &sum->plan->base.choices;
-    const size_t size = smc_real_size(choices->schedule.precision);
-    SMC_CHECK(SMC_NEW(batches->planner->error, sum->matrix.spans, count));
-    SMC_CHECK(SMC_NEW(batches->planner->error, sum->vector.spans, count));
-    for (size_t k = 0; k < count; k++) {
+    const sumac_plan *const plan = &sum->plan->base;
+    const smc_workset *const workset = request->workset;
+    const size_t size = smc_real_size(plan->choices.schedule.precision);
+    SMC_CHECK(smc_block_batches_begin(request->planner, batches));
+    SMC_CHECK(SMC_NEW(batches->planner->error, sum->matrix.spans, request->count));
+    SMC_CHECK(SMC_NEW(batches->planner->error, sum->vector.spans, request->count));
+    for (size_t k = 0; k < request->count; k++) {
+        const smc_stage_layout *const layout = request->sources[k].layout;
         sum->matrix.spans[k] = (smc_span){&sum->matrix.values, batches->values.matrices * size,
-                                          sources[k].layout->matrix_values * size};
+                                          layout->matrix_values * size};
         sum->vector.spans[k] = (smc_span){&sum->vector.values, batches->values.vectors * size,
-                                          sources[k].layout->vector_values * size};
-        SMC_CHECK(smc_block_batches_add(batches, &sources[k]));
+                                          layout->vector_values * size};
+        SMC_CHECK(smc_block_batches_add(batches, &request->sources[k]));
     }
-    SMC_CHECK(smc_weightings_create(batches, &sum->matrix.weighting, &sum->vector.weighting));
-    if (!batches->planner->prescribed || choices->is_vector_only)
+    if (request->tied)
+        SMC_CHECK(smc_weightings_create(batches, request->tied, &sum->matrix.weighting,
+                                        &sum->vector.weighting));
+    if (!batches->planner->prescribed || plan->choices.is_vector_only)
         return SUMAC_OK;
-    return smc_block_batches_add_diagonals(batches);
+    if (!workset)
+        return smc_block_batches_add_diagonals(batches, 0, plan->numbering->node_count);
+    const uint64_t first = batches->values.matrices;
+    SMC_CHECK(smc_block_batches_add_diagonals(batches, workset->first_row, workset->end_row));
+    sum->matrix.zeros =
+        (smc_span){&sum->matrix.values, first * size, (batches->values.matrices - first) * size};
+    return SUMAC_OK;
+}
+
+static smc_stored_request stored_request_of(const smc_block_batches *batches)
+{
+    const sumac_plan *const plan = &batches->planner->plan->base;
+    return (smc_stored_request){.connectivity = batches->connectivity,
+                                .schedule = &plan->choices.schedule,
+                                .rows = plan->numbering,
+                                .columns = plan->numbering,
+                                .layout = plan->choices.layout};
 }
 
 static sumac_status plan_sums(smc_block_sum *sum, const smc_block_batches *batches,
-                              sumac_plan *plan)
+                              const smc_workset *workset)
 {
-    const smc_precision precision = plan->choices.schedule.precision;
-    const smc_stored_request request = {.connectivity = batches->connectivity,
-                                        .schedule = &plan->choices.schedule,
-                                        .rows = plan->numbering,
-                                        .columns = plan->numbering,
-                                        .layout = plan->choices.layout};
-    SMC_CHECK(smc_buffer_create_reals(plan->context, "the element matrices", precision,
-                                      batches->values.matrices, NULL, &sum->matrix.values));
-    SMC_CHECK(smc_buffer_create_reals(plan->context, "the element vectors", precision,
-                                      batches->values.vectors, NULL, &sum->vector.values));
+    sumac_plan *const plan = &batches->planner->plan->base;
+    const size_t size = smc_real_size(plan->choices.schedule.precision);
+    const smc_stored_request request = stored_request_of(batches);
+    SMC_CHECK(smc_buffer_create_scratch(plan->context, "the element matrices",
+                                        batches->values.matrices * size, &sum->matrix.values));
+    SMC_CHECK(smc_buffer_create_scratch(plan->context, "the element vectors",
+                                        batches->values.vectors * size, &sum->vector.values));
+    if (workset)
+        return smc_stored_plan_workset(request, batches->connectivity, workset, &sum->matrix.stored,
+                                       &sum->vector.stored);
     SMC_CHECK(smc_stored_plan(&request, &plan->pattern, &sum->matrix.stored, &sum->vector.stored));
     if (!plan->choices.is_vector_only)
         return SUMAC_OK;
@@ -81,39 +103,63 @@ static sumac_status plan_sums(smc_block_sum *sum, const smc_block_batches *batch
     return SUMAC_OK;
 }
 
-static sumac_status plan_prescribing(const smc_planner *planner, smc_target target, summed *own)
+static sumac_status plan_prescribing(const smc_form_plan *plan, const smc_target *target,
+                                     summed *own)
 {
-    const smc_form_plan *const plan = planner->plan;
-    target.prescribed = planner->prescribed;
-    return smc_pass_create_prescribing(plan->base.context, &plan->base.choices.schedule, &target,
+    return smc_pass_create_prescribing(plan->base.context, &plan->base.choices.schedule, target,
                                        &plan->data.arrays[SMC_INCREMENTS], &own->prescribing);
 }
 
-static sumac_status plan_constraints(smc_block_sum *sum, const smc_block_batches *batches)
+static sumac_status plan_constraints(smc_block_sum *sum, const smc_block_request *request,
+                                     const smc_block_batches *batches)
 {
     const sumac_plan *const plan = &sum->plan->base;
     const smc_axis axis = {plan->numbering, plan->numbering};
+    smc_target matrix = smc_matrix_target(plan->pattern, axis, axis);
+    smc_target vector = smc_vector_target(axis);
+    matrix.prescribed = vector.prescribed = request->planner->prescribed;
     SMC_CHECK(smc_lifting_create(sum->plan, &batches->lifted, &sum->lifting));
+    if (request->workset)
+        return request->matrix->prescribed
+                   ? plan_prescribing(sum->plan, request->matrix, &sum->matrix)
+                   : SUMAC_OK;
     if (plan->pattern)
-        SMC_CHECK(plan_prescribing(batches->planner, smc_matrix_target(plan->pattern, axis, axis),
-                                   &sum->matrix));
-    return plan_prescribing(batches->planner, smc_vector_target(axis), &sum->vector);
+        SMC_CHECK(plan_prescribing(sum->plan, &matrix, &sum->matrix));
+    return plan_prescribing(sum->plan, &vector, &sum->vector);
 }
 
-sumac_status smc_block_sum_create(smc_planner *planner, const smc_block_source *sources,
-                                  size_t count, smc_block_sum **sum)
+sumac_status smc_block_sum_create(const smc_block_request *request, smc_block_sum **sum)
 {
     sumac_status status = SUMAC_OK;
-    smc_block_batches batches;
-    SMC_CHECK(SMC_NEW(planner->error, *sum, 1));
-    (*sum)->plan = planner->plan;
-    SMC_TRY(smc_block_batches_begin(planner, &batches));
-    SMC_TRY(list_batches(*sum, sources, count, &batches));
-    SMC_TRY(plan_sums(*sum, &batches, &planner->plan->base));
-    if (planner->prescribed)
-        SMC_TRY(plan_constraints(*sum, &batches));
+    smc_block_batches batches = {0};
+    SMC_CHECK(SMC_NEW(request->planner->error, *sum, 1));
+    (*sum)->plan = request->planner->plan;
+    SMC_TRY(list_batches(*sum, request, &batches));
+    SMC_TRY(plan_sums(*sum, &batches, request->workset));
+    if (request->planner->prescribed)
+        SMC_TRY(plan_constraints(*sum, request, &batches));
 done:
     smc_block_batches_release(&batches);
+    return status;
+}
+
+sumac_status smc_block_sum_find_pattern(const smc_block_request *request)
+{
+    sumac_status status = SUMAC_OK;
+    sumac_plan *const plan = &request->planner->plan->base;
+    smc_block_sum sum = {.plan = request->planner->plan};
+    smc_block_batches batches = {0};
+    /* The weightings are wanted only for their batches. */
+    const smc_estimate outer = plan->context->estimate;
+    smc_device_begin_estimate(plan->context);
+    SMC_TRY(list_batches(&sum, request, &batches));
+    const smc_stored_request whole = stored_request_of(&batches);
+    status = smc_stored_find_pattern(&whole, &plan->pattern);
+done:
+    release_summed(&sum.matrix);
+    release_summed(&sum.vector);
+    smc_block_batches_release(&batches);
+    plan->context->estimate = outer;
     return status;
 }
 
@@ -129,6 +175,8 @@ smc_span smc_block_sum_vectors(const smc_block_sum *sum, size_t source)
 
 static sumac_status run_summed(const summed *own, smc_span target)
 {
+    if (own->zeros.bytes > 0)
+        SMC_CHECK(smc_span_zero(own->zeros));
     SMC_CHECK(smc_weighting_run(&own->weighting, &own->values));
     SMC_CHECK(smc_stored_run(&own->stored, smc_whole(&own->values), false, target));
     return smc_pass_run(&own->prescribing, target);

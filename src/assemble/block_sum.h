@@ -4,6 +4,7 @@
 #define SUMAC_ASSEMBLE_BLOCK_SUM_H
 
 #include "assemble/contributions.h"
+#include "assemble/tied_rows.h"
 
 /* One stage. Its chosen items are the constrained ones. */
 typedef struct smc_block_source {
@@ -14,10 +15,22 @@ typedef struct smc_block_source {
 
 typedef struct smc_block_sum smc_block_sum;
 
-/* Gives the plan its pattern too, unless it assembles F alone. The sources are not kept. Destroy
- * the sum after a failure too. */
-sumac_status smc_block_sum_create(smc_planner *planner, const smc_block_source *sources,
-                                  size_t count, smc_block_sum **sum);
+typedef struct smc_block_request {
+    const smc_planner *planner;
+    const smc_block_source *sources; /* they are not kept */
+    size_t count;
+    const smc_tied_rows *tied; /* NULL if there are no ties */
+    /* For the sum of one workset, which leaves F's prescribed rows to its caller. */
+    const smc_workset *workset;
+    const smc_target *matrix; /* its part of K, if that has prescribed rows */
+} smc_block_request;
+
+/* The sum of the whole gives the plan its pattern too, unless it assembles F alone. Destroy the sum
+ * after a failure too. */
+sumac_status smc_block_sum_create(const smc_block_request *request, smc_block_sum **sum);
+
+/* Gives the plan that pattern alone. */
+sumac_status smc_block_sum_find_pattern(const smc_block_request *request);
 
 /* Accepts NULL. */
 void smc_block_sum_destroy(smc_block_sum *sum);

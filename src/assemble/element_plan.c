@@ -26,9 +26,10 @@ static void release(sumac_plan *base)
         sumac_code_destroy(batch->code);
     }
     free(plan->batches);
-    sumac_array_destroy(plan->matrices);
-    sumac_array_destroy(plan->vectors);
-    sumac_plan_destroy(plan->sum);
+    smc_buffer_release(&plan->matrices);
+    smc_buffer_release(&plan->vectors);
+    smc_stored_release(&plan->matrix);
+    smc_stored_release(&plan->vector);
 }
 
 static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vector *vector)
@@ -40,8 +41,8 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
                             "%s: since the plan was made, the code has been given more than new "
                             "values of the same types and ranks; it needs a new plan",
                             smc_code_name(plan->batches[k].code));
-    return plan->sum ? smc_stored_cells_run(plan, matrix, vector)
-                     : smc_fused_cells_run(plan, matrix, vector);
+    return plan->is_stored ? smc_stored_cells_run(plan, matrix, vector)
+                           : smc_fused_cells_run(plan, matrix, vector);
 }
 
 static sumac_status check(sumac_plan *base)
@@ -126,6 +127,7 @@ static sumac_status add_batch(smc_element_plan *plan, const sumac_connectivity *
     plan->batches[plan->batch_count++] =
         (smc_coded_batch){.code = smc_code_retain(code),
                           .revision = smc_code_revision(code),
+                          .precision = plan->base.choices.schedule.precision,
                           .first_label = (uint32_t)first_label,
                           .count = (uint32_t)batch->count,
                           .rows = (uint32_t)rows,
@@ -136,8 +138,8 @@ static sumac_status add_batch(smc_element_plan *plan, const sumac_connectivity *
     return SUMAC_OK;
 }
 
-static sumac_status fill_plan(smc_element_plan *plan, const sumac_connectivity *connectivity,
-                              sumac_code *const *codes, const sumac_options *options)
+static sumac_status plan_cells(smc_element_plan *plan, const sumac_connectivity *connectivity,
+                               sumac_code *const *codes)
 {
     const sumac_plan *const base = &plan->base;
     uint64_t cells = 0, most_values = 0;
@@ -150,9 +152,24 @@ static sumac_status fill_plan(smc_element_plan *plan, const sumac_connectivity *
     }
     const bool is_for_gpu =
         smc_schedule_is_for_gpu(&base->choices.schedule, &base->context->device->traits);
-    return most_values <= (is_for_gpu ? MAX_FUSED_VALUES_ON_GPU : SMC_MAX_PRIVATE_VALUES)
-               ? smc_fused_cells_plan(plan, connectivity)
-               : smc_stored_cells_plan(plan, connectivity, options);
+    plan->is_stored = most_values > (is_for_gpu ? MAX_FUSED_VALUES_ON_GPU : SMC_MAX_PRIVATE_VALUES);
+    return plan->is_stored ? smc_stored_cells_plan(plan, connectivity)
+                           : smc_fused_cells_plan(plan, connectivity);
+}
+
+typedef struct coded_cells {
+    const sumac_connectivity *connectivity;
+    sumac_code *const *codes;
+} coded_cells;
+
+static sumac_status fill_plan(sumac_plan *plan, const void *job)
+{
+    const coded_cells *const cells = job;
+    smc_context_start_timer(plan->context, "plan");
+    const sumac_status status =
+        plan_cells((smc_element_plan *)plan, cells->connectivity, cells->codes);
+    smc_context_stop_timer(plan->context);
+    return status;
 }
 
 sumac_status sumac_plan_create_elements(const sumac_connectivity *connectivity,
@@ -171,14 +188,6 @@ sumac_status sumac_plan_create_elements(const sumac_connectivity *connectivity,
                         __func__, code_count, connectivity->batch_count);
     if (code_count > 0)
         SMC_CHECK_GIVEN(&context->error, codes);
-    sumac_plan *made = NULL;
-    SMC_CHECK(smc_plan_begin(context, &element_way, options, &made));
-    smc_context_start_timer(context, "plan");
-    const sumac_status status = fill_plan((smc_element_plan *)made, connectivity, codes, options);
-    smc_context_stop_timer(context);
-    if (status == SUMAC_OK)
-        *plan = made;
-    else
-        sumac_plan_destroy(made);
-    return status;
+    return smc_plan_make(context, &element_way, options, fill_plan,
+                         &(coded_cells){connectivity, codes}, plan);
 }

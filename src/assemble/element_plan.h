@@ -4,8 +4,7 @@
 #ifndef SUMAC_ASSEMBLE_ELEMENT_PLAN_H
 #define SUMAC_ASSEMBLE_ELEMENT_PLAN_H
 
-#include "assemble/plan.h"
-#include "sum/connectivity.h"
+#include "assemble/sum_worksets.h"
 
 /* The most values that the code is given in private memory. The manual promises this figure. */
 enum { SMC_MAX_PRIVATE_VALUES = 1024 };
@@ -13,6 +12,7 @@ enum { SMC_MAX_PRIVATE_VALUES = 1024 };
 typedef struct smc_coded_batch {
     sumac_code *code;
     uint64_t revision; /* of the code when it was built */
+    smc_precision precision;
     uint32_t first_label, count;
     uint32_t rows, columns; /* of a cell's matrix, in unknowns */
     bool adds_to_matrix, adds_to_vector, is_column_major;
@@ -24,9 +24,10 @@ typedef struct smc_element_plan {
     sumac_plan base;
     size_t batch_count;
     smc_coded_batch *batches;
-    /* If the cells are stored: their values, and the plan that sums those. */
-    sumac_array *matrices, *vectors;
-    sumac_plan *sum;
+    bool is_stored;
+    /* If so, and unless worksets have their own: the cells' values, and the sums of those. */
+    smc_buffer matrices, vectors;
+    smc_stored matrix, vector;
 } smc_element_plan;
 
 static inline uint64_t smc_coded_values(const smc_coded_batch *batch)
@@ -43,9 +44,8 @@ sumac_status smc_fused_cells_plan(smc_element_plan *plan, const sumac_connectivi
 sumac_status smc_fused_cells_run(const smc_element_plan *plan, const sumac_matrix *matrix,
                                  const sumac_vector *vector);
 
-sumac_status smc_stored_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity,
-                                   const sumac_options *options);
-sumac_status smc_stored_cells_run(const smc_element_plan *plan, sumac_matrix *matrix,
-                                  sumac_vector *vector);
+sumac_status smc_stored_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity);
+sumac_status smc_stored_cells_run(const smc_element_plan *plan, const sumac_matrix *matrix,
+                                  const sumac_vector *vector);
 
 #endif

@@ -103,11 +103,11 @@ void smc_plan_foresee_worksets(sumac_plan *plan)
         plan->fit = SMC_FIT_ROOMY;
 }
 
-void smc_plan_keep_on_host(const sumac_plan *plan, bool keeps)
+void smc_plan_keep_on_host(const sumac_plan *plan)
 {
     sumac_context *const context = plan->context;
     context->keeps_on_host =
-        keeps && plan->fit != SMC_FIT_WHOLE && context->device->traits.shares_host_memory;
+        plan->fit != SMC_FIT_WHOLE && context->device->traits.shares_host_memory;
 }
 
 /* K stays on the device if it leaves the worksets a quarter of the room. */
@@ -120,6 +120,7 @@ static bool must_lie_on_host(const sumac_plan *plan, uint64_t room)
 sumac_status smc_plan_cut(sumac_plan *plan, const smc_cutter *cutters, size_t count)
 {
     sumac_context *const context = plan->context;
+    context->keeps_on_host = false;
     SMC_CHECK(smc_device_check_room(context, "the vector", vector_bytes(plan)));
     if (plan->pattern)
         plan->pattern->is_on_host =
@@ -129,7 +130,6 @@ sumac_status smc_plan_cut(sumac_plan *plan, const smc_cutter *cutters, size_t co
                                      .forced_rows = plan->choices.workset_size,
                                      .real_size = smc_real_size(plan->choices.schedule.precision),
                                      .room = smc_device_room(context) - result_bytes(plan),
-                                     .has_windows = plan->pattern && plan->pattern->is_on_host,
                                      .cutter_count = count,
                                      .cutters = cutters};
     return smc_worksets_cut(&request, &plan->worksets);

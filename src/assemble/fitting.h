@@ -16,9 +16,9 @@ sumac_status smc_plan_make(sumac_context *context, const smc_way *way, const sum
  * alone would make fail. */
 void smc_plan_foresee_worksets(sumac_plan *plan);
 
-/* Says whether the buffers created from now on are to lie on the host, if the plan is in worksets
- * and the device can use them there. */
-void smc_plan_keep_on_host(const sumac_plan *plan, bool keeps);
+/* The buffers created from now until the cut lie on the host, if the plan is in worksets and the
+ * device can use them there. */
+void smc_plan_keep_on_host(const sumac_plan *plan);
 
 /* The last step of planning, since worksets take the room that is left. It also decides where the
  * matrices will lie. */

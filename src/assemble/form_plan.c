@@ -61,7 +61,7 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
         return SUMAC_OK;
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
-    SMC_CHECK(plan->is_staged ? smc_staged_assemble(plan->staged, matrix, vector)
+    SMC_CHECK(plan->is_staged ? smc_staged_assemble(plan, matrix, vector)
                               : assemble_fused(plan, matrix, vector));
     return vector ? smc_ties_add_loads(plan, smc_vector_span(vector)) : SUMAC_OK;
 }

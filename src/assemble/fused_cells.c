@@ -15,15 +15,10 @@ typedef struct fusing {
     smc_incidence *incidences; /* by batch */
 } fusing;
 
-typedef struct code_binding {
-    const sumac_code *code;
-    smc_precision precision;
-} code_binding;
-
 static sumac_status bind_code(const void *owner, const smc_kernel *kernel, uint32_t first)
 {
-    const code_binding *const binding = owner;
-    return smc_code_bind(binding->code, binding->precision, kernel, &first);
+    const smc_coded_batch *const batch = owner;
+    return smc_code_bind(batch->code, batch->precision, kernel, &first);
 }
 
 /* Only a square matrix is worth renumbering, since its columns can follow its rows. */
@@ -73,7 +68,6 @@ static sumac_status add_passes(const fusing *job, size_t index)
     sumac_status status = SUMAC_OK;
     const sumac_plan *const base = &job->plan->base;
     smc_coded_batch *const batch = &job->plan->batches[index];
-    const code_binding binding = {batch->code, base->choices.schedule.precision};
     const smc_target matrix = smc_matrix_target(base->pattern, job->rows, job->columns);
     const smc_target vector = smc_vector_target(job->rows);
     smc_text prologue = {0}, source = {0};
@@ -92,7 +86,7 @@ static sumac_status add_passes(const fusing *job, size_t index)
                            .parts = 1,
                            .needs_one_lane = true,
                            .bind = bind_code,
-                           .owner = &binding};
+                           .owner = batch};
     smc_pass_request request = {.context = base->context,
                                 .schedule = &base->choices.schedule,
                                 .target = &matrix,
@@ -103,11 +97,11 @@ static sumac_status add_passes(const fusing *job, size_t index)
                                 .tags_are_items = true,
                                 .overwrites = index == 0};
     if (batch->adds_to_matrix)
-        SMC_TRY(smc_pass_create(&request, &batch->matrix_pass));
+        SMC_TRY(smc_plan_add_pass(base, &request, &batch->matrix_pass));
     request.target = &vector;
     element.state_size = batch->rows;
     if (batch->adds_to_vector)
-        SMC_TRY(smc_pass_create(&request, &batch->vector_pass));
+        SMC_TRY(smc_plan_add_pass(base, &request, &batch->vector_pass));
 done:
     smc_text_release(&prologue);
     smc_text_release(&source);
@@ -117,9 +111,15 @@ done:
 
 static sumac_status schedule_sums(fusing *job)
 {
+    sumac_plan *const base = &job->plan->base;
+    const smc_target matrix = smc_matrix_target(base->pattern, job->rows, job->columns);
+    const smc_target vector = smc_vector_target(job->rows);
+    smc_plan_foresee_worksets(base);
+    SMC_CHECK(smc_plan_expect_passes(base, (smc_passes_request){.target = &matrix}));
+    SMC_CHECK(smc_plan_expect_passes(base, (smc_passes_request){.target = &vector}));
     for (size_t k = 0; k < job->plan->batch_count; k++)
         SMC_CHECK(add_passes(job, k));
-    return SUMAC_OK;
+    return base->fit == SMC_FIT_WHOLE ? SUMAC_OK : smc_plan_cut_passes(base);
 }
 
 sumac_status smc_fused_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity)
@@ -154,8 +154,7 @@ static sumac_status run_passes(const smc_element_plan *plan, bool is_matrix, smc
         SMC_CHECK(smc_span_zero(values));
     for (const smc_coded_batch *batch = first; batch < first + plan->batch_count; batch++) {
         const smc_pass *const pass = is_matrix ? &batch->matrix_pass : &batch->vector_pass;
-        const code_binding binding = {batch->code, plan->base.choices.schedule.precision};
-        SMC_CHECK(smc_pass_bind(pass, bind_code, &binding));
+        SMC_CHECK(smc_pass_bind(pass, bind_code, batch));
         SMC_CHECK(smc_pass_run(pass, values));
     }
     return SUMAC_OK;
@@ -164,6 +163,8 @@ static sumac_status run_passes(const smc_element_plan *plan, bool is_matrix, smc
 sumac_status smc_fused_cells_run(const smc_element_plan *plan, const sumac_matrix *matrix,
                                  const sumac_vector *vector)
 {
+    if (plan->base.fit != SMC_FIT_WHOLE)
+        return smc_plan_run_passes(&plan->base, matrix, vector);
     if (vector)
         SMC_CHECK(run_passes(plan, false, smc_vector_span(vector)));
     return matrix ? run_passes(plan, true, smc_matrix_span(matrix)) : SUMAC_OK;

@@ -105,7 +105,7 @@ static sumac_status find_pattern(smc_planner *planner)
 static sumac_status upload(smc_planner *planner)
 {
     SMC_CHECK(smc_planner_index_places(planner));
-    smc_plan_keep_on_host(&planner->plan->base, true);
+    smc_plan_keep_on_host(&planner->plan->base);
     SMC_CHECK(smc_planner_upload_data(planner));
     return smc_planner_upload_cells(planner);
 }
@@ -213,8 +213,9 @@ static sumac_status cut_worksets(smc_planner *planner)
     sumac_plan *const base = &planner->plan->base;
     if (base->fit == SMC_FIT_WHOLE)
         return SUMAC_OK;
-    smc_plan_keep_on_host(base, false);
-    return planner->plan->is_staged ? smc_planner_add_stages(planner) : smc_plan_cut_passes(base);
+    if (planner->plan->is_staged)
+        return smc_planner_add_stages(planner);
+    return smc_plan_cut_passes(base);
 }
 
 static sumac_status run_stages(smc_planner *planner)

@@ -1,6 +1,6 @@
 #include "assemble/stage.h"
 
-#include "assemble/stage_items.h"
+#include "assemble/stage_part.h"
 #include "assemble/stage_run.h"
 #include "base/memory.h"
 
@@ -28,21 +28,38 @@ static sumac_status upload_work(const smc_stage_source *source, uint32_t variant
 {
     sumac_context *const context = stage->plan->base.context;
     const smc_precision precision = stage->plan->base.choices.schedule.precision;
-    const smc_stage_shape *const shape = &stage->shape;
-    const size_t scratch_teams =
-        shape->is_local ? 0 : smc_stage_groups(shape, stage->all.count) * shape->teams;
     SMC_CHECK(smc_buffer_create(context, "the cells' tasks",
                                 source->task_count * sizeof *source->tasks, source->tasks,
                                 &stage->buffers[SMC_STAGE_TASKS]));
     SMC_CHECK(smc_buffer_create(context, "the cells' tasks",
                                 source->strand_count * sizeof *source->strands, source->strands,
                                 &stage->buffers[SMC_STAGE_STRANDS]));
-    SMC_CHECK(smc_buffer_create_reals(context, "the shape functions", precision,
-                                      variant_count * source->table_size, source->tables,
-                                      &stage->buffers[SMC_STAGE_TABLES]));
-    return smc_buffer_create_reals(context, "the values at the points", precision,
-                                   scratch_teams * shape->scratch_size * shape->lanes, NULL,
-                                   &stage->buffers[SMC_STAGE_SCRATCH]);
+    return smc_buffer_create_reals(context, "the shape functions", precision,
+                                   variant_count * source->table_size, source->tables,
+                                   &stage->buffers[SMC_STAGE_TABLES]);
+}
+
+sumac_status smc_stage_upload_items(const smc_planner *planner, const smc_items *items,
+                                    const smc_stage_source *source, smc_visit_request chosen,
+                                    smc_stage *stage, uint32_t *record_words)
+{
+    sumac_context *const context = stage->plan->base.context;
+    const smc_stage_shape *const shape = &stage->shape;
+    chosen.lanes = (uint32_t)shape->lanes;
+    const smc_visit_request all = {chosen.variants, chosen.lanes, .count = items->count};
+    SMC_CHECK(smc_stage_upload_visits(context, &all, &stage->all.buffer, &stage->all.count));
+    SMC_CHECK(
+        smc_stage_upload_visits(context, &chosen, &stage->chosen.buffer, &stage->chosen.count));
+    SMC_CHECK(smc_stage_upload_records(planner, items, chosen.variants, source,
+                                       &stage->buffers[SMC_STAGE_RECORDS],
+                                       &stage->buffers[SMC_STAGE_INPUTS], record_words));
+    const size_t teams =
+        shape->is_local ? 0 : smc_stage_groups(shape, stage->all.count) * shape->teams;
+    return smc_buffer_create_scratch(
+        context, "the values at the points",
+        teams * shape->scratch_size * shape->lanes *
+            smc_real_size(stage->plan->base.choices.schedule.precision),
+        &stage->buffers[SMC_STAGE_SCRATCH]);
 }
 
 static sumac_status build_kernel(const smc_stage_source *source, uint32_t record_words,
@@ -100,7 +117,7 @@ static sumac_status check_points(const smc_planner *planner, const smc_items *it
 }
 
 static sumac_status create(smc_planner *planner, const smc_items *items, smc_stage_request *request,
-                           smc_visit_request chosen, smc_stage **made)
+                           smc_visit_request chosen, smc_stage_model *model, smc_stage **made)
 {
     sumac_status status = SUMAC_OK;
     sumac_context *const context = planner->plan->base.context;
@@ -108,9 +125,11 @@ static sumac_status create(smc_planner *planner, const smc_items *items, smc_sta
     smc_stage_source source = {0};
     smc_stage *stage = NULL;
     uint32_t record_words = 0;
+    smc_items held = *items;
+    held.count = model ? 1 : items->count;
     SMC_TRY(SMC_NEW(planner->error, stage, 1));
     SMC_TRY(smc_variants_find(items, &variants, planner->error));
-    describe_items(planner, items, request);
+    describe_items(planner, &held, request);
     request->variant_count = variants.count;
     request->variants = variants.list;
     SMC_TRY(smc_stage_source_create(request, &source, planner->error));
@@ -127,13 +146,7 @@ static sumac_status create(smc_planner *planner, const smc_items *items, smc_sta
         goto done;
     SMC_TRY(check_points(planner, items, &source));
     chosen.variants = &variants;
-    chosen.lanes = (uint32_t)stage->shape.lanes;
-    const smc_visit_request all = {&variants, chosen.lanes, .count = items->count};
-    SMC_TRY(smc_stage_upload_visits(context, &all, &stage->all.buffer, &stage->all.count));
-    SMC_TRY(smc_stage_upload_visits(context, &chosen, &stage->chosen.buffer, &stage->chosen.count));
-    SMC_TRY(smc_stage_upload_records(planner, items, &variants, &source,
-                                     &stage->buffers[SMC_STAGE_RECORDS],
-                                     &stage->buffers[SMC_STAGE_INPUTS], &record_words));
+    SMC_TRY(smc_stage_upload_items(planner, &held, &source, chosen, stage, &record_words));
     SMC_TRY(upload_work(&source, variants.count, stage));
     SMC_TRY(upload_settings(planner, items, &source, stage));
     smc_planner_note_source(planner,
@@ -143,8 +156,12 @@ static sumac_status create(smc_planner *planner, const smc_items *items, smc_sta
                             request->domain, request->types, &source.text);
     SMC_TRY(build_kernel(&source, record_words, stage));
 done:
-    smc_variants_release(&variants);
-    smc_stage_source_release(&source);
+    if (model) {
+        *model = (smc_stage_model){stage, variants, source};
+    } else {
+        smc_variants_release(&variants);
+        smc_stage_source_release(&source);
+    }
     if (status != SUMAC_OK)
         smc_stage_destroy(stage);
     *made = status == SUMAC_OK ? stage : NULL;
@@ -152,15 +169,17 @@ done:
 }
 
 sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_request *request,
-                                       smc_stage **stage)
+                                       smc_stage_model *model, smc_stage **stage)
 {
     smc_stage_request wanted = {.terms = request->terms,
                                 .matrix_items = request->wants_matrices ? request->items->count
                                                                         : request->chosen_count};
-    const smc_visit_request chosen = {.count = request->chosen_count,
+    if (model)
+        wanted.matrix_items = SMC_MIN(wanted.matrix_items, 1);
+    const smc_visit_request chosen = {.count = model ? 0 : request->chosen_count,
                                       .items = request->chosen,
                                       .is_compact = !request->wants_matrices};
-    return create(planner, request->items, &wanted, chosen, stage);
+    return create(planner, request->items, &wanted, chosen, model, stage);
 }
 
 sumac_status smc_stage_create_values(smc_planner *planner, const smc_values_request *request,
@@ -170,7 +189,7 @@ sumac_status smc_stage_create_values(smc_planner *planner, const smc_values_requ
                                 .value_count = request->value_count,
                                 .values = request->values,
                                 .integrates = request->integrates};
-    return create(planner, request->items, &wanted, (smc_visit_request){0}, stage);
+    return create(planner, request->items, &wanted, (smc_visit_request){0}, NULL, stage);
 }
 
 const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage)

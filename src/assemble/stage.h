@@ -28,6 +28,7 @@ typedef struct smc_items {
 } smc_items;
 
 typedef struct smc_stage smc_stage;
+typedef struct smc_stage_model smc_stage_model;
 
 typedef struct smc_integral_request {
     const smc_items *items;
@@ -37,9 +38,10 @@ typedef struct smc_integral_request {
     const uint32_t *chosen; /* ascending items, whose matrices F needs */
 } smc_integral_request;
 
-/* Builds the kernels, and uploads what they need of the request, which is not kept. */
+/* Builds the kernels, and uploads what they need of the request, which is not kept. With a
+ * `model`, which is to be released after a failure too, the stage serves only stage_part.h. */
 sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_request *request,
-                                       smc_stage **stage);
+                                       smc_stage_model *model, smc_stage **stage);
 
 /* Its blocks follow one another with no gaps. */
 const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage);

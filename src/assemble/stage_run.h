@@ -2,7 +2,7 @@
 #ifndef SUMAC_ASSEMBLE_STAGE_RUN_H
 #define SUMAC_ASSEMBLE_STAGE_RUN_H
 
-#include "assemble/stage.h"
+#include "assemble/stage_items.h"
 #include "assemble/stage_shape.h"
 
 /* In the order of the kernel's arguments. */
@@ -31,6 +31,11 @@ struct smc_stage {
     bool has_all_matrices, is_at_points;
     uint64_t vector_tasks, tasks;
 };
+
+/* Gives a stage what depends on its items. `chosen` has their variants, and needs no lanes. */
+sumac_status smc_stage_upload_items(const smc_planner *planner, const smc_items *items,
+                                    const smc_stage_source *source, smc_visit_request chosen,
+                                    smc_stage *stage, uint32_t *record_words);
 
 /* Launches the kernel with no work, and waits: some drivers finish compiling then. */
 sumac_status smc_stage_warm_up(const smc_stage *stage);

@@ -14,7 +14,7 @@ sumac_status smc_planner_add_stages(smc_planner *planner);
 void smc_staged_destroy(smc_staged *staged);
 
 /* Enqueues K and F, either of which may be NULL. */
-sumac_status smc_staged_assemble(const smc_staged *staged, sumac_matrix *matrix,
-                                 sumac_vector *vector);
+sumac_status smc_staged_assemble(const smc_form_plan *plan, const sumac_matrix *matrix,
+                                 const sumac_vector *vector);
 
 #endif

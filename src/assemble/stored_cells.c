@@ -1,7 +1,7 @@
-/* Element code that runs once for each cell, into arrays that a plan for stored values sums. */
-#include "array/array.h"
+/* Element code that runs once for each cell, into arrays that are summed as stored values. */
 #include "assemble/element_plan.h"
 #include "base/memory.h"
+#include "linalg/vector.h"
 #include "loop/code.h"
 
 enum { GPU_GROUP_SIZE = 64, STAGED_VALUES = 16 };
@@ -9,26 +9,35 @@ enum { GPU_GROUP_SIZE = 64, STAGED_VALUES = 16 };
 /* As kernels/caller_store.cl takes them. */
 enum { WANTS_MATRIX = 1, WANTS_VECTOR = 2 };
 
-/* Where a batch's matrices and vectors start. */
-typedef struct offsets {
-    uint64_t matrix, vector;
-} offsets;
+/* Some of a batch's cells, and where their matrices and vectors start. */
+typedef struct storing {
+    const smc_buffer *cells; /* empty for the first `count` */
+    uint64_t count, wanted;
+    const smc_buffer *matrices, *vectors;
+    uint64_t first_matrix, first_vector;
+} storing;
+
+static const smc_buffer none = {0};
 
 static sumac_status launch(const smc_element_plan *plan, const smc_coded_batch *batch,
-                           uint64_t count, uint64_t wanted, offsets at)
+                           const storing *job)
 {
     const smc_kernel *const kernel = &batch->store.kernel;
+    const size_t group_size = batch->store.group_size;
     uint32_t index = 0;
-    SMC_CHECK(smc_kernel_set_count(kernel, index++, count));
-    SMC_CHECK(smc_kernel_set_count(kernel, index++, wanted));
-    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, plan->matrices->buffer));
-    SMC_CHECK(smc_kernel_set_count(kernel, index++, at.matrix));
-    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, plan->vectors->buffer));
-    SMC_CHECK(smc_kernel_set_count(kernel, index++, at.vector));
+    SMC_CHECK(smc_kernel_set_count(kernel, index++, job->count));
+    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, job->cells));
+    SMC_CHECK(smc_kernel_set_count(kernel, index++, job->wanted));
+    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, job->matrices));
+    SMC_CHECK(smc_kernel_set_count(kernel, index++, job->first_matrix));
+    SMC_CHECK(smc_kernel_set_buffer(kernel, index++, job->vectors));
+    SMC_CHECK(smc_kernel_set_count(kernel, index++, job->first_vector));
     SMC_CHECK(smc_kernel_set_buffer(kernel, index++, &plan->base.failure));
     SMC_CHECK(smc_kernel_set_count(kernel, index++, batch->first_label));
-    SMC_CHECK(smc_code_bind(batch->code, plan->base.choices.schedule.precision, kernel, &index));
-    return smc_kernel_launch(kernel, batch->store.groups, batch->store.group_size);
+    SMC_CHECK(smc_code_bind(batch->code, batch->precision, kernel, &index));
+    return smc_kernel_launch(
+        kernel, job->count ? smc_divide_up(job->count, group_size) : batch->store.groups,
+        group_size);
 }
 
 static sumac_status build_kernel(const smc_element_plan *plan, smc_coded_batch *batch)
@@ -55,7 +64,7 @@ static sumac_status build_kernel(const smc_element_plan *plan, smc_coded_batch *
                                          smc_code_name(batch->code), &store->kernel));
     /* Some drivers finish compiling at the first launch. */
     smc_context_start_timer(context, "build");
-    status = launch(plan, batch, 0, 0, (offsets){0});
+    status = launch(plan, batch, &(storing){.cells = &none, .matrices = &none, .vectors = &none});
     if (status == SUMAC_OK)
         status = smc_device_finish(context);
     smc_context_stop_timer(context);
@@ -65,41 +74,55 @@ done:
     return status;
 }
 
-sumac_status smc_stored_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity,
-                                   const sumac_options *options)
+sumac_status smc_stored_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity)
 {
     sumac_plan *const base = &plan->base;
-    const sumac_type type =
-        base->choices.schedule.precision == SMC_SINGLE ? SUMAC_FLOAT32 : SUMAC_FLOAT64;
-    SMC_CHECK(sumac_plan_create_sum(connectivity, options, &plan->sum));
-    base->numbering = smc_numbering_retain(plan->sum->numbering);
-    base->pattern = smc_pattern_retain(plan->sum->pattern);
-    const int64_t matrix_values = sumac_plan_matrix_value_count(plan->sum);
-    const int64_t vector_values = sumac_plan_vector_value_count(plan->sum);
-    SMC_CHECK(sumac_array_create(base->context, "the element matrices", type, 1, &matrix_values,
-                                 SUMAC_ROW_MAJOR, &plan->matrices));
-    SMC_CHECK(sumac_array_create(base->context, "the element vectors", type, 1, &vector_values,
-                                 SUMAC_ROW_MAJOR, &plan->vectors));
+    const smc_precision precision = base->choices.schedule.precision;
     for (size_t k = 0; k < plan->batch_count; k++)
         SMC_CHECK(build_kernel(plan, &plan->batches[k]));
-    return SUMAC_OK;
+    SMC_CHECK(smc_plan_stored_sums(base, connectivity, &plan->matrix, &plan->vector));
+    if (base->fit != SMC_FIT_WHOLE)
+        return SUMAC_OK;
+    SMC_CHECK(smc_buffer_create_reals(base->context, "the element matrices", precision,
+                                      plan->matrix.value_count, NULL, &plan->matrices));
+    return smc_buffer_create_reals(base->context, "the element vectors", precision,
+                                   plan->vector.value_count, NULL, &plan->vectors);
 }
 
-sumac_status smc_stored_cells_run(const smc_element_plan *plan, sumac_matrix *matrix,
-                                  sumac_vector *vector)
+/* With no workset, for the whole. A span with no buffer is not wanted. */
+static sumac_status run(const void *data, const smc_workset *workset, smc_span matrix,
+                        smc_span vector)
 {
-    offsets at = {0};
+    const smc_element_plan *const plan = data;
+    const smc_stored_work *const work = workset ? workset->work : NULL;
+    storing job = {.matrices = work ? &work->matrices : &plan->matrices,
+                   .vectors = work ? &work->vectors : &plan->vectors};
     for (size_t k = 0; k < plan->batch_count; k++) {
         const smc_coded_batch *const batch = &plan->batches[k];
-        const uint64_t wanted = (matrix && batch->adds_to_matrix ? WANTS_MATRIX : 0) |
-                                (vector && batch->adds_to_vector ? WANTS_VECTOR : 0);
-        if (wanted)
-            SMC_CHECK(launch(plan, batch, batch->count, wanted, at));
-        at.matrix += (uint64_t)batch->count * batch->rows * batch->columns;
-        at.vector += batch->adds_to_vector ? (uint64_t)batch->count * batch->rows : 0;
+        job.cells = work ? &work->shares[k].list : &none;
+        job.count = work ? work->shares[k].items.count : batch->count;
+        job.wanted = (matrix.buffer && batch->adds_to_matrix ? WANTS_MATRIX : 0) |
+                     (vector.buffer && batch->adds_to_vector ? WANTS_VECTOR : 0);
+        if (job.wanted && job.count > 0)
+            SMC_CHECK(launch(plan, batch, &job));
+        job.first_matrix += job.count * batch->rows * batch->columns;
+        job.first_vector += batch->adds_to_vector ? job.count * batch->rows : 0;
     }
-    if (vector)
-        SMC_CHECK(sumac_plan_sum_vector_array(plan->sum, plan->vectors, SUMAC_REPLACE, vector));
-    return matrix ? sumac_plan_sum_matrix_array(plan->sum, plan->matrices, SUMAC_REPLACE, matrix)
-                  : SUMAC_OK;
+    if (vector.buffer)
+        SMC_CHECK(smc_stored_run(work ? &work->vector : &plan->vector, smc_whole(job.vectors),
+                                 false, vector));
+    if (!matrix.buffer)
+        return SUMAC_OK;
+    return smc_stored_run(work ? &work->matrix : &plan->matrix, smc_whole(job.matrices), false,
+                          matrix);
+}
+
+sumac_status smc_stored_cells_run(const smc_element_plan *plan, const sumac_matrix *matrix,
+                                  const sumac_vector *vector)
+{
+    if (plan->base.fit != SMC_FIT_WHOLE)
+        return smc_worksets_run(&plan->base.worksets,
+                                &(smc_workset_run){0, matrix, vector, false, run, plan});
+    return run(plan, NULL, matrix ? smc_matrix_span(matrix) : (smc_span){0},
+               vector ? smc_vector_span(vector) : (smc_span){0});
 }

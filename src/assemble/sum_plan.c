@@ -1,9 +1,9 @@
 /* The plan that sums the caller's element matrices and triplets. */
 #include "array/array.h"
-#include "assemble/plan.h"
+#include "assemble/sum_worksets.h"
 #include "base/memory.h"
 #include "linalg/vector.h"
-#include "sum/stored.h"
+#include "sum/gather.h"
 
 #include <inttypes.h>
 
@@ -20,6 +20,7 @@ typedef struct target_sum {
 typedef struct sum_plan {
     sumac_plan base;
     target_sum matrix, vector;
+    smc_launch gather; /* for worksets */
 } sum_plan;
 
 static void release_sum(target_sum *sum)
@@ -33,29 +34,22 @@ static void release(sumac_plan *plan)
 {
     release_sum(&((sum_plan *)plan)->matrix);
     release_sum(&((sum_plan *)plan)->vector);
+    smc_kernel_release(&((sum_plan *)plan)->gather.kernel);
 }
 
 static const smc_way sum_way = {
     .constructor = "sumac_plan_create_sum", .size = sizeof(sum_plan), .release = release};
 
-static sumac_status fill_plan(const sumac_connectivity *connectivity, sum_plan *plan)
+static sumac_status fill_plan(sumac_plan *base, const void *connectivity)
 {
-    sumac_plan *const base = &plan->base;
-    smc_error *const error = &base->context->error;
-    SMC_CHECK(smc_numbering_create(connectivity->row_count, connectivity->block_size, NULL,
-                                   &base->numbering, error));
-    smc_stored_request request = {.connectivity = connectivity,
-                                  .schedule = &base->choices.schedule,
-                                  .rows = base->numbering,
-                                  .layout = base->choices.layout};
-    if (connectivity->column_count == connectivity->row_count)
-        request.columns = smc_numbering_retain(base->numbering);
-    else
-        SMC_CHECK(smc_numbering_create(connectivity->column_count, connectivity->block_size, NULL,
-                                       &request.columns, error));
-    const sumac_status status =
-        smc_stored_plan(&request, &base->pattern, &plan->matrix.stored, &plan->vector.stored);
-    smc_numbering_release(request.columns);
+    sumac_status status = SUMAC_OK;
+    sum_plan *const plan = (sum_plan *)base;
+    smc_context_start_timer(base->context, "plan");
+    if (base->fit != SMC_FIT_WHOLE)
+        SMC_TRY(smc_gather_create(base->context, &base->choices.schedule, &plan->gather));
+    status = smc_plan_stored_sums(base, connectivity, &plan->matrix.stored, &plan->vector.stored);
+done:
+    smc_context_stop_timer(base->context);
     return status;
 }
 
@@ -68,16 +62,7 @@ sumac_status sumac_plan_create_sum(const sumac_connectivity *connectivity,
         return SUMAC_ERROR_ARGUMENT;
     sumac_context *const context = connectivity->context;
     SMC_CHECK_GIVEN(&context->error, plan);
-    sumac_plan *made = NULL;
-    SMC_CHECK(smc_plan_begin(context, &sum_way, options, &made));
-    smc_context_start_timer(context, "plan");
-    const sumac_status status = fill_plan(connectivity, (sum_plan *)made);
-    smc_context_stop_timer(context);
-    if (status == SUMAC_OK)
-        *plan = made;
-    else
-        sumac_plan_destroy(made);
-    return status;
+    return smc_plan_make(context, &sum_way, options, fill_plan, connectivity, plan);
 }
 
 /* One call, once its plan, mode and target are known to be right. */
@@ -87,7 +72,10 @@ typedef struct sum_call {
     smc_precision precision;
     target_sum *sum;
     bool continues;
-    smc_span target;
+    const sum_plan *plan;
+    const sumac_matrix *matrix; /* one of these is NULL */
+    const sumac_vector *vector;
+    smc_span target; /* zeroed for a matrix on the host */
 } sum_call;
 
 static sumac_status begin_call(sumac_plan *plan, const char *function, sumac_sum_mode mode,
@@ -101,7 +89,8 @@ static sumac_status begin_call(sumac_plan *plan, const char *function, sumac_sum
     *call = (sum_call){.function = function,
                        .context = plan->context,
                        .precision = plan->choices.schedule.precision,
-                       .continues = mode == SUMAC_ADD};
+                       .continues = mode == SUMAC_ADD,
+                       .plan = (const sum_plan *)plan};
     return SUMAC_OK;
 }
 
@@ -119,7 +108,9 @@ static sumac_status begin_matrix(sumac_plan *plan, const char *function, sumac_s
         return refuse_null(call, "matrix");
     SMC_CHECK(smc_plan_check_results(plan, matrix, NULL));
     call->sum = &((sum_plan *)plan)->matrix;
-    call->target = smc_matrix_span(matrix);
+    call->matrix = matrix;
+    if (!smc_matrix_is_on_host(matrix))
+        call->target = smc_matrix_span(matrix);
     return SUMAC_OK;
 }
 
@@ -131,15 +122,29 @@ static sumac_status begin_vector(sumac_plan *plan, const char *function, sumac_s
         return refuse_null(call, "vector");
     SMC_CHECK(smc_plan_check_results(plan, NULL, vector));
     call->sum = &((sum_plan *)plan)->vector;
+    call->vector = vector;
     call->target = smc_vector_span(vector);
     return SUMAC_OK;
 }
 
+static bool has_worksets(const sum_call *call)
+{
+    return call->plan->base.fit != SMC_FIT_WHOLE;
+}
+
+static sumac_status sum_worksets(const sum_call *call, smc_given_values values)
+{
+    return smc_plan_sum_worksets(&call->plan->base, &call->plan->gather, &values, call->continues,
+                                 call->matrix, call->vector);
+}
+
 static sumac_status sum_span(const sum_call *call, smc_span source)
 {
-    if (smc_spans_overlap(source, call->target))
+    if (call->target.buffer && smc_spans_overlap(source, call->target))
         return SMC_FAIL(&call->context->error, SUMAC_ERROR_ARGUMENT,
                         "%s: the values overlap what they are summed into", call->function);
+    if (has_worksets(call))
+        return sum_worksets(call, (smc_given_values){.device = source});
     return smc_stored_run(&call->sum->stored, source, call->continues, call->target);
 }
 
@@ -169,7 +174,10 @@ static sumac_status sum_from_host(const sum_call *call, const void *values, bool
     smc_buffer lent = {0};
     const smc_buffer *source = &sum->staging;
     smc_context_start_timer(call->context, "sum");
-    if (call->context->device->traits.shares_host_memory && !needs_rounding) {
+    if (has_worksets(call)) {
+        SMC_TRY(sum_worksets(call,
+                             (smc_given_values){.host = values, .needs_rounding = needs_rounding}));
+    } else if (call->context->device->traits.shares_host_memory && !needs_rounding) {
         /* OpenCL takes no pointer to constant memory, but no kernel writes to these. */
         const union {
             const void *given;
@@ -183,7 +191,8 @@ static sumac_status sum_from_host(const sum_call *call, const void *values, bool
         SMC_TRY(needs_rounding ? write_rounded(sum, values)
                                : smc_buffer_write(&sum->staging, 0, bytes, values));
     }
-    SMC_TRY(sum_span(call, smc_whole(source)));
+    if (!has_worksets(call))
+        SMC_TRY(sum_span(call, smc_whole(source)));
     SMC_TRY(smc_device_finish(call->context));
 done:
     smc_buffer_release(&lent);

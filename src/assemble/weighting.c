@@ -1,6 +1,5 @@
 #include "assemble/weighting.h"
 
-#include "assemble/tied_rows.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -169,29 +168,22 @@ static void renumber(const smc_tied_rows *tied, uint32_t *rows, uint64_t count)
             rows[k] = tied->renumbered[rows[k]];
 }
 
-sumac_status smc_weightings_create(smc_block_batches *batches, smc_weighting *matrix,
-                                   smc_weighting *vector)
+sumac_status smc_weightings_create(smc_block_batches *batches, const smc_tied_rows *tied,
+                                   smc_weighting *matrix, smc_weighting *vector)
 {
-    sumac_status status = SUMAC_OK;
     const smc_planner *const planner = batches->planner;
     const size_t count = batches->connectivity->batch_count;
-    smc_tied_rows tied;
-    if (planner->plan->ties.slaves.count == 0)
-        return SUMAC_OK;
-    SMC_TRY(smc_tied_rows_create(planner, &tied));
-    if (tied.share_count > 0) {
-        SMC_TRY(create(batches, count, (walk){.planner = planner, .tied = &tied}, matrix));
-        SMC_TRY(create(batches, count, (walk){.planner = planner, .tied = &tied, .is_vector = true},
-                       vector));
+    if (tied->share_count > 0) {
+        SMC_CHECK(create(batches, count, (walk){.planner = planner, .tied = tied}, matrix));
+        SMC_CHECK(create(batches, count,
+                         (walk){.planner = planner, .tied = tied, .is_vector = true}, vector));
     }
     for (size_t k = 0; k < count; k++) {
         const smc_batch *const batch = &batches->connectivity->batches[k];
-        renumber(&tied, batch->rows, batch->count * batch->rows_each);
-        renumber(&tied, batch->columns, batch->count * batch->columns_each);
+        renumber(tied, batch->rows, batch->count * batch->rows_each);
+        renumber(tied, batch->columns, batch->count * batch->columns_each);
     }
-done:
-    smc_tied_rows_release(&tied);
-    return status;
+    return SUMAC_OK;
 }
 
 void smc_weighting_release(smc_weighting *weighting)

@@ -17,8 +17,8 @@ typedef struct smc_weighting {
 
 /* Renumbers the batches so far, and adds those of the weighted blocks. Release both weightings
  * after a failure too. */
-sumac_status smc_weightings_create(smc_block_batches *batches, smc_weighting *matrix,
-                                   smc_weighting *vector);
+sumac_status smc_weightings_create(smc_block_batches *batches, const smc_tied_rows *tied,
+                                   smc_weighting *matrix, smc_weighting *vector);
 void smc_weighting_release(smc_weighting *weighting);
 
 /* Fills in the weighted blocks among the stored values. Does not block. */

@@ -50,6 +50,8 @@ libinternal_la_SOURCES += \
 	src/sum/workset_rows.c \
 	src/sum/workset_rows.h \
 	src/sum/workset_run.c \
+	src/sum/workset_stored.c \
+	src/sum/workset_stored.h \
 	src/sum/worksets.h
 
 embedded += \

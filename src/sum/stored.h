@@ -35,6 +35,9 @@ typedef struct smc_stored {
 sumac_status smc_stored_plan(const smc_stored_request *request, smc_pattern **pattern,
                              smc_stored *matrix, smc_stored *vector);
 
+/* The same pattern alone, which takes no device memory. */
+sumac_status smc_stored_find_pattern(const smc_stored_request *request, smc_pattern **pattern);
+
 /* The sums start from zero unless `continues`. The spans must not overlap. Does not block. */
 sumac_status smc_stored_run(const smc_stored *stored, smc_span source, bool continues,
                             smc_span target);

@@ -45,6 +45,40 @@ static sumac_status plan_pass(smc_pass_request request, const smc_stored_source 
     return status;
 }
 
+static sumac_status create_pattern(const smc_stored_request *request,
+                                   const smc_incidence *incidences, size_t count,
+                                   smc_pattern **pattern)
+{
+    sumac_context *const context = request->connectivity->context;
+    uint64_t *row_starts = NULL;
+    uint32_t *columns = NULL;
+    SMC_CHECK(smc_sparsity_find(incidences, count, (smc_axis){request->rows, request->rows},
+                                (smc_axis){request->columns, request->columns}, &row_starts,
+                                &columns, &context->error));
+    return smc_pattern_create(context, request->rows, request->columns, request->layout, row_starts,
+                              columns, pattern);
+}
+
+sumac_status smc_stored_find_pattern(const smc_stored_request *request, smc_pattern **pattern)
+{
+    sumac_status status = SUMAC_OK;
+    const sumac_connectivity *const connectivity = request->connectivity;
+    smc_error *const error = &connectivity->context->error;
+    smc_incidence *incidences = NULL;
+    size_t count = 0;
+    SMC_CHECK(SMC_NEW(error, incidences, connectivity->batch_count));
+    for (size_t k = 0; k < connectivity->batch_count; k++)
+        if (connectivity->batches[k].adds_to_matrix)
+            SMC_TRY(smc_incidence_from_batch(&connectivity->batches[k], request->rows,
+                                             request->columns, &incidences[count++], error));
+    status = create_pattern(request, incidences, count, pattern);
+done:
+    for (size_t k = 0; k < count; k++)
+        smc_incidence_release(&incidences[k]);
+    free(incidences);
+    return status;
+}
+
 sumac_status smc_stored_plan_passes(const smc_stored_request *request,
                                     const smc_stored_source *source, smc_pattern **pattern,
                                     smc_stored *stored)
@@ -65,12 +99,7 @@ sumac_status smc_stored_plan_passes(const smc_stored_request *request,
         SMC_TRY(smc_incidence_from_batch(source->batches[k].indices, rows.order, columns.order,
                                          &incidences[k], error));
     if (pattern) {
-        uint64_t *row_starts = NULL;
-        uint32_t *row_columns = NULL;
-        SMC_TRY(
-            smc_sparsity_find(incidences, count, rows, columns, &row_starts, &row_columns, error));
-        SMC_TRY(smc_pattern_create(context, request->rows, request->columns, request->layout,
-                                   row_starts, row_columns, pattern));
+        SMC_TRY(create_pattern(request, incidences, count, pattern));
         target = smc_matrix_target(*pattern, rows, columns);
     }
     for (size_t k = 0; k < count; k++) {

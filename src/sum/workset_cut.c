@@ -61,9 +61,13 @@ static smc_workset start_workset(const cutting *job, uint32_t first_row, uint64_
 static sumac_status pack(const cutting *job, const smc_cutter *cutter, smc_workset *workset)
 {
     const smc_cut_request *const request = job->request;
+    const smc_pattern *const pattern = cutter->pattern;
+    if (pattern)
+        workset->matrix_values = smc_pattern_values_before(pattern, workset->end_row) -
+                                 smc_pattern_values_before(pattern, workset->first_row);
     request->context->parcel = &workset->parcel;
     sumac_status status = cutter->plan(cutter->job, workset);
-    if (status == SUMAC_OK && request->has_windows)
+    if (status == SUMAC_OK && pattern && pattern->is_on_host)
         status = smc_buffer_create_scratch(request->context, "the matrix's values",
                                            workset->matrix_values * request->real_size,
                                            &workset->window);
@@ -77,7 +81,7 @@ static sumac_status measure(const cutting *job, const smc_cutter *cutter, smc_wo
 {
     smc_estimate *const estimate = &job->request->context->estimate;
     const smc_estimate outer = *estimate;
-    *estimate = (smc_estimate){.is_on = true};
+    smc_device_begin_estimate(job->request->context);
     const sumac_status status = pack(job, cutter, &workset);
     *bytes = workset.parcel.bytes;
     release_workset(&workset, cutter->release);

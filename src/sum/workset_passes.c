@@ -155,8 +155,6 @@ static sumac_status plan_work(void *job, smc_workset *workset)
     SMC_CHECK(SMC_NEW(error, work, 1));
     workset->work = work;
     SMC_CHECK(select_items(passes, workset, &count));
-    if (target->pattern)
-        workset->matrix_values = smc_target_entry_count(target) * smc_target_block_size(target);
     if (!passes->identity && (count > 0 || target->prescribed))
         SMC_CHECK(plan_copies(passes, work));
     SMC_CHECK(SMC_NEW(error, work->passes, count + 1));
@@ -175,7 +173,7 @@ static sumac_status plan_work(void *job, smc_workset *workset)
 
 smc_cutter smc_workset_passes_cutter(smc_workset_passes *passes)
 {
-    return (smc_cutter){plan_work, release_work, passes};
+    return (smc_cutter){plan_work, release_work, passes, passes->rows.whole.pattern};
 }
 
 void smc_workset_passes_refresh(const smc_workset_passes *passes, const smc_workset_list *list)

@@ -13,9 +13,8 @@ typedef struct smc_workset {
     uint32_t first_row, end_row;
     smc_parcel parcel;
     smc_buffer window; /* for its values of a matrix that lies on the host */
-    /* A cutter sets these. */
     uint64_t matrix_values;
-    void *work;
+    void *work; /* the cutter's */
 } smc_workset;
 
 /* Plans the worksets of one list. Every buffer that `plan` creates joins the parcel. A plan may be
@@ -25,6 +24,7 @@ typedef struct smc_cutter {
     sumac_status (*plan)(void *job, smc_workset *workset);
     void (*release)(void *work);
     void *job;
+    const smc_pattern *pattern; /* NULL if they add to no matrix */
 } smc_cutter;
 
 typedef struct smc_workset_list {
@@ -52,7 +52,6 @@ typedef struct smc_cut_request {
     uint32_t forced_rows; /* of each workset, or 0 for as many as fit */
     size_t real_size;
     uint64_t room; /* of device memory, of which they leave some if they can */
-    bool has_windows;
     size_t cutter_count;
     const smc_cutter *cutters; /* one for each list */
 } smc_cut_request;

@@ -51,6 +51,8 @@ typedef struct run {
 
 typedef JOIN(REAL_TYPE, CHUNK) chunk;
 
+typedef chunk loose_chunk __attribute__((aligned(sizeof(real))));
+
 typedef union split_chunk {
     chunk all;
     real value[CHUNK];
@@ -149,7 +151,7 @@ INLINE void copy_entries(accumulators sums, global const code *entries, size_t c
         for (uint q = 0; q < CHUNKS; q++) {
             const split_chunk part = read_chunk(kept, q, entry_code);
             if (!STRIDED && (q + 1) * CHUNK <= BLOCK_SIZE) {
-                JOIN(vstore, CHUNK)(part.all, q, to + entry * BLOCK_SIZE);
+                ((global loose_chunk *)(to + entry * BLOCK_SIZE))[q] = part.all;
                 continue;
             }
             UNROLL

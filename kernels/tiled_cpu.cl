@@ -1,7 +1,11 @@
 /* The CPU shape of `tiled`: one work-item sums a whole tile into accumulators that stay in cache.
  *
- * A tile's codes are, for each pack of LANES cells in the order of summation, the cells' nodes
- * [LISTED_NODES][LANES] and then their accumulators [LANES][PAIRS]. The entries' codes follow. */
+ * A tile's codes are, for each pack of LANES cells in an order that keeps each sum's, the cells'
+ * nodes [LISTED_NODES][LANES] and then their accumulators [LANES][PAIRS]. The entries' codes
+ * follow, and under SEPARATES one for each pack, which says that no two of its cells share an
+ * accumulator. */
+
+#define VISIT_CODES ((size_t)LISTED_NODES + PAIRS)
 
 INLINE void read_nodes(const element *self, const tile *own, global const uint *tile_nodes,
                        global real *node_values)
@@ -29,80 +33,93 @@ INLINE void read_pack(global const real *node_values, global const code *nodes, 
 
 #if LANES == 1
 
-/* With one lane a block need not wait, and is added as soon as it is known. */
-typedef struct pack_blocks {
-    global const code *slots;
-    accumulators sums;
-} pack_blocks;
+/* With one lane no block waits. */
+typedef int waiting_blocks;
 
-INLINE void keep_block(lanes *block, uint pair, pack_blocks *blocks)
+INLINE void take_block(lanes *block, uint pair, global const code *slots, bool may_add,
+                       accumulators sums, waiting_blocks *waiting)
 {
-    const size_t slot = blocks->slots[pair];
+    const size_t slot = slots[pair];
 #if CHUNKS
     UNROLL
     for (uint q = 0; q < CHUNKS; q++)
-        blocks->sums.chunks[slot * CHUNKS + q] += JOIN(vload, CHUNK)(q, block);
+        sums.chunks[slot * CHUNKS + q] += JOIN(vload, CHUNK)(q, block);
 #endif
 #if HAS_SINGLE
-    blocks->sums.singles[slot] += block[BLOCK_SIZE - 1];
+    sums.singles[slot] += block[BLOCK_SIZE - 1];
 #endif
+}
+
+INLINE void add_waiting(const waiting_blocks *waiting, global const code *slots, accumulators sums)
+{
 }
 
 #else
 
-/* The blocks of a pack, turned so that each cell's lie as they will be added. */
-typedef struct pack_blocks {
-#if CHUNKS
-    union {
-        lanes all;
-        chunk part[LANES / CHUNK];
-    } chunks[CHUNK][PAIRS][CHUNKS];
-#endif
-#if HAS_SINGLE
-    split_lanes singles[PAIRS];
-#endif
-} pack_blocks;
+/* One block of each cell of a pack, turned so that it lies as it will be added. */
+typedef union turned_block {
+    lanes all[SLOT_SIZE];
+    chunk chunks[SLOT_SIZE][LANES / CHUNK];
+    real values[SLOT_SIZE][LANES];
+} turned_block;
 
-INLINE void keep_block(lanes *block, uint pair, pack_blocks *blocks)
+typedef struct waiting_blocks {
+    turned_block pairs[PAIRS];
+} waiting_blocks;
+
+INLINE void add_lane(const turned_block *block, size_t l, size_t slot, accumulators sums)
 {
 #if CHUNKS
     UNROLL
-    for (uint q = 0; q < CHUNKS; q++) {
-        transpose(block + q * CHUNK, CHUNK);
-        UNROLL
-        for (uint k = 0; k < CHUNK; k++)
-            blocks->chunks[k][pair][q].all = block[q * CHUNK + k];
-    }
+    for (uint q = 0; q < CHUNKS; q++)
+        sums.chunks[slot * CHUNKS + q] += block->chunks[q * CHUNK + l % CHUNK][l / CHUNK];
 #endif
 #if HAS_SINGLE
-    blocks->singles[pair].all = block[BLOCK_SIZE - 1];
+    sums.singles[slot] += block->values[BLOCK_SIZE - 1][l];
 #endif
 }
 
-/* Cell by cell, since cells of one pack may share an accumulator. */
-INLINE void add_blocks(const pack_blocks *blocks, global const code *slots, accumulators sums)
+/* Adding a block at once hides the accumulators' misses behind the next one's arithmetic. */
+INLINE void take_block(lanes *block, uint pair, global const code *slots, bool may_add,
+                       accumulators sums, waiting_blocks *waiting)
+{
+#if CHUNKS
+    UNROLL
+    for (uint q = 0; q < CHUNKS; q++)
+        transpose(block + q * CHUNK, CHUNK);
+#endif
+    if (may_add) {
+        turned_block turned;
+        UNROLL
+        for (uint k = 0; k < SLOT_SIZE; k++)
+            turned.all[k] = block[k];
+        UNROLL
+        for (uint l = 0; l < LANES; l++)
+            add_lane(&turned, l, slots[l * PAIRS + pair], sums);
+    } else {
+        UNROLL
+        for (uint k = 0; k < SLOT_SIZE; k++)
+            waiting->pairs[pair].all[k] = block[k];
+    }
+}
+
+/* Cell by cell, for a pack whose cells may share an accumulator. */
+INLINE void add_waiting(const waiting_blocks *waiting, global const code *slots, accumulators sums)
 {
     for (size_t l = 0; l < LANES; l++) {
-        UNROLL_IF_SMALL
-        for (size_t pair = 0; pair < PAIRS; pair++) {
-            const size_t slot = slots[l * PAIRS + pair];
-#if CHUNKS
-            UNROLL
-            for (uint q = 0; q < CHUNKS; q++)
-                sums.chunks[slot * CHUNKS + q] +=
-                    blocks->chunks[l % CHUNK][pair][q].part[l / CHUNK];
+#if PAIRS <= 36 && !SEPARATES
+        UNROLL
 #endif
-#if HAS_SINGLE
-            sums.singles[slot] += blocks->singles[pair].lane[l];
-#endif
-        }
+        for (size_t pair = 0; pair < PAIRS; pair++)
+            add_lane(&waiting->pairs[pair], l, slots[l * PAIRS + pair], sums);
     }
 }
 
 #endif
 
 INLINE void compute_blocks(const element *self, STATE_SPACE const lanes *state,
-                           global const code *nodes, pack_blocks *blocks)
+                           global const code *nodes, bool may_add, accumulators sums,
+                           waiting_blocks *waiting)
 {
 #if TRANSPOSES
     split_lanes numbers[NODES];
@@ -133,7 +150,7 @@ INLINE void compute_blocks(const element *self, STATE_SPACE const lanes *state,
             UNROLL
             for (uint k = BLOCK_SIZE; k < SLOT_SIZE; k++)
                 turned[k] = 0;
-            keep_block(turned, pair++, blocks);
+            take_block(turned, pair++, nodes + LISTED_NODES * LANES, may_add, sums, waiting);
         }
     }
 }
@@ -150,6 +167,31 @@ INLINE void prefetch_later_pack(const element *self, const tile *own, global con
         ELEMENT_PREFETCH(self, tag);
     }
 #endif
+}
+
+INLINE void add_packs(const element *self, const tile *own, global const code *pack,
+                      global const real *node_values, accumulators sums, STATE_SPACE lanes *state,
+                      global const uint *tags, global const uint *labels, global uint *failure)
+{
+    global const code *const are_apart = pack + own->visit_count * VISIT_CODES + own->entry_count;
+    waiting_blocks waiting;
+    bool has_added = true;
+    for (size_t k = 0; k < own->visit_count; k += LANES, pack += VISIT_CODES * LANES) {
+        const ulong visit = own->first_visit + k;
+        cell cells;
+        prefetch_later_pack(self, own, tags, visit);
+        read_pack(node_values, pack, &cells);
+        read_tags(self, tags, visit, ULONG_MAX, &cells);
+        const lanes health = element_state(self, &cells, 0, PARTS, state);
+        /* The last pack's additions fill the wait for this one's divisions. */
+        if (!has_added)
+            add_waiting(&waiting, pack - PAIRS * LANES, sums);
+        has_added = SEPARATES && are_apart[k / LANES];
+        compute_blocks(self, state, pack, has_added, sums, &waiting);
+        check_health(health, labels, visit, ULONG_MAX, failure);
+    }
+    if (!has_added)
+        add_waiting(&waiting, pack - PAIRS * LANES, sums);
 }
 
 /* Work-items draw tiles as they become free. The last to draw resets the counter. */
@@ -181,33 +223,13 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, global uint *count
         global real *const node_values = scratch + whole_lines((size_t)own.slot_count * SLOT_SIZE);
         global real *const stage = node_values + whole_lines((size_t)own.node_count * NODE_SIZE);
         global const run *const runs = tile_runs + own.first_run;
-        global const code *pack = tile_codes + own.first_code;
-        global const code *const entries = pack + (size_t)own.visit_count * (LISTED_NODES + PAIRS);
+        global const code *const pack = tile_codes + own.first_code;
+        global const code *const entries = pack + own.visit_count * VISIT_CODES;
 
         read_nodes(&self, &own, tile_nodes, node_values);
         start_sums(sums, &own, entries, runs, values);
 
-        pack_blocks blocks;
-        for (ulong visit = own.first_visit; pack < entries; visit += LANES) {
-            cell cells;
-            prefetch_later_pack(&self, &own, tags, visit);
-            read_pack(node_values, pack, &cells);
-            read_tags(&self, tags, visit, ULONG_MAX, &cells);
-            const lanes health = element_state(&self, &cells, 0, PARTS, state);
-#if LANES == 1
-            blocks = (pack_blocks){pack + LISTED_NODES, sums};
-#else
-            /* The last pack's additions fill the wait for this one's divisions. */
-            if (visit > own.first_visit)
-                add_blocks(&blocks, pack - PAIRS * LANES, sums);
-#endif
-            compute_blocks(&self, state, pack, &blocks);
-            check_health(health, labels, visit, ULONG_MAX, failure);
-            pack += (LISTED_NODES + PAIRS) * LANES;
-        }
-#if LANES > 1
-        add_blocks(&blocks, pack - PAIRS * LANES, sums);
-#endif
+        add_packs(&self, &own, pack, node_values, sums, state, tags, labels, failure);
         write_sums(sums, &own, entries, runs, stage, values);
     }
 }

@@ -6,6 +6,8 @@ libinternal_la_SOURCES += \
 	src/sum/cpu_codes.h \
 	src/sum/cpu_tiles.c \
 	src/sum/cpu_tiles.h \
+	src/sum/cpu_visits.c \
+	src/sum/cpu_visits.h \
 	src/sum/draft.c \
 	src/sum/draft.h \
 	src/sum/gather.c \

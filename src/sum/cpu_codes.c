@@ -57,9 +57,8 @@ sumac_status smc_cpu_encoder_create(const smc_cpu_format *format, smc_cpu_encode
     const uint32_t columns = smc_column_nodes(request->target, incidence);
     SMC_CHECK(SMC_NEW(error, *encoder, 1));
     smc_cpu_encoder *const made = *encoder;
-    SMC_CHECK(SMC_NEW_SPARSE(error, made->by_visit, incidence->item_count));
-    SMC_CHECK(SMC_NEW(error, made->by_row, format->nodes ? incidence->row_count : 0));
-    SMC_CHECK(SMC_NEW(error, made->by_column, smc_column_count(request->target, incidence)));
+    SMC_CHECK(SMC_NEW_SPARSE(error, made->by_row, format->nodes ? incidence->row_count : 0));
+    SMC_CHECK(SMC_NEW_SPARSE(error, made->by_column, smc_column_count(request->target, incidence)));
     SMC_CHECK(SMC_NEW(error, made->pair_of, (size_t)incidence->item_nodes * columns));
     for (uint32_t a = 0; a < incidence->item_nodes; a++)
         for (uint32_t b = 0; b < columns; b++)
@@ -74,8 +73,7 @@ void smc_cpu_encoder_destroy(smc_cpu_encoder *encoder)
         return;
     free(encoder->nodes);
     free(encoder->runs);
-    free(encoder->visits);
-    free(encoder->by_visit);
+    smc_cpu_visits_release(&encoder->visits);
     free(encoder->by_row);
     free(encoder->by_column);
     free(encoder->pair_of);
@@ -85,57 +83,36 @@ void smc_cpu_encoder_destroy(smc_cpu_encoder *encoder)
     free(encoder);
 }
 
-/* Lists the visits that touch the rows, and leaves them marked in `by_visit`. */
-static sumac_status find_visits(smc_cpu_encoder *encoder, const smc_incidence *shared,
-                                const uint32_t rows[2], uint32_t *count)
+static size_t pack_code_count(const smc_cpu_format *format, const smc_cpu_tile *tile)
 {
-    const smc_incidence incidence = *shared;
-    const uint32_t begin = incidence.starts[rows[0]], end = incidence.starts[rows[1]];
-    SMC_CHECK(SMC_RESERVE(encoder->error, encoder->visits, encoder->visit_capacity, end - begin));
-    uint32_t found = 0;
-    for (uint32_t touch = begin; touch < end; touch++) {
-        const uint32_t visit = smc_touch_visit(&incidence, touch);
-        encoder->visits[found] = visit;
-        found += 1 - encoder->by_visit[visit];
-        encoder->by_visit[visit] = 1;
-    }
-    *count = found;
-    return SUMAC_OK;
+    return tile->visit_count * ((size_t)format->nodes + format->pairs);
 }
 
-static void unmark(uint32_t *marks, const uint32_t *indices, size_t count)
+size_t smc_cpu_code_count(const smc_cpu_format *format, const smc_cpu_tile *tile)
 {
-    for (size_t k = 0; k < count; k++)
-        marks[indices[k]] = 0;
+    return pack_code_count(format, tile) + tile->entry_count +
+           (format->separates ? tile->visit_count / format->lanes : 0);
 }
 
-sumac_status smc_cpu_count_visits(smc_cpu_encoder *encoder, const smc_cpu_format *format,
-                                  const uint32_t rows[2], smc_cpu_tile *tile)
+/* The last visit is repeated to fill its pack. */
+static sumac_status list_visits(smc_cpu_encoder *encoder, const smc_cpu_format *format,
+                                const uint32_t rows[2], const smc_cpu_tile *tile)
 {
-    uint32_t count = 0;
-    SMC_CHECK(find_visits(encoder, format->draft->request->incidence, rows, &count));
-    unmark(encoder->by_visit, encoder->visits, count);
-    tile->visit_count = (uint32_t)smc_round_up(count, format->lanes);
-    return SUMAC_OK;
-}
+    const smc_incidence *const incidence = format->draft->request->incidence;
+    smc_cpu_visits *const visits = &encoder->visits;
+    SMC_CHECK(smc_cpu_visits_find(visits, incidence, rows, encoder->error));
+    SMC_CHECK(smc_cpu_visits_order(visits, incidence, format->separates, encoder->error));
+    uint32_t *const listed = format->visits + tile->first_visit;
+    memcpy(listed, visits->list, visits->count * sizeof *listed);
+    for (uint32_t k = visits->count; k < tile->visit_count; k++)
+        listed[k] = listed[k - 1];
 
-/* Puts the visits in the order of summation, repeating the last to fill its pack. */
-static sumac_status order_visits(smc_cpu_encoder *encoder, const smc_cpu_format *format,
-                                 uint32_t count, const smc_cpu_tile *tile)
-{
-    const uint32_t *const items = format->draft->request->incidence->items;
-    uint32_t *const ordered = format->visits + tile->first_visit;
-    SMC_CHECK(smc_sorter_start(&encoder->sorter, count, encoder->error));
-    smc_sorter sorter = encoder->sorter;
-    for (uint32_t k = 0; k < count; k++)
-        smc_sorter_add(&sorter, items[encoder->visits[k]], encoder->visits[k]);
-    smc_sorter_sort(&sorter);
-    for (uint32_t k = 0; k < count; k++) {
-        ordered[k] = smc_sorter_value(&sorter, k);
-        encoder->by_visit[ordered[k]] = k + 1;
-    }
-    for (uint32_t k = count; k < tile->visit_count; k++)
-        ordered[k] = ordered[count - 1];
+    const code_array flags =
+        codes_from(format, tile->first_code + pack_code_count(format, tile) + tile->entry_count);
+    for (uint32_t k = 0; format->separates && k < visits->count; k += format->lanes)
+        put(flags, k / format->lanes,
+            smc_cpu_visits_are_apart(visits, incidence, k,
+                                     SMC_MIN(k + format->lanes, visits->count)));
     return SUMAC_OK;
 }
 
@@ -271,7 +248,7 @@ static void encode_slots(const smc_cpu_encoder *encoder, const smc_cpu_format *f
         const uint32_t *const columns = smc_columns_of(&target, &incidence, visit);
         const uint32_t *const pair_of =
             encoder->pair_of + smc_touch_node(&incidence, touch) * column_nodes;
-        const size_t place = encoder->by_visit[visit] - 1;
+        const size_t place = encoder->visits.places[visit] - 1;
         const size_t first = ((place & -lanes) + lanes) * nodes + place * pairs;
         for (size_t b = 0; b < column_nodes; b++)
             if (columns[b] != SMC_SKIPPED)
@@ -283,7 +260,7 @@ static sumac_status encode_rows(smc_cpu_encoder *encoder, const smc_cpu_format *
                                 uint32_t rows, smc_cpu_tile *tile)
 {
     const smc_draft *const draft = format->draft;
-    size_t entry = tile->first_code + (size_t)tile->visit_count * (format->nodes + format->pairs);
+    size_t entry = tile->first_code + pack_code_count(format, tile);
     if (draft->is_symmetric) {
         SMC_CHECK(SMC_RESERVE(encoder->error, encoder->mirrors, encoder->mirror_capacity,
                               (size_t)SPARE_SLOTS + tile->entry_count));
@@ -307,16 +284,15 @@ static sumac_status encode_rows(smc_cpu_encoder *encoder, const smc_cpu_format *
 sumac_status smc_cpu_encode(smc_cpu_encoder *encoder, const smc_cpu_format *format,
                             const uint32_t rows[2], smc_cpu_tile *tile)
 {
-    uint32_t visit_count = 0, row_count = 0;
-    SMC_CHECK(find_visits(encoder, format->draft->request->incidence, rows, &visit_count));
-    SMC_CHECK(order_visits(encoder, format, visit_count, tile));
+    uint32_t row_count = 0;
+    SMC_CHECK(list_visits(encoder, format, rows, tile));
     SMC_CHECK(list_rows(encoder, format, rows, tile, &row_count));
     SMC_CHECK(list_runs(encoder, format->draft->request->target, row_count, tile));
     if (format->nodes > 0)
         encode_nodes(encoder, format, row_count, tile);
     encode_spare_slots(format, tile);
     SMC_CHECK(encode_rows(encoder, format, row_count, tile));
-    unmark(encoder->by_visit, encoder->visits, visit_count);
-    unmark(encoder->by_row, encoder->nodes, tile->node_count);
+    for (uint32_t k = 0; k < tile->node_count; k++)
+        encoder->by_row[encoder->nodes[k]] = 0;
     return SUMAC_OK;
 }

@@ -56,21 +56,23 @@ static sumac_status count_visits(void *data, const smc_range *range)
     tile_list *const list = data;
     smc_cpu_encoder *encoder = NULL;
     SMC_CHECK(get_encoder(list, range, &encoder));
-    for (size_t k = range->begin; k < range->end; k++)
-        SMC_CHECK(
-            smc_cpu_count_visits(encoder, &list->format, &list->first_rows[k], &list->tiles[k]));
+    for (size_t k = range->begin; k < range->end; k++) {
+        SMC_CHECK(smc_cpu_visits_find(&encoder->visits, list->format.draft->request->incidence,
+                                      &list->first_rows[k], range->error));
+        list->tiles[k].visit_count =
+            (uint32_t)smc_round_up(encoder->visits.count, list->format.lanes);
+    }
     return SUMAC_OK;
 }
 
 static void place_codes(tile_list *list)
 {
-    const size_t visit_codes = (size_t)list->format.nodes + list->format.pairs;
     for (size_t k = 0; k < list->count; k++) {
         smc_cpu_tile *const tile = &list->tiles[k];
         tile->first_visit = list->visit_count;
         tile->first_code = list->code_count;
         list->visit_count += tile->visit_count;
-        list->code_count += tile->visit_count * visit_codes + tile->entry_count;
+        list->code_count += smc_cpu_code_count(&list->format, tile);
     }
 }
 
@@ -172,6 +174,7 @@ sumac_status smc_cpu_tiles_upload(smc_draft *draft, const smc_cpu_tiling *tiling
     smc_error *const error = draft->error;
     tile_list list = {.format = {.draft = draft,
                                  .lanes = tiling->lanes,
+                                 .separates = tiling->separates,
                                  .nodes = smc_listed_nodes(draft->request),
                                  .pairs = smc_draft_pair_count(draft)}};
     SMC_TRY(cut_tiles(&list, tiling, error));

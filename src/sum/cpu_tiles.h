@@ -8,7 +8,8 @@ typedef struct smc_cpu_tiling {
     uint32_t lanes;
     /* A tile takes touched rows until it has either so many of them or so many entries. */
     uint32_t rows, entries;
-    bool streams;
+    bool streams;   /* long runs are written past the cache */
+    bool separates; /* packs are made of cells that share no row, where their order allows it */
 } smc_cpu_tiling;
 
 /* The count of tiles, and the most that any has of each thing. */

@@ -22,6 +22,11 @@ static inline void smc_sorter_add(smc_sorter *sorter, uint32_t key, uint32_t val
     sorter->pairs[sorter->count++] = (uint64_t)key << 32 | value;
 }
 
+static inline uint32_t smc_sorter_key(const smc_sorter *sorter, size_t position)
+{
+    return (uint32_t)(sorter->pairs[position] >> 32);
+}
+
 static inline uint32_t smc_sorter_value(const smc_sorter *sorter, size_t position)
 {
     return (uint32_t)sorter->pairs[position];

@@ -11,10 +11,13 @@ enum {
     TILES_A_CORE = 8,
     /* A tile of fewer rows than a few items have would compute each many times over. */
     MIN_ITEMS_OF_ROWS = 8,
+    USUAL_ITEMS_OF_ROWS = 128,
     MAX_SMALL_ITEM_ROWS = 32,
     /* What is gathered at a time, before it is streamed. */
     STAGE_BYTES = 2048,
     MAX_LINE_BYTES = 256,
+    /* Smaller blocks gain less from being added at once than they lose by the cells' new order. */
+    MIN_SEPARATED_BLOCK = 4,
     /* A vector of more values would seldom be filled by a block. */
     MAX_CHUNK = 8,
     ONE_LANE_CHUNK = 4,
@@ -40,24 +43,27 @@ static row_survey survey_rows(const smc_pass_request *request)
     return survey;
 }
 
-/* Large tiles repeat fewer cells, until their accumulators leave the cache or cores go idle. */
-static void size_tiles(const smc_draft *draft, const row_survey *survey, smc_cpu_tiling *tiling)
+/* Large tiles repeat fewer cells, until their accumulators leave the cache or cores go idle. Large
+ * cells are repeated so often that they do better to spill a little. */
+static uint32_t usual_entries(const smc_draft *draft, const row_survey *survey)
 {
     const size_t block_bytes = smc_target_block_size(draft->request->target) * draft->real_size;
-    const size_t row_length = smc_divide_up(survey->entries + 1, survey->rows);
-    const size_t units = draft->traits->compute_units;
-    const size_t cached = draft->traits->unit_cache_bytes / block_bytes;
+    const size_t row_length = smc_divide_up(survey->entries, survey->rows);
+    const size_t item_rows = draft->request->incidence->item_nodes;
+    const size_t item_entries = item_rows * row_length, units = draft->traits->compute_units;
+    const size_t cached = draft->traits->unit_cache_bytes / block_bytes + 1;
     const size_t shared_out =
         SMC_MAX(survey->entries / (units * TILES_A_CORE), MIN_TILE_ROWS * row_length);
-    size_t entries = SMC_MIN(SMC_MIN(cached, shared_out), MAX_TILE_ROWS * row_length);
+    size_t entries = SMC_MIN(SMC_MAX(cached, USUAL_ITEMS_OF_ROWS * item_entries), 2 * cached);
+    entries = SMC_MIN(SMC_MIN(entries, shared_out), MAX_TILE_ROWS * row_length);
+    /* A tile's last row may overrun. */
     entries = SMC_MIN(entries, smc_cpu_narrow_entries(draft) * 7 / 8);
-    const size_t item_rows = draft->request->incidence->item_nodes;
     if (item_rows > MAX_SMALL_ITEM_ROWS)
-        entries = SMC_MAX(entries, MIN_ITEMS_OF_ROWS * item_rows * row_length);
-    /* Every core gets as many. */
-    const size_t count = smc_divide_up(survey->entries + 1, entries + 1);
-    entries = survey->entries / (count > units ? smc_round_up(count, units) : count) + 1;
-    tiling->entries = (uint32_t)SMC_MIN(entries, MAX_TILE_ENTRIES);
+        entries = SMC_MAX(entries, MIN_ITEMS_OF_ROWS * item_entries);
+    /* Every core gets as many tiles. */
+    const size_t count = smc_divide_up(survey->entries, entries);
+    entries = smc_divide_up(survey->entries, count > units ? smc_round_up(count, units) : count);
+    return (uint32_t)SMC_MIN(entries, MAX_TILE_ENTRIES);
 }
 
 static smc_cpu_tiling choose_tiling(const smc_draft *draft, const row_survey *survey,
@@ -72,9 +78,10 @@ static smc_cpu_tiling choose_tiling(const smc_draft *draft, const row_survey *su
                              .entries = MAX_TILE_ENTRIES,
                              .streams =
                                  request->overwrites && bytes > draft->traits->cache_bytes / 2};
+    tiling.separates = lanes > 1 && smc_target_block_size(request->target) >= MIN_SEPARATED_BLOCK;
     if (tiling.rows == 0) {
         tiling.rows = UINT32_MAX;
-        size_tiles(draft, survey, &tiling);
+        tiling.entries = usual_entries(draft, survey);
     }
     return tiling;
 }
@@ -127,6 +134,7 @@ sumac_status smc_plan_tiled_cpu(smc_draft *draft)
     scratch += define_scratch(draft, &survey, lanes, &totals);
     SMC_CHECK(smc_draft_reserve_scratch(draft, scratch, &launch.groups));
     SMC_CHECK(smc_draft_upload(draft, SMC_PASS_COUNTER, "the tiles", sizeof(uint32_t), NULL));
+    smc_draft_define(draft, "SEPARATES", tiling.separates);
     smc_draft_include_common(draft);
     smc_source_include(&draft->source, "kernels/cpu_lanes.cl");
     smc_source_include(&draft->source, "kernels/cpu_tile.cl");

@@ -1,6 +1,17 @@
+plot_sources = \
+	src/tools/plot.c \
+	src/tools/plot.h \
+	src/tools/plot_bars.c \
+	src/tools/plot_lines.c \
+	src/tools/plot_parts.c \
+	src/tools/plot_parts.h \
+	src/tools/utf8.c \
+	src/tools/utf8.h
+
 bin_PROGRAMS += sumac
 sumac_LDADD = libsumac.la
 sumac_SOURCES = \
+	$(plot_sources) \
 	src/tools/assemble.c \
 	src/tools/assemble.h \
 	src/tools/assemble_run.c \
@@ -41,12 +52,6 @@ sumac_SOURCES = \
 	src/tools/mesh_box.c \
 	src/tools/periodic.c \
 	src/tools/periodic.h \
-	src/tools/plot.c \
-	src/tools/plot.h \
-	src/tools/plot_bars.c \
-	src/tools/plot_lines.c \
-	src/tools/plot_parts.c \
-	src/tools/plot_parts.h \
 	src/tools/refine.h \
 	src/tools/report.c \
 	src/tools/report.h \

@@ -52,6 +52,7 @@ typedef struct bench_run {
     int32_t refinements;
 
     char skipped[MESSAGE_BYTES]; /* why it did not fit, if so; the rest is then void */
+    char tuning[MESSAGE_BYTES];
     int64_t cells, unknowns, entries;
     int64_t floor_bytes, value_bytes, device_bytes;
     uint64_t checksum;

@@ -54,6 +54,7 @@ static void write_commands(json_writer *json, const step_list *steps, bool are_k
 
 static void write_measurements(json_writer *json, const bench_run *run)
 {
+    json_string(json, "tuning", run->tuning);
     json_integer(json, "cells", run->cells);
     json_integer(json, "dofs", run->unknowns);
     json_integer(json, "nnz", run->entries);

@@ -16,6 +16,7 @@ typedef struct chart {
     const bench_request *request;
     const bench_results *results;
     sweep along;
+    bool names_devices; /* in the legend, since the subtitle cannot */
     plot_mark *marks;
     size_t count;
 } chart;
@@ -53,7 +54,7 @@ static plot_mark name_mark(const chart *drawn, const bench_run *run)
 {
     plot_mark mark = {0};
     append(mark.series, "%s", run->strategy);
-    if (drawn->request->devices.count > 1) {
+    if (drawn->names_devices) {
         append(mark.series, " on ");
         append_device(mark.series, drawn, run->device);
     }
@@ -145,16 +146,21 @@ char *draw_bench_plot(const bench_request *request, const bench_results *results
                    .marks = calloc(MARKS_A_RUN * results->run_count, sizeof *drawn.marks)};
     if (!drawn.marks)
         return NULL;
-    if (results->device_count > 1 && results->device_count > request->devices.count)
+    const size_t sizes = request->cells.count * request->refinements.count;
+    const bool is_divided =
+        results->device_count > 1 && results->device_count > request->devices.count;
+    if (is_divided && (request->compute_units.count >= sizes || request->is_weak))
         drawn.along = OVER_UNITS;
-    else if (request->cells.count * request->refinements.count > 1)
+    else if (sizes > 1)
         drawn.along = OVER_SIZES;
+    drawn.names_devices =
+        drawn.along == OVER_UNITS ? request->devices.count > 1 : results->device_count > 1;
     add_marks(&drawn);
 
     plot_text subtitle = "";
     append(subtitle, "Sumac %s, least of %" PRId32 " assemblies", sumac_version(),
            request->problem.repeats);
-    if (request->devices.count <= 1) {
+    if (!drawn.names_devices) {
         append(subtitle, ", on ");
         append_device(subtitle, &drawn, results->devices);
     }

@@ -150,6 +150,7 @@ static exit_status summarise(const trial *at)
         CHECK(fits(at, sumac_matrix_invariants(at->matrix, NULL, &run->norm, &of_matrix)));
     CHECK(fits(at, sumac_vector_checksum(at->vector, &of_vector)));
     run->checksum = of_matrix + of_vector;
+    (void)snprintf(run->tuning, sizeof run->tuning, "%s", sumac_plan_tuning(at->plan));
     run->is_atomic = strcmp(sumac_plan_strategy(at->plan), "atomic") == 0;
     return add_vector_norm(at);
 }
@@ -165,6 +166,7 @@ static exit_status run_steps(trial *at)
     CHECK(make_strategy_options(context, at->request->call, run->strategy, &at->options));
     CHECK(outcome(context, sumac_form_load(context, run->which->data.form, &at->form)));
     CHECK(open_requested_device(context, &request));
+    CHECK(load_tuning(context, request.tuning));
     CHECK(make_mesh(at));
     CHECK(make_plan(at));
     CHECK(fits(at, time_assembly(at->plan, at->matrix, at->vector, 1, &run->seconds.first)));

@@ -10,7 +10,7 @@ enum {
     PANEL_HEIGHT = 270,
     /* Around a panel's frame: */
     LEFT_ROOM = 54,
-    RIGHT_ROOM = 12,
+    RIGHT_ROOM = 18,
     TOP_ROOM = 24,
     BOTTOM_ROOM = 50,
     INSET = 14, /* from the frame to the first and last x */

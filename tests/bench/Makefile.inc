@@ -1,5 +1,6 @@
 # The benchmark programs that need no other library.
 benchmark_programs = \
+	tests/bench/bar_chart \
 	tests/bench/element_code \
 	tests/bench/loops \
 	tests/bench/matrix_product \
@@ -9,6 +10,7 @@ benchmark_programs = \
 	tests/bench/vectors
 
 EXTRA_PROGRAMS += $(benchmark_programs)
+tests_bench_bar_chart_SOURCES = tests/bench/bar_chart.c $(plot_sources)
 
 benchmarks: $(benchmark_programs)
 .PHONY: benchmarks

@@ -1,51 +1,54 @@
 #!/bin/sh
-# Checks and times one device: Poisson and elasticity under each strategy.
+# Checks and times a GPU: the cases of cases.tsv, refined once, against the floor and the CPU's bits.
 #
-#   device.sh MESH [OPTION...]
+#   device.sh [FOLDER] [OPTION]...
 #
-# Options, such as --refine 1, go to `sumac assemble`. The device is SUMAC_DEVICE, by default the
-# GPU. Its checksums must equal that of REFERENCE_DEVICE, by default the CPU, and `atomic` must agree
-# with them to round-off; the exit status says whether they do. STRATEGIES lists those to run after
-# `tiled`, and REPEAT is the number of assemblies whose least time is shown.
+# FOLDER holds the meshes of meshes.sh; without it, boxes of about their sizes serve. The options,
+# such as --strategy atomic, go to `sumac bench`. The device is SUMAC_DEVICE, by default the GPU, and
+# is compared with REFERENCE_DEVICE, by default the CPU; each needs about 8 GB, or an eighth of that
+# with REFINE=0. The exit status is 1 unless every case gave the same bits on both. A missed target
+# is only marked.
 set -eu
 
-[ $# -ge 1 ] || { echo "usage: $0 MESH [OPTION...]" >&2; exit 2; }
+here=$(dirname "$0")
 # shellcheck source=tests/bench/common.sh
-. "$(dirname "$0")/common.sh"
-mesh=$1
-shift
+. "$here/common.sh"
+folder=
+case ${1:--} in -*) ;; *) folder=$1 && shift ;; esac
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
 status=0
 
-# verdict STRATEGY JSON
-verdict() {
-  if [ "$1" != atomic ]; then
-    [ "$(value checksum "$2")" = "$(value checksum "$reference")" ] && echo 'same bits'
-  else
-    agrees frobenius "$2" "$reference" 1e-12 && echo 'same to round-off'
-  fi
+# summarise CASE FLOOR MEMORY: the row of `tiled` on the second device, beside those targets.
+summarise() {
+  LC_ALL=C awk -v name="$1" -v floor="$2" -v memory="$3" '
+    function against(value, most) {
+      return most == "-" ? "" : "(" most (value <= most + 0 ? ": met)" : ": MISSED)")
+    }
+    $1 == "tiled" && $2 == 1 && !found++ && $3 != "does" {
+      verdict = $10 == "same" ? "same bits" : $10 == "different" ? "DIFFERENT" : "NOT COMPARED"
+      printf "%-17s %9d %9s %8s %-13s %8s %-13s %s\n", name, $3, $4, $6, against($6, floor), $8,
+        against($8, memory), verdict
+    }
+    END {
+      if (!verdict)
+        printf "%-17s DID NOT RUN\n", name
+      exit verdict != "same bits"
+    }' "$work/tables"
 }
 
-for physics in poisson elasticity; do
-  reference=$(assemble "$mesh" $physics --device "${REFERENCE_DEVICE:-cpu}" "$@")
-  echo "$physics, $(value cells "$reference") cells:" \
-    "checksum $(value checksum "$reference") on $(value device "$reference")"
-  for strategy in tiled ${STRATEGIES-atomic globalnz rank}; do
-    if ! result=$(assemble "$mesh" $physics --device "${SUMAC_DEVICE:-gpu}" --strategy "$strategy" \
-      --repeat "${REPEAT:-30}" "$@"); then
-      [ "$strategy" != tiled ] || exit 1
-      status=1
-      continue
-    fi
-    seconds=$(value assemble "$result")
-    if [ "$strategy" = tiled ]; then
-      tiled_seconds=$seconds
-      echo "  on $(value device "$result")"
-    fi
-    agreement=$(verdict "$strategy" "$result") || { agreement=DIFFERENT status=1; }
-    printf '  %-9s %9s ms %6s x tiled %7s MiB  plan %s s  %s\n' "$strategy" \
-      "$(calculate %.3f "1e3 * $seconds")" "$(calculate %.2f "$seconds / $tiled_seconds")" \
-      "$(calculate %.0f "$(value device_bytes "$result") / 2^20")" \
-      "$(calculate %.2f "$(value plan "$result")")" "$agreement"
-  done
-done
+grep -v -e '^#' -e '^case' "$here/cases.tsv" >"$work/cases"
+while read -r name _ cells _ _ _ floor memory _; do
+  mesh=--cells=$cells
+  [ -z "$folder" ] || mesh=--meshes=$folder
+  "$sumac" bench --case "$name" "$mesh" --refine "${REFINE:-1}" --strategy tiled --repeat 20 \
+    --device "${REFERENCE_DEVICE:-cpu},${SUMAC_DEVICE:-gpu}" "$@" </dev/null >"$work/tables" || status=$?
+  [ -s "$work/tables" ] || exit $status
+  cat "$work/tables"
+  echo
+  summarise "$name" "$floor" "$memory" >>"$work/summary" || status=1
+done <"$work/cases"
+
+printf '%-17s %9s %9s %8s %-13s %8s %s\n' case cells ms 'x floor' '(at most)' 'x values' '(at most)'
+cat "$work/summary"
 exit $status

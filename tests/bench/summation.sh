@@ -10,12 +10,12 @@
 # kernel caches. A re-sum replaces the values from host memory, and is the least of ten. Each
 # figure is the least over TURNS turns (2), in each of which every driver is launched twice. The
 # peers run on one process and on one for each core. Open MPI pins those, and PoCL is told to pin
-# its threads; to use fewer cores, run this under taskset with POCL_AFFINITY=0 and give PoCL the
-# count.
+# its threads. CORES is the count, by default all; PoCL is given that too.
 #
 # Sumac's driver links the static library of the build folder that holds $SUMAC. On Debian the peers
-# need libpetsc-real-dev and libtrilinos-{tpetra,teuchos,kokkos,kokkos-kernels}-dev. The drivers are
-# kept in the folder DRIVERS, if that is set.
+# need libpetsc-real-dev and libtrilinos-{tpetra,teuchos,kokkos,kokkos-kernels}-dev. One that is
+# missing is skipped, and both are if mpirun does not start, as Open MPI does not for root. The
+# drivers are kept in the folder DRIVERS, if that is set.
 set -eu
 
 [ $# -le 1 ] || { echo "usage: $0 [N]" >&2; exit 2; }
@@ -29,14 +29,32 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 drivers=${DRIVERS:-$work}
 
+# is_found NAME COMMAND...: whether the command succeeds, with a word if it does not.
+is_found() {
+  peer=$1
+  shift
+  command -v mpirun >/dev/null && "$@" 2>/dev/null && return
+  echo "$peer is skipped: it is not installed; see $0."
+  return 1
+}
+
+has_petsc=false has_tpetra=false
+! is_found PETSc pkg-config --exists PETSc || has_petsc=true
+! is_found Tpetra test -f /usr/include/trilinos/Tpetra_FECrsMatrix.hpp || has_tpetra=true
+$has_petsc || $has_tpetra || exit 0
+if ! refusal=$(mpirun -n 1 true 2>&1 </dev/null); then
+  echo "PETSc and Tpetra are skipped: $(printf '%s\n' "$refusal" | sed -n '/[a-z]/{p;q;}')"
+  exit 0
+fi
+
 build_drivers() {
   mkdir -p "$drivers"
   ${CC:-cc} -O2 -I"$here/../../include" -o "$drivers/sumac_sum" "$here/sumac_sum.c" "$library" \
     -lOpenCL -lm -pthread
   # shellcheck disable=SC2046
-  [ -x "$drivers/petsc_coo" ] || mpicc -O3 -march=native -o "$drivers/petsc_coo" \
+  ! $has_petsc || [ -x "$drivers/petsc_coo" ] || mpicc -O3 -march=native -o "$drivers/petsc_coo" \
     "$here/petsc_coo.c" $(pkg-config --cflags --libs PETSc) -lm
-  [ -x "$drivers/tpetra_sum" ] || mpicxx -std=c++14 -O3 -march=native -DNDEBUG \
+  ! $has_tpetra || [ -x "$drivers/tpetra_sum" ] || mpicxx -std=c++14 -O3 -march=native -DNDEBUG \
     -isystem /usr/include/trilinos -o "$drivers/tpetra_sum" "$here/tpetra_sum.cpp" \
     -ltrilinos_tpetra -ltrilinos_teuchoscomm -ltrilinos_teuchosparameterlist \
     -ltrilinos_teuchoscore -ltrilinos_kokkoscore
@@ -73,19 +91,22 @@ report() {
 build_drivers
 export SUMAC_DEVICE="${SUMAC_DEVICE:-cpu}" OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 export POCL_AFFINITY="${POCL_AFFINITY:-1}"
-cores=$(env -u OMP_NUM_THREADS nproc)
+cores=${CORES:-$(env -u OMP_NUM_THREADS nproc)}
+export POCL_MAX_PTHREAD_COUNT="$cores" POCL_CPU_MAX_CU_COUNT="$cores" SUMAC_THREADS="$cores"
 launch warming "$drivers/sumac_sum" "$size" cells host
 for _ in $(seq "${TURNS:-2}"); do
   for processes in $(printf '1\n%s\n' "$cores" | uniq); do
-    launch "peer.PETSc COO on $processes" mpirun -n "$processes" "$drivers/petsc_coo" "$size"
-    launch "peer.Tpetra on $processes" mpirun -n "$processes" "$drivers/tpetra_sum" "$size"
+    ! $has_petsc ||
+      launch "peer.PETSc COO on $processes" mpirun -n "$processes" "$drivers/petsc_coo" "$size"
+    ! $has_tpetra ||
+      launch "peer.Tpetra on $processes" mpirun -n "$processes" "$drivers/tpetra_sum" "$size"
   done
   for input in cells triplets; do
     launch "own.Sumac, $input" "$drivers/sumac_sum" "$size" $input host
   done
 done
 
-reference=$(head -n 1 "$work/peer.PETSc COO on 1")
+reference=$(cat "$work"/peer.* | sed -n 1p)
 printf '%-24s %9s %10s\n' "N = $size, $cores cores" 'set-up, s' 're-sum, ms'
 for results in "$work"/peer.* "$work"/own.*; do
   report "$results"

@@ -2,13 +2,10 @@
 """Prints tests/stock/dolfinx.tsv, from DOLFINx 0.11 with Gmsh's Python module.
 
 The physics here is written from the textbook, not from Sumac's forms. The data must stay those of
-against_dolfinx.c. With --time MESH FORM ORDER, prints one JSON line on reassembly instead.
+against_dolfinx.c.
 """
 
-import json
 import pathlib
-import sys
-import time
 
 import basix.ufl
 import dolfinx
@@ -113,32 +110,5 @@ def record():
         print(name, mesh_name, order, len(F), *(f"{x:.15e}" for x in figures), sep="\t")
 
 
-def time_reassembly(path, name, order):
-    state, residual = FORMS[name](read(path), int(order))
-    options = {"cffi_extra_compile_args": ["-O3", "-march=native", "-ffast-math"], "timeout": 600}
-    jacobian = fem.form(ufl.derivative(residual, state), jit_options=options)
-    load = fem.form(residual, jit_options=options)
-    K, F = fem.create_matrix(jacobian), fem.assemble_vector(load)
-    times = []
-    for _ in range(3):
-        COMM.Barrier()
-        start = time.perf_counter()
-        K.set_value(0.0)
-        F.array[:] = 0
-        fem.assemble_matrix(K, jacobian)
-        fem.assemble_vector(F.array, load)
-        K.scatter_reverse()
-        F.scatter_reverse(dolfinx.la.InsertMode.add)
-        times.append(COMM.allreduce(time.perf_counter() - start, MPI.MAX))
-    frobenius = float(np.sqrt(K.squared_norm()))
-    if COMM.rank == 0:
-        print(json.dumps({"assemble": min(times), "frobenius": frobenius}))
-
-
 if __name__ == "__main__":
-    if len(sys.argv) == 5 and sys.argv[1] == "--time":
-        time_reassembly(*sys.argv[2:])
-    elif len(sys.argv) == 1:
-        record()
-    else:
-        sys.exit(__doc__)
+    record()

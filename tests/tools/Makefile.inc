@@ -2,6 +2,7 @@ shell_tests += \
 	tests/tools/assemble.sh \
 	tests/tools/assemble_failures.sh \
 	tests/tools/bench.sh \
+	tests/tools/bench_scripts.sh \
 	tests/tools/devices.sh \
 	tests/tools/fields.sh \
 	tests/tools/form.sh \

@@ -86,7 +86,7 @@ typedef enum sumac_rate {
 } sumac_rate;
 
 /* The best of some trials, which take a fraction of a second. */
-SUMAC_API sumac_status sumac_context_measure_rate(sumac_context *context, sumac_rate kind,
+SUMAC_API sumac_status sumac_context_measure_rate(sumac_context *context, sumac_rate which,
                                                   double *rate);
 
 SUMAC_END_DECLARATIONS

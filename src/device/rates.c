@@ -166,19 +166,19 @@ static sumac_status measure_fma(probe *trial, double *rate)
     return SUMAC_OK;
 }
 
-sumac_status sumac_context_measure_rate(sumac_context *context, sumac_rate kind, double *rate)
+sumac_status sumac_context_measure_rate(sumac_context *context, sumac_rate which, double *rate)
 {
     if (!context)
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK_GIVEN(&context->error, rate);
-    if ((unsigned)kind > SUMAC_RATE_FMA_SINGLE)
+    if ((unsigned)which > SUMAC_RATE_FMA_SINGLE)
         return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "%s: %d is not a rate", __func__,
-                        (int)kind);
+                        (int)which);
     probe trial = {.context = context,
-                   .precision = kind == SUMAC_RATE_FMA_DOUBLE ? SMC_DOUBLE : SMC_SINGLE};
+                   .precision = which == SUMAC_RATE_FMA_DOUBLE ? SMC_DOUBLE : SMC_SINGLE};
     SMC_CHECK(smc_device_require(context, trial.precision));
     const sumac_status status =
-        kind == SUMAC_RATE_COPY ? measure_copy(&trial, rate) : measure_fma(&trial, rate);
+        which == SUMAC_RATE_COPY ? measure_copy(&trial, rate) : measure_fma(&trial, rate);
     smc_kernel_release(&trial.kernel);
     smc_buffer_release(&trial.to);
     smc_buffer_release(&trial.from);

@@ -2,7 +2,8 @@
 """Runs DOLFINx, MFEM, PETSc and Tpetra beside Sumac on the same cores, and compares the matrices.
 
 The cases and targets are in cases.tsv. All programs use double precision and the same quadrature,
-and store the whole matrix. The peers compute K alone; Sumac computes F too, with default options.
+and store the whole matrix. The peers compute K alone. Sumac, with default options, computes F too,
+which is zero but in the neo-Hookean case.
 
   reassembly  The least wall time of the repeats, into a pattern that exists.
   set-up      Numbering, pattern, allocation and a first assembly, without reading the mesh or
@@ -85,7 +86,7 @@ def run_sumac(args, case):
     return {"name": "Sumac", "variant": result["strategy"], "device": result["device"],
             "reassemble_s": result["seconds"]["assemble"], "peak_rss_mb": memory,
             "setup_s": min(seconds["plan"] + seconds["assemble"] for seconds in setups),
-            **{key: result[key] for key in ("nnz", "trace", "frobenius", "checksum")}}
+            **{key: result[key] for key in ("cells", "nnz", "trace", "frobenius", "checksum")}}
 
 
 def best_of(peer, results):
@@ -167,8 +168,10 @@ def draw(args, results):
     for name, row in results.items():
         for result in row.values() if base in row else []:
             speed = row[base]["reassemble_s"] / result["reassemble_s"]
-            bars += [name, result["name"], speed, f"{speed:.{1 if speed >= 1 else 2}f} ×, "
-                     f"{1e3 * result['reassemble_s']:.{1 if result['reassemble_s'] < 0.1 else 0}f} ms"]
+            milliseconds = 1e3 * result["reassemble_s"]
+            bars += [f"{name}, {row['sumac']['cells']:,} cells", result["name"], speed,
+                     f"{speed:.{1 if speed >= 1 else 2}f} ×, "
+                     f"{milliseconds:.{1 if milliseconds < 100 else 0}f} ms"]
     device = next(iter(results.values()))["sumac"]["device"]
     subtitle = (f"Double precision, on {args.cores} core{'s' * (args.cores > 1)} of {device}. "
                 "Sumac computes K and F, and the others K alone.")

@@ -67,8 +67,6 @@ sumac_SOURCES = \
 	src/tools/tune_search.c \
 	src/tools/tune_search.h \
 	src/tools/tune_trials.c \
-	src/tools/utf8.c \
-	src/tools/utf8.h \
 	src/tools/weights.c \
 	src/tools/weights.h
 

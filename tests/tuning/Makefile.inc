@@ -3,6 +3,7 @@ check_PROGRAMS += \
 	tests/tuning/compute_units \
 	tests/tuning/file \
 	tests/tuning/memory_faults \
+	tests/tuning/other_bits \
 	tests/tuning/plans \
 	tests/tuning/search \
 	tests/tuning/wide_devices
@@ -13,6 +14,8 @@ tests_tuning_bits_LDADD = $(assemble_test_libraries)
 tests_tuning_plans_LDADD = $(assemble_test_libraries)
 tests_tuning_memory_faults_SOURCES = tests/tuning/memory_faults.c $(fault_sources)
 tests_tuning_memory_faults_LDFLAGS = $(fault_flags)
+tests_tuning_other_bits_SOURCES = tests/tuning/other_bits.c $(sumac_SOURCES)
+tests_tuning_other_bits_LDFLAGS = -Wl,--wrap=main,--wrap=sumac_vector_checksum
 tests_tuning_search_SOURCES = tests/tuning/search.c src/tools/timing.c src/tools/tune_search.c
 
 disguise_flags = \

@@ -70,20 +70,24 @@ static sumac_problem *rich(const char *mesh_name, rich_physics physics)
     return problem;
 }
 
-/* Tiles of one row take far more memory than the usual ones. */
+/* Small tiles take more memory than the usual ones. */
 static void test_memory_limit(void)
 {
     sumac_problem *const problem = heat();
+    static const char *const small_tiles[] = {"tile-size=1", "tile-size=8", "tile-size=32"};
     int64_t plan = 0, matrix = 0, vector = 0;
     require(sumac_context_load_tuning(test_context(), "none"));
     host_system expected = assemble_problem(problem, "");
     require(sumac_plan_estimate(problem, NULL, &plan, &matrix, &vector));
     require(sumac_context_set_memory_limit(test_context(), plan + matrix + vector));
-    load_rule(rules[0]);
-    host_system system = assemble_problem(problem, "");
-    tap_ok(same_bits(&system, &expected), "what fits a memory limit untuned fits it tuned");
+    for (size_t r = 0; r < SMC_LENGTH(small_tiles); r++) {
+        load_rule(small_tiles[r]);
+        host_system system = assemble_problem(problem, "");
+        tap_ok(same_bits(&system, &expected),
+               "what just fits a memory limit untuned fits it with %s", small_tiles[r]);
+        release_system(&system);
+    }
     require(sumac_context_set_memory_limit(test_context(), 0));
-    release_system(&system);
     release_system(&expected);
     sumac_problem_destroy(problem);
 }

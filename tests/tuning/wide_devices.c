@@ -211,7 +211,7 @@ static void check(const char *name, work *run, size_t registers)
     static const disguise *const devices[] = {&phi, &many_cores, &narrow};
     observed seen;
     const uint64_t expected = run_as(NULL, run, &seen);
-    for (size_t d = 0; d < (tap_is_full() ? SMC_LENGTH(devices) : 2); d++) {
+    for (size_t d = 0; d < (tap_is_full() ? 3 : 2); d++) {
         const disguise *const device = devices[d];
         const bool is_gpu = device == &many_cores;
         const size_t width = run == in_single ? device->single_lanes : device->double_lanes;

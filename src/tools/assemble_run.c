@@ -29,7 +29,9 @@ static exit_status make_plan(assembly *run)
     CHECK(outcome(context, sumac_plan_create(run->posed.problem, request->options, &run->plan)));
     CHECK(
         outcome(context, apply_weights(&request->problem.weights, run->posed.problem, run->plan)));
-    CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
+    /* A plan of F alone has no entries. If its matrix is asked for, the library says why not. */
+    if (sumac_plan_entry_count(run->plan) > 0 || request->outputs[MATRIX_FILE].path)
+        CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
     return outcome(context, sumac_plan_create_vector(run->plan, &run->vector));
 }
 
@@ -62,15 +64,16 @@ static exit_status summarise(assembly *run)
 {
     assembly_summary *const summary = &run->summary;
     uint64_t of_matrix = 0, of_vector = 0;
-    CHECK(outcome(run->context, sumac_matrix_invariants(run->matrix, &summary->trace,
-                                                        &summary->frobenius, &of_matrix)));
+    if (run->matrix)
+        CHECK(outcome(run->context, sumac_matrix_invariants(run->matrix, &summary->trace,
+                                                            &summary->frobenius, &of_matrix)));
     CHECK(outcome(run->context, sumac_vector_checksum(run->vector, &of_vector)));
     CHECK(integrate_functionals(run->context, run->plan, &summary->functionals));
     summary->checksum = of_matrix + of_vector;
     summary->cells = sumac_mesh_cell_count(run->posed.mesh);
     summary->unused_nodes = sumac_mesh_unused_node_count(run->posed.mesh);
-    summary->unknowns = sumac_matrix_row_count(run->matrix);
-    summary->entries = sumac_matrix_entry_count(run->matrix);
+    summary->unknowns = sumac_vector_size(run->vector);
+    summary->entries = run->matrix ? sumac_matrix_entry_count(run->matrix) : 0;
     summary->device = sumac_context_device_name(run->context);
     summary->strategy = sumac_plan_strategy(run->plan);
     summary->tuning = sumac_plan_tuning(run->plan);

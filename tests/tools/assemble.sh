@@ -85,6 +85,14 @@ ok "rank writes the same files" same_as_default rank --strategy rank --option pa
 slow_ok "and so does globalnz, in plain CSR" same_as_default globalnz \
   --option strategy=globalnz --layout csr
 
+vector_alone() {
+  "$sumac" assemble square.msh --form poisson --set f=1 --rhs both.F >/dev/null &&
+    "$sumac" assemble square.msh --form poisson --set f=1 --rhs alone.F --option results=vector \
+      --json | jq -e '.nnz == 0 and .dofs > 0' && cmp both.F alone.F
+}
+
+slow_ok "results=vector gives F alone" vector_alone
+
 vector_is_in_checksum() {
   loaded other square.msh --fix 'u=[0.2*y, 0]@xmin' && cmp default.K other.K &&
     jq -es '.[0].checksum != .[1].checksum' default.json other.json

@@ -15,133 +15,12 @@ typedef struct visit {
 /* The first of an item's RECORD_WORDS. The others are what inputs are found by. */
 enum { RECORD_VARIANT, RECORD_LABEL, RECORD_FIRST_POINT };
 
-/* An input is element `first + step * record[word]` of the array of its origin, an smc_origin. */
+/* An input is element `first + step * record[word]` of the array of its origin, an smc_origin. It
+ * starts a `run` of inputs that are neighbours there. */
 typedef struct input {
-    uint origin, word, step, first;
+    ushort origin, run;
+    uint word, step, first;
 } input;
-
-/* A sum that goes into every row of a task, with `count` terms. Those of a strand with `slots` are
- * the points: each is one slot of a test function, times the sum of a coefficient times each of
- * that many slots of the trial function. With no slots, each is a coefficient times a moment. */
-typedef struct strand {
-    uint slots, count, rows, row_step, columns, column_functions, coefficients[SLOTS];
-} strand;
-
-typedef struct target {
-    ulong first;
-    uint item_step, row_step;
-} target;
-
-/* Up to TILE_ROWS test functions against one trial function. A second copy is the transpose. */
-typedef struct task {
-    uint first_strand, end_strand, column, first_row, rows, copies;
-    target targets[2];
-} task;
-
-#define CACHE_LINE_BYTES 64
-#define FOR_ROWS(a) UNROLL for (uint a = 0; a < TILE_ROWS; a++)
-
-INLINE void add_points(global const strand *own, uint slots, SCRATCH_SPACE const lanes *kept,
-                       global const real *test, global const real *trial, lanes *sums)
-{
-    const uint count = own->count, row_step = own->row_step, functions = own->column_functions;
-    SCRATCH_SPACE const lanes *coefficients[SLOTS];
-    UNROLL
-    for (uint t = 0; t < slots; t++)
-        coefficients[t] = kept + own->coefficients[t];
-    for (size_t q = 0; q < count; q++, test += row_step, trial += SLOTS * functions) {
-        lanes factor = coefficients[0][q] * trial[0];
-        UNROLL
-        for (uint t = 1; t < slots; t++)
-            factor = fma(coefficients[t][q], (lanes)(trial[t * functions]), factor);
-        FOR_ROWS (a)
-            sums[a] = fma((lanes)(test[a]), factor, sums[a]);
-    }
-}
-
-INLINE void add_moments(global const strand *own, SCRATCH_SPACE const lanes *kept,
-                        global const real *moments, lanes *sums)
-{
-    const uint count = own->count, row_step = own->row_step;
-    kept += own->coefficients[0];
-    for (size_t k = 0; k < count; k++, moments += row_step) {
-        const lanes factor = kept[k];
-        FOR_ROWS (a)
-            sums[a] = fma((lanes)(moments[a * MOMENT_COLUMNS]), factor, sums[a]);
-    }
-}
-
-INLINE void add_strand(global const strand *own, uint first_row, uint column,
-                       SCRATCH_SPACE const lanes *kept, global const real *tables, lanes *sums)
-{
-    global const real *const test = tables + own->rows + first_row;
-    global const real *const trial = tables + own->columns + column;
-    if (own->slots == 0)
-        add_moments(own, kept, tables + own->rows + first_row * MOMENT_COLUMNS + column, sums);
-    else if (own->slots == 1)
-        add_points(own, 1, kept, test, trial, sums);
-    else if (own->slots == DIRECTIONS)
-        add_points(own, DIRECTIONS, kept, test, trial, sums);
-    else
-        add_points(own, DIRECTIONS + 1, kept, test, trial, sums);
-}
-
-/* Where a team's results go, and those of the team after it. */
-typedef struct item_places {
-    uint own[LANES], next[LANES];
-} item_places;
-
-/* A CPU cannot foresee stores that run down columns. One task in a cache line's worth asks for the
- * lines of the next work-group, which the same thread is likely to run. */
-INLINE void prefetch_rows(target to, const uint *places, global const real *results)
-{
-#if TEAM == 1 && defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
-#if __has_builtin(__builtin_prefetch)
-    if (to.first % (CACHE_LINE_BYTES / sizeof(real)) != 0)
-        return;
-    FOR_LANES (l) {
-        global const real *const start = results + to.first + (size_t)places[l] * to.item_step;
-        FOR_ROWS (a)
-            __builtin_prefetch((const void *)((size_t)start + sizeof(real) * a * to.row_step), 1,
-                               2);
-    }
-#endif
-#endif
-}
-
-INLINE void store_rows(const lanes *sums, uint rows, target to, const item_places *places,
-                       global real *results)
-{
-    global real *starts[LANES];
-    prefetch_rows(to, places->next, results);
-    FOR_LANES (l)
-        starts[l] = results + to.first + (size_t)places->own[l] * to.item_step;
-    FOR_ROWS (a) {
-        const split_lanes sum = {sums[a]};
-        if (a < rows)
-            FOR_LANES (l)
-                starts[l][(size_t)a * to.row_step] = sum.lane[l];
-    }
-}
-
-/* Gives 0, or NaN if a result is not finite. */
-INLINE lanes run_task(global const task *own, global const strand *strands,
-                      SCRATCH_SPACE const lanes *kept, global const real *tables,
-                      const item_places *places, global real *results)
-{
-    const uint end_strand = own->end_strand, first_row = own->first_row, column = own->column;
-    const uint rows = own->rows, copies = own->copies;
-    lanes sums[TILE_ROWS], health = 0;
-    FOR_ROWS (a)
-        sums[a] = 0;
-    for (uint s = own->first_strand; s < end_strand; s++)
-        add_strand(strands + s, first_row, column, kept, tables, sums);
-    for (uint copy = 0; copy < copies; copy++)
-        store_rows(sums, rows, own->targets[copy], places, results);
-    FOR_ROWS (a)
-        health = fma(sums[a], (lanes)0, health);
-    return health;
-}
 
 #if POINT_RESULTS
 #define POINTS (COEFFICIENTS / POINT_RESULTS)
@@ -189,31 +68,45 @@ stage(global const real *state, global const real *rate, global const real *seco
     const ulong own_visit = first_visit + launched_team * LANES;
     const bool is_idle = own_visit >= end_visit, is_last = own_visit + LANES >= end_visit;
     visits += is_idle ? 0 : own_visit;
-    global const uint *record[LANES];
+    global const uint *record[LANES], *next_record[LANES];
     uint first_points[LANES];
     item_places places;
     FOR_LANES (l) {
         record[l] = records + (size_t)visits[l].item * RECORD_WORDS;
+        next_record[l] = records + (size_t)visits[is_last ? l : LANES + l].item * RECORD_WORDS;
         first_points[l] = record[l][RECORD_FIRST_POINT];
         places.own[l] = visits[l].place;
         places.next[l] = visits[is_last ? l : LANES + l].place;
     }
     tables += (size_t)record[0][RECORD_VARIANT] * TABLE_SIZE;
 
+#define ARRAY_OF(origin)                                                                           \
+    (origin == 0   ? state                                                                         \
+     : origin == 1 ? rate                                                                          \
+     : origin == 2 ? second_rate                                                                   \
+     : origin == 3 ? coordinates                                                                   \
+     : origin == 4 ? nodal                                                                         \
+     : origin == 5 ? by_cell                                                                       \
+                   : settings)
+#if LANES > 1
+    for (uint k = 0; k < INPUTS; k += sources[k].run) {
+        const input own = sources[k];
+        global const real *const array = ARRAY_OF(own.origin) + own.first;
+        global const real *starts[LANES];
+        FOR_LANES (l)
+            starts[l] = array + (size_t)own.step * record[l][own.word];
+        read_lanes(starts, own.run, inputs + k);
+#ifdef PREFETCH
+        FOR_LANES (l)
+            PREFETCH((size_t)(array + (size_t)own.step * next_record[l][own.word]), 0);
+#endif
+    }
+#else
     FOR_OWN (k, INPUTS) {
         const input own = sources[k];
-        global const real *const array = own.origin == 0   ? state
-                                         : own.origin == 1 ? rate
-                                         : own.origin == 2 ? second_rate
-                                         : own.origin == 3 ? coordinates
-                                         : own.origin == 4 ? nodal
-                                         : own.origin == 5 ? by_cell
-                                                           : settings;
-        split_lanes value;
-        FOR_LANES (l)
-            value.lane[l] = array[own.first + (size_t)own.step * record[l][own.word]];
-        inputs[k] = value.all;
+        inputs[k] = ARRAY_OF(own.origin)[own.first + (size_t)own.step * record[0][own.word]];
     }
+#endif
     wait_for_team();
     evaluate_points(inputs, kept, tables, by_point, first_points, member, end_task > VECTOR_TASKS);
     wait_for_team();
@@ -225,9 +118,12 @@ stage(global const real *state, global const real *rate, global const real *seco
 #else
     FOR_OWN (k, is_idle ? 0 : (uint)(end_task - first_task)) {
         const uint index = (uint)first_task + k;
-        global real *const results =
-            index < VECTOR_TASKS ? vectors + vector_offset : matrices + matrix_offset;
-        health.all += run_task(tasks + index, strands, kept, tables, &places, results);
+        if (!HAS_MATRICES || index < VECTOR_TASKS)
+            health.all += run_vector_task(tasks + index, strands, kept, tables, &places,
+                                          vectors + vector_offset);
+        else
+            health.all += run_matrix_task(tasks + index, strands, kept, tables, &places,
+                                          matrices + matrix_offset);
     }
 #endif
     FOR_LANES (l)

@@ -22,12 +22,13 @@ void smc_block_batches_release(smc_block_batches *batches)
     free(batches->lifted.columns);
 }
 
-/* Gives the rows, of blocks of `block_size`, that a field has in an item, and their count. */
+/* Gives the rows, of blocks of `block_size`, that a field has in an item's block, and their count.
+ */
 static uint32_t rows_of(const smc_problem_field *field, const smc_items *items, uint32_t item,
-                        uint32_t block_size, uint32_t *rows)
+                        const smc_stage_block *block, uint32_t block_size, uint32_t *rows)
 {
     uint32_t nodes[SMC_MAX_ITEM_NODES];
-    const uint32_t count = smc_items_nodes(items, item, field->space, nodes);
+    const uint32_t count = smc_items_stored_nodes(items, item, field->space, block, nodes);
     const uint32_t each = field->components / block_size;
     for (uint32_t a = 0; a < count; a++)
         for (uint32_t k = 0; k < each; k++)
@@ -66,10 +67,10 @@ static sumac_status add_block(smc_block_batches *batches, const smc_block_source
     for (uint32_t item = 0; item < items->count; item++) {
         uint32_t *const rows = batch->rows + (size_t)item * batch->rows_each;
         if (batch->columns)
-            rows_of(&fields[block->column_field], items, item, size,
+            rows_of(&fields[block->column_field], items, item, block, size,
                     batch->columns + (size_t)item * batch->columns_each);
         if (batch->adds_to_vector || smc_item_couples(source->contributions, item, block))
-            rows_of(&fields[block->row_field], items, item, size, rows);
+            rows_of(&fields[block->row_field], items, item, block, size, rows);
         else
             for (uint32_t k = 0; k < batch->rows_each; k++)
                 rows[k] = SMC_SKIPPED;
@@ -89,8 +90,8 @@ static sumac_status lift_columns(smc_block_batches *batches, const smc_block_sou
     uint32_t unknowns[MAX_ITEM_UNKNOWNS];
     if (!smc_item_couples(source->contributions, item, block))
         return SUMAC_OK;
-    const uint32_t count =
-        rows_of(&planner->problem->fields[block->column_field], source->items, item, 1, unknowns);
+    const uint32_t count = rows_of(&planner->problem->fields[block->column_field], source->items,
+                                   item, block, 1, unknowns);
     first_value += block->first + stored * block->rows * block->columns;
     SMC_CHECK(SMC_RESERVE(planner->error, list->columns, list->column_capacity,
                           list->column_count + count));
@@ -130,7 +131,8 @@ static sumac_status lift_field(smc_block_batches *batches, const smc_block_sourc
         const size_t first_column = list->column_count;
         if (own)
             rows_of(&batches->planner->problem->fields[begin->row_field], source->items, item,
-                    batches->connectivity->block_size, own->rows + (size_t)k * own->rows_each);
+                    begin, batches->connectivity->block_size,
+                    own->rows + (size_t)k * own->rows_each);
         for (const smc_stage_block *block = begin; block < end; block++)
             SMC_CHECK(lift_columns(batches, source, block, first.matrices, k));
         if (list->column_count > first_column)

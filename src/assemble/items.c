@@ -171,3 +171,19 @@ uint32_t smc_items_nodes(const smc_items *items, uint32_t item, const smc_space 
     }
     return count;
 }
+
+uint32_t smc_items_stored_nodes(const smc_items *items, uint32_t item, const smc_space *space,
+                                const smc_stage_block *block, uint32_t nodes[SMC_MAX_ITEM_NODES])
+{
+    const uint32_t all = smc_items_nodes(items, item, space, nodes);
+    uint32_t count = 0, first = 0;
+    if (block->facet_counts[0] == 0)
+        return all;
+    for (uint32_t side = 0; side < smc_items_side_count(items); side++) {
+        const smc_item_side *const own = &items->sides[side];
+        for (uint32_t k = 0; k < block->facet_counts[side]; k++)
+            nodes[count++] = nodes[first + block->facet_functions[side][own->facets[item]][k]];
+        first += space->elements[own->type].function_count;
+    }
+    return count;
+}

@@ -33,4 +33,8 @@ enum { SMC_MAX_ITEM_NODES = 2 * SMC_MAX_CELL_NODES };
 uint32_t smc_items_nodes(const smc_items *items, uint32_t item, const smc_space *space,
                          uint32_t nodes[SMC_MAX_ITEM_NODES]);
 
+/* The same for only those that a block has rows for. */
+uint32_t smc_items_stored_nodes(const smc_items *items, uint32_t item, const smc_space *space,
+                                const smc_stage_block *block, uint32_t nodes[SMC_MAX_ITEM_NODES]);
+
 #endif

@@ -173,7 +173,8 @@ sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_
 {
     smc_stage_request wanted = {.terms = request->terms,
                                 .matrix_items = request->wants_matrices ? request->items->count
-                                                                        : request->chosen_count};
+                                                                        : request->chosen_count,
+                                .stores_all_rows = request->chosen_count > 0};
     if (model)
         wanted.matrix_items = SMC_MIN(wanted.matrix_items, 1);
     const smc_visit_request chosen = {.count = model ? 0 : request->chosen_count,

@@ -37,7 +37,8 @@ void smc_variants_release(smc_variants *variants)
 enum { RECORD_VARIANT, RECORD_LABEL, RECORD_FIRST_POINT, FIRST_RECORD_PART };
 
 typedef struct device_input {
-    uint32_t origin, word, step, first;
+    uint16_t origin, run;
+    uint32_t word, step, first;
 } device_input;
 
 /* A run of a record's words, for one side: a region, a place among values by cell, or some nodes.
@@ -45,13 +46,15 @@ typedef struct device_input {
 typedef struct record_part {
     smc_origin origin;
     uint32_t side, word, count;
-    const uint32_t *cell_nodes; /* of all cells of the type, if the words are nodes */
+    const uint32_t *cell_nodes;           /* of all cells of the type, if the words are nodes */
+    smc_sided_element functions;          /* that those nodes belong to */
+    uint8_t (*lists)[SMC_MAX_CELL_NODES]; /* of those functions, by variant */
     bool are_mesh_nodes;
 } record_part;
 
 typedef struct record_layout {
     uint32_t words, part_count;
-    record_part parts[2 * (SMC_MAX_FIELDS + 3)];
+    record_part parts[2 * (2 * SMC_MAX_FIELDS + 4)];
 } record_layout;
 
 static record_part part_of(const smc_planner *planner, const smc_items *items,
@@ -61,14 +64,19 @@ static record_part part_of(const smc_planner *planner, const smc_items *items,
     if (input->origin == SMC_FROM_CELL_PARAMETERS || input->origin == SMC_FROM_SETTINGS)
         return (record_part){.origin = input->origin, .side = input->side, .count = 1};
     const smc_space *const space = planner->problem->fields[input->field].space;
-    if (input->origin >= SMC_FROM_COORDINATES || space->is_geometric)
-        return (record_part){.side = input->side,
-                             .count = smc_cell_of(type)->node_count,
-                             .cell_nodes = planner->problem->mesh->blocks[type].nodes,
-                             .are_mesh_nodes = true};
+    const bool are_mesh_nodes = input->origin >= SMC_FROM_COORDINATES || space->is_geometric;
+    smc_sided_element functions = smc_all_functions(
+        are_mesh_nodes ? smc_finite_element_of(type) : space->elements[type], input->side);
+    if (input->listed_nodes > 0) {
+        functions.listing = SMC_FACET_FIRST;
+        functions.count = input->listed_nodes;
+    }
     return (record_part){.side = input->side,
-                         .count = space->elements[type].function_count,
-                         .cell_nodes = space->cell_nodes[type]};
+                         .count = functions.count,
+                         .cell_nodes = are_mesh_nodes ? planner->problem->mesh->blocks[type].nodes
+                                                      : space->cell_nodes[type],
+                         .functions = functions,
+                         .are_mesh_nodes = are_mesh_nodes};
 }
 
 /* Gives the first word of the part, which is added if it is new. */
@@ -76,7 +84,8 @@ static uint32_t find_part(record_layout *layout, record_part part)
 {
     for (const record_part *own = layout->parts; own < layout->parts + layout->part_count; own++)
         if (own->origin == part.origin && own->side == part.side &&
-            own->cell_nodes == part.cell_nodes)
+            own->cell_nodes == part.cell_nodes && own->count == part.count &&
+            own->functions.listing == part.functions.listing)
             return own->word;
     part.word = layout->words;
     layout->words += part.count;
@@ -94,13 +103,32 @@ static device_input locate(const smc_planner *planner, const smc_stage_source *s
         [SMC_FROM_CELL_PARAMETERS] = planner->plan->supplies.widths[SUMAC_AT_CELLS],
         [SMC_FROM_SETTINGS] = (uint32_t)source->setting_count};
     const bool is_field = input->origin < SMC_FROM_COORDINATES;
-    return (device_input){input->origin, first_word + input->node,
+    return (device_input){(uint16_t)input->origin, 1, first_word + input->node,
                           is_field ? field->components : steps[input->origin],
                           (is_field ? field->first_unknown : 0) + input->component};
 }
 
+static void find_runs(device_input *inputs, size_t count)
+{
+    for (size_t k = count; k-- > 1;)
+        if (inputs[k].origin == inputs[k - 1].origin && inputs[k].word == inputs[k - 1].word &&
+            inputs[k].step == inputs[k - 1].step && inputs[k].first == inputs[k - 1].first + 1 &&
+            inputs[k].run < UINT16_MAX)
+            inputs[k - 1].run = (uint16_t)(inputs[k].run + 1);
+}
+
+static sumac_status list_nodes(const smc_variants *variants, record_part *part, smc_error *error)
+{
+    if (!part->cell_nodes)
+        return SUMAC_OK;
+    SMC_CHECK(SMC_NEW(error, part->lists, variants->count));
+    for (uint32_t v = 0; v < variants->count; v++)
+        smc_list_functions(&part->functions, variants->list[v], part->lists[v]);
+    return SUMAC_OK;
+}
+
 static void fill_part(const smc_planner *planner, const smc_items *items, const record_part *part,
-                      uint32_t item, uint32_t *words)
+                      uint32_t item, uint32_t variant, uint32_t *words)
 {
     const smc_item_side *const side = &items->sides[part->side];
     const uint32_t cell = side->cells[item];
@@ -111,10 +139,10 @@ static void fill_part(const smc_planner *planner, const smc_items *items, const 
         return;
     }
     const smc_numbering *const order = planner->plan->order;
-    const size_t first =
-        (size_t)(cell - planner->problem->mesh->blocks[side->type].first) * part->count;
+    const size_t first = (size_t)(cell - planner->problem->mesh->blocks[side->type].first) *
+                         part->functions.element.function_count;
     for (uint32_t a = 0; a < part->count; a++) {
-        const uint32_t node = part->cell_nodes[first + a];
+        const uint32_t node = part->cell_nodes[first + part->lists[variant][a]];
         words[a] = part->are_mesh_nodes && !order->is_identity ? order->to_device[node] : node;
     }
 }
@@ -132,6 +160,9 @@ sumac_status smc_stage_upload_records(const smc_planner *planner, const smc_item
     for (size_t k = 0; k < source->input_count; k++)
         located[k] = locate(planner, source, &source->inputs[k],
                             find_part(&layout, part_of(planner, items, &source->inputs[k])));
+    find_runs(located, source->input_count);
+    for (uint32_t k = 0; k < layout.part_count; k++)
+        SMC_TRY(list_nodes(variants, &layout.parts[k], planner->error));
     *words = layout.words;
     SMC_TRY(SMC_NEW(planner->error, all, (size_t)items->count * layout.words));
     for (uint32_t item = 0; item < items->count; item++) {
@@ -141,13 +172,16 @@ sumac_status smc_stage_upload_records(const smc_planner *planner, const smc_item
         record[RECORD_LABEL] = cell;
         record[RECORD_FIRST_POINT] = source->uses_plan_points ? planner->first_points[cell] : 0;
         for (uint32_t k = 0; k < layout.part_count; k++)
-            fill_part(planner, items, &layout.parts[k], item, record + layout.parts[k].word);
+            fill_part(planner, items, &layout.parts[k], item, variants->of_item[item],
+                      record + layout.parts[k].word);
     }
     SMC_TRY(smc_buffer_create(context, "the cells' nodes",
                               (size_t)items->count * layout.words * sizeof *all, all, records));
     SMC_TRY(smc_buffer_create(context, "the cells' tasks", source->input_count * sizeof *located,
                               located, inputs));
 done:
+    for (uint32_t k = 0; k < layout.part_count; k++)
+        free(layout.parts[k].lists);
     free(located);
     free(all);
     return status;
@@ -167,7 +201,7 @@ sumac_status smc_stage_upload_visits(sumac_context *context, const smc_visit_req
 {
     sumac_status status = SUMAC_OK;
     const smc_variants *const variants = request->variants;
-    size_t *next = NULL, total = 0;
+    size_t *next = NULL, total = 0, taken = 0;
     visit *all = NULL;
     SMC_TRY(SMC_NEW(&context->error, next, variants->count));
     for (uint32_t k = 0; k < request->count; k++)
@@ -180,7 +214,13 @@ sumac_status smc_stage_upload_visits(sumac_context *context, const smc_visit_req
     SMC_TRY(SMC_NEW(&context->error, all, total));
     for (uint32_t k = 0; k < request->count; k++) {
         const uint32_t item = item_at(request, k);
-        all[next[variants->of_item[item]]++] = (visit){item, request->is_compact ? k : item};
+        size_t *const own = &next[variants->of_item[item]];
+        /* Lanes take turns with the variants, which read the same cells while those are cached. */
+        if (request->lanes > 1 && *own % request->lanes == 0) {
+            *own = taken;
+            taken += request->lanes;
+        }
+        all[(*own)++] = (visit){item, request->is_compact ? k : item};
     }
     for (uint32_t v = 0; v < variants->count; v++)
         for (size_t k = next[v]; k % request->lanes != 0; k++)

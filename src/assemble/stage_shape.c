@@ -42,11 +42,13 @@ smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_sch
                                    const smc_device_traits *traits)
 {
     const bool is_for_gpu = smc_schedule_is_for_gpu(schedule, traits);
+    smc_stage_shape shape = {
+        .lanes = is_for_gpu ? 1 : cpu_lanes(schedule, traits), .team = 1, .teams = 1};
+    /* Lanes collect a vector where their inputs were. */
+    const size_t shared =
+        SMC_MAX(source->input_count, shape.lanes > 1 ? source->most_vector_rows : 0);
     /* An odd size puts the same value of neighbouring teams in different banks. */
-    smc_stage_shape shape = {.lanes = is_for_gpu ? 1 : cpu_lanes(schedule, traits),
-                             .team = 1,
-                             .teams = 1,
-                             .scratch_size = (source->coefficient_count + source->input_count) | 1};
+    shape.scratch_size = (source->coefficient_count + shared) | 1;
     const size_t bytes =
         SMC_MAX(shape.scratch_size * shape.lanes * smc_real_size(schedule->precision), 1);
     size_t room = traits->local_bytes - SMC_MIN(traits->local_bytes, LOCAL_RESERVE_BYTES);

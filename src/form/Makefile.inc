@@ -113,10 +113,21 @@ embedded += \
 libinternal_la_SOURCES += \
 	src/form/stage_builder.h \
 	src/form/stage_coefficients.c \
+	src/form/stage_functions.c \
+	src/form/stage_functions.h \
+	src/form/stage_lines.c \
+	src/form/stage_matrices.c \
 	src/form/stage_point.c \
 	src/form/stage_source.c \
 	src/form/stage_source.h \
 	src/form/stage_tables.c \
-	src/form/stage_tasks.c
+	src/form/stage_vectors.c
 
-embedded += kernels/stage_point.cl kernels/stage_sum.cl
+embedded += \
+	kernels/stage_lanes.cl \
+	kernels/stage_lattice.cl \
+	kernels/stage_matrix.cl \
+	kernels/stage_point.cl \
+	kernels/stage_sum.cl \
+	kernels/stage_task.cl \
+	kernels/stage_vector.cl

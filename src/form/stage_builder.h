@@ -2,6 +2,7 @@
 #ifndef SUMAC_FORM_STAGE_BUILDER_H
 #define SUMAC_FORM_STAGE_BUILDER_H
 
+#include "base/memory.h"
 #include "form/kernel_emit.h"
 #include "form/kernel_mapping.h"
 #include "form/stage_source.h"
@@ -30,6 +31,7 @@ typedef struct smc_stage_term {
     struct smc_stage_builder *builder;
     uint32_t number, degree, points;
     const smc_finite_element *lumped; /* at whose nodes the points are, or NULL */
+    bool is_by_lines;                 /* its rule is a lattice, with the builder's `line_points` */
     bool is_mapped[2];
     smc_mapping mappings[2];
     smc_expr measure, normal[3];
@@ -40,18 +42,18 @@ typedef struct smc_stage_term {
     smc_coefficient *coefficients;
 } smc_stage_term;
 
-/* The functions of an element on one side. */
-typedef struct smc_sided_element {
-    smc_finite_element element;
-    uint32_t side;
-} smc_sided_element;
-
-/* A table of shape functions runs by point, slot and function; the test functions' has the weights
- * in it. One of moments holds the integrals of products of two slots, by moment, row and column. */
+/* The weighted tables, which are the test functions', have the points' weights in them. */
 typedef enum smc_table_kind {
-    SMC_PLAIN_TABLE,
+    SMC_PLAIN_TABLE, /* shape functions, by point, slot and function */
     SMC_WEIGHTED_TABLE,
-    SMC_MOMENT_TABLE
+    SMC_MOMENT_TABLE, /* integrals of products of two slots, by moment, row and column */
+    /* A lattice's factors along one axis, by point, value or derivative, and function. */
+    SMC_PLAIN_LINE_TABLE,
+    SMC_WEIGHTED_LINE_TABLE,
+    /* The products of its other factors: by the axis of the derivative, of which the first stands
+     * for none, by line of functions and by line of points. */
+    SMC_WEIGHTED_CROSS_TABLE,
+    SMC_PLACE_TABLE, /* where each listed function is among those that are stored */
 } smc_table_kind;
 
 typedef struct smc_stage_table {
@@ -67,11 +69,14 @@ typedef struct smc_stage_builder {
     smc_graph *graph;
     smc_emitter emitter;
     uint32_t sides, directions;
-    uint32_t tile_rows, most_columns; /* of a task, and of a table of moments */
+    uint32_t tile_rows, vector_tile_rows; /* the most of a task, for matrices and for vectors */
+    uint32_t most_columns;                /* of a table of moments */
+    uint32_t line_points; /* along each axis, of the product rule that is summed by lines; or 0 */
     size_t term_count, table_count;
     smc_stage_term *terms;
     smc_stage_table *tables;
-    uint32_t input_ends[2][SMC_INTERPOLANTS]; /* past an interpolant's inputs; 0 if it has none */
+    bool has_gradients[2][SMC_INTERPOLANTS];    /* in any term */
+    uint32_t first_inputs[2][SMC_INTERPOLANTS]; /* plus 1; 0 if an interpolant has none */
     size_t table_capacity, input_capacity, strand_capacity, task_capacity;
 } smc_stage_builder;
 
@@ -81,8 +86,17 @@ typedef struct smc_stage_builder {
 
 static inline smc_sided_element smc_unit_function(const smc_stage_builder *builder)
 {
-    return (smc_sided_element){
-        {SMC_LAGRANGE, smc_cell_of(builder->request->types[0])->shape, 0, 1, SUMAC_CELL_POINT}, 0};
+    const smc_shape shape = smc_cell_of(builder->request->types[0])->shape;
+    return smc_all_functions((smc_finite_element){SMC_LAGRANGE, shape, 0, 1, SUMAC_CELL_POINT}, 0);
+}
+
+/* A task's sums should stay in the 16 vector registers of the smallest CPU. */
+enum { SMC_MAX_TILE_ROWS = 10 };
+
+/* Shares some rows evenly among the fewest tasks. */
+static inline uint32_t smc_stage_tile_of(uint32_t rows)
+{
+    return (uint32_t)smc_divide_up(rows, smc_divide_up(rows, SMC_MAX_TILE_ROWS));
 }
 
 /* stage_tables.c. A variant's tables start with its reference normal. */
@@ -96,6 +110,21 @@ uint32_t smc_stage_moment_table(smc_stage_term *term, smc_sided_element rows,
                                 smc_sided_element columns, const uint8_t moments[SMC_SLOT_PAIRS]);
 sumac_status smc_stage_fill_tables(smc_stage_builder *builder);
 
+/* stage_lines.c. The axes along which a term takes some functions one at a time, or 0. */
+uint32_t smc_stage_factored_axes(const smc_stage_term *term, const smc_sided_element *functions);
+void smc_stage_choose_lines(smc_stage_builder *builder);
+
+/* The lines that a lattice has, with `count` points or functions along each of its axes. */
+static inline uint32_t smc_line_count(uint32_t axes, uint32_t count)
+{
+    return axes == 3 ? count * count : count;
+}
+
+void smc_stage_fill_line_table(const smc_stage_term *term, const smc_stage_table *table,
+                               double *into);
+void smc_stage_fill_cross_table(const smc_stage_term *term, const smc_stage_table *table,
+                                double *into);
+
 /* stage_point.c. Mapping the plus side gives the measure and the normal too. */
 const smc_mapping *smc_stage_mapping(smc_stage_term *term, uint32_t side);
 
@@ -103,7 +132,9 @@ const smc_mapping *smc_stage_mapping(smc_stage_term *term, uint32_t side);
 void smc_stage_substitute(smc_stage_term *term, const smc_expr *roots, size_t count,
                           smc_expr *results);
 uint32_t smc_stage_add_input(smc_stage_builder *builder, smc_stage_input input);
-void smc_stage_emit_interpolation(smc_stage_term *term);
+
+/* Opens the loop over a term's points, and interpolates in it. */
+void smc_stage_open_points(smc_stage_term *term);
 smc_leaf_writer smc_stage_write_leaf;
 
 /* stage_coefficients.c. What multiplies the slots of two units' functions in space. */
@@ -119,8 +150,16 @@ void smc_stage_add_coefficient(smc_stage_term *term, smc_expr value, bool is_uni
                                bool is_for_matrix);
 void smc_stage_emit_term(smc_stage_term *term);
 
-/* stage_tasks.c. */
-sumac_status smc_stage_add_integral_tasks(smc_stage_builder *builder);
+/* stage_vectors.c and stage_matrices.c. The vectors' tasks come first. */
+sumac_status smc_stage_add_vector_tasks(smc_stage_builder *builder);
 void smc_stage_add_value_task(smc_stage_builder *builder, uint32_t index, smc_expr value);
+sumac_status smc_stage_add_matrix_tasks(smc_stage_builder *builder);
+
+static inline void smc_stage_add_task(smc_stage_builder *builder, const smc_stage_task *task)
+{
+    smc_stage_source *const source = builder->source;
+    if (SMC_STAGE_RESERVE(builder, source->tasks, builder->task_capacity, source->task_count + 1))
+        source->tasks[source->task_count++] = *task;
+}
 
 #endif

@@ -84,18 +84,33 @@ static void add_pointwise_strand(smc_stage_term *term, const smc_slot_factors *f
                                  uint32_t slot)
 {
     const smc_expr *const row = factors->values[slot];
-    const uint32_t rows = factors->rows.element.function_count;
+    const uint32_t rows = factors->rows.count;
     const uint32_t first = row[0] == SMC_ZERO;
     const uint32_t end = smc_all_zero(row + 1, 3) ? 1 : 1 + term->builder->directions;
     smc_stage_strand strand = {.slots = end - first,
                                .count = term->points,
                                .row_step = SMC_SLOTS * rows,
-                               .column_functions = factors->columns.element.function_count};
+                               .column_functions = factors->columns.count};
     strand.rows = smc_stage_function_table(term, SMC_WEIGHTED_TABLE, factors->rows) + slot * rows;
     strand.columns = smc_stage_function_table(term, SMC_PLAIN_TABLE, factors->columns) +
                      first * strand.column_functions;
     for (uint32_t t = first; t < end; t++)
         strand.coefficients[t - first] = keep(term, &row[t], 1, false, factors->is_for_matrix);
+    add_strand(term->builder, &strand);
+}
+
+/* One slot of a lattice's test functions meets a load. */
+static void add_line_strand(smc_stage_term *term, const smc_slot_factors *factors, uint32_t slot)
+{
+    const uint32_t axes = smc_lattice_axes(&factors->rows), line = factors->rows.element.order + 1;
+    smc_stage_strand strand = {.slots = SMC_LINE_STRAND,
+                               .count = smc_line_count(axes, term->builder->line_points),
+                               .row_step = 2 * line};
+    strand.rows = smc_stage_function_table(term, SMC_WEIGHTED_LINE_TABLE, factors->rows) +
+                  (slot == 1 ? line : 0);
+    strand.columns = smc_stage_function_table(term, SMC_WEIGHTED_CROSS_TABLE, factors->rows) +
+                     (slot > 1 ? slot - 1 : 0) * smc_line_count(axes, line) * strand.count;
+    strand.coefficients[0] = keep(term, factors->values[slot], 1, false, false);
     add_strand(term->builder, &strand);
 }
 
@@ -116,8 +131,7 @@ static void add_uniform_strand(smc_stage_term *term, const smc_slot_factors *fac
     if (count == 0)
         return;
     smc_stage_strand strand = {.count = count,
-                               .row_step = factors->rows.element.function_count *
-                                           term->builder->most_columns};
+                               .row_step = factors->rows.count * term->builder->most_columns};
     strand.rows = smc_stage_moment_table(term, factors->rows, factors->columns, moments);
     strand.coefficients[0] = keep(term, distinct, count, true, factors->is_for_matrix);
     add_strand(term->builder, &strand);
@@ -133,7 +147,10 @@ void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors
     for (uint32_t s = 0; s < SMC_SLOTS; s++) {
         if (!(smc_leaves_of(term->builder->graph, pulled.values[s], SMC_SLOTS) & pointwise))
             continue;
-        add_pointwise_strand(term, &pulled, s);
+        if (smc_stage_factored_axes(term, &pulled.rows) > 0)
+            add_line_strand(term, &pulled, s);
+        else
+            add_pointwise_strand(term, &pulled, s);
         for (uint32_t t = 0; t < SMC_SLOTS; t++)
             pulled.values[s][t] = SMC_ZERO;
     }
@@ -177,8 +194,7 @@ void smc_stage_emit_term(smc_stage_term *term)
         smc_emit_close(emitter);
     }
     if (count > 0) {
-        smc_emit_open(emitter, "FOR_OWN(q, %" PRIu32 ")", term->points);
-        smc_stage_emit_interpolation(term);
+        smc_stage_open_points(term);
         emit_coefficients(term, false);
         smc_emit_close(emitter);
     }

@@ -6,9 +6,6 @@
 
 #include <inttypes.h>
 
-/* A task's sums should stay in the 16 vector registers of the smallest CPU. */
-enum { MAX_TILE_ROWS = 10 };
-
 static void choose_tiles(smc_stage_builder *builder)
 {
     const smc_stage_request *const request = builder->request;
@@ -17,7 +14,8 @@ static void choose_tiles(smc_stage_builder *builder)
         for (uint32_t field = 0; field < request->form->field_count; field++)
             most = SMC_MAX(most, request->elements[side][field].function_count);
     builder->most_columns = most;
-    builder->tile_rows = (uint32_t)smc_divide_up(most, smc_divide_up(most, MAX_TILE_ROWS));
+    builder->tile_rows = smc_stage_tile_of(most);
+    builder->vector_tile_rows = 1;
 }
 
 static sumac_status start_terms(smc_stage_builder *builder)
@@ -39,6 +37,7 @@ static sumac_status start_terms(smc_stage_builder *builder)
             builder->source->unlumped_points =
                 SMC_MAX(builder->source->unlumped_points, term->points);
     }
+    smc_stage_choose_lines(builder);
     return SUMAC_OK;
 }
 
@@ -67,7 +66,8 @@ static sumac_status add_integral(smc_stage_builder *builder)
 {
     for (size_t k = 0; k < builder->term_count; k++)
         SMC_CHECK(take_factors(&builder->terms[k], &builder->request->terms->terms[k]));
-    return smc_stage_add_integral_tasks(builder);
+    SMC_CHECK(smc_stage_add_vector_tasks(builder));
+    return smc_stage_add_matrix_tasks(builder);
 }
 
 /* Values at points need no task: they are the coefficients. */
@@ -82,7 +82,6 @@ static sumac_status add_values(smc_stage_builder *builder)
             smc_stage_add_value_task(builder, k, values[k]);
         else
             smc_stage_add_coefficient(builder->terms, values[k], false, false);
-    builder->source->vector_task_count = builder->source->task_count;
     builder->source->uses_plan_points |= !request->integrates;
     free(values);
     return SUMAC_OK;
@@ -119,16 +118,25 @@ static void compose(const smc_stage_builder *builder, uint32_t first_setting)
         {"POINT_RESULTS", request->terms || request->integrates ? 0 : request->value_count},
         {"TABLE_SIZE", source->table_size},
         {"TILE_ROWS", builder->tile_rows},
+        {"VECTOR_TILE_ROWS", builder->vector_tile_rows},
+        {"LINE_POINTS", builder->line_points},
         {"MOMENT_COLUMNS", builder->most_columns},
         {"VECTOR_TASKS", source->vector_task_count},
+        {"HAS_MATRICES", source->task_count > source->vector_task_count},
     };
     for (size_t k = 0; k < SMC_LENGTH(sizes); k++)
         smc_text_add(&source->text, "#define %s %zu\n", sizes[k].name, sizes[k].value);
     smc_emit_include_functions(&builder->emitter, &source->text);
     smc_source_include(&source->text, "kernels/stage_point.cl");
+    if (builder->line_points > 0)
+        smc_source_include(&source->text, "kernels/stage_lattice.cl");
     smc_text_add(&source->text, "#line 1 \"generated\"\n%s",
                  smc_text_string(&builder->emitter.text));
-    smc_source_include(&source->text, "kernels/stage_sum.cl");
+    static const char *const files[] = {"kernels/stage_task.cl", "kernels/stage_lanes.cl",
+                                        "kernels/stage_vector.cl", "kernels/stage_matrix.cl",
+                                        "kernels/stage_sum.cl"};
+    for (size_t k = 0; k < SMC_LENGTH(files); k++)
+        smc_source_include(&source->text, files[k]);
 }
 
 static sumac_status build(smc_stage_builder *builder)

@@ -7,7 +7,7 @@
 #define SUMAC_FORM_STAGE_SOURCE_H
 
 #include "base/text.h"
-#include "element/finite_element.h"
+#include "form/stage_functions.h"
 #include "form/terms.h"
 
 /* For each item in turn, a dense matrix row by row, or a vector. A field's unknowns in an item run
@@ -16,6 +16,10 @@ typedef struct smc_stage_block {
     uint32_t row_field, column_field;
     uint32_t rows, columns; /* a vector has no columns */
     uint64_t first;         /* value, within the stage's matrices or its vectors */
+    /* A vector of facets may have only this many functions on each side, which are listed by the
+     * side's local facet. With 0 it has all. */
+    uint32_t facet_counts[2];
+    uint8_t facet_functions[2][SMC_MAX_CELL_FACETS][SMC_MAX_FACET_NODES];
 } smc_stage_block;
 
 /* What a stage stores. Pairs of fields with no coupling, and fields with no load, have no block. */
@@ -24,11 +28,6 @@ typedef struct smc_stage_layout {
     smc_stage_block *matrices, *vectors; /* by row field, then by column field */
     uint64_t matrix_values, vector_values;
 } smc_stage_layout;
-
-/* How an item lies in its cells. Each variant has its own copy of the tables. */
-typedef struct smc_stage_variant {
-    uint8_t facets[2], corners;
-} smc_stage_variant;
 
 typedef struct smc_stage_request {
     smc_graph *graph;
@@ -43,6 +42,7 @@ typedef struct smc_stage_request {
     uint32_t variant_count;
     const smc_stage_variant *variants;
     uint32_t vector_items, matrix_items; /* that the layout has room for */
+    bool stores_all_rows;                /* of vectors, as of matrices; it changes no bit */
 
     const smc_rule_terms *terms; /* or NULL, and the following */
     uint32_t degree, value_count;
@@ -63,9 +63,12 @@ typedef enum smc_origin {
 typedef struct smc_stage_input {
     smc_origin origin;
     uint32_t side, field, node, component; /* those that the origin has */
+    uint32_t listed_nodes; /* unless 0, `node` counts among so many, listed facet first */
 } smc_stage_input;
 
-/* These three are as in kernels/stage_sum.cl, which describes them. */
+/* These three are as in kernels/stage_task.cl, which describes them. */
+enum { SMC_LINE_STRAND = SMC_SLOTS + 1 };
+
 typedef struct smc_stage_strand {
     uint32_t slots, count, rows, row_step, columns, column_functions, coefficients[SMC_SLOTS];
 } smc_stage_strand;
@@ -76,7 +79,7 @@ typedef struct smc_stage_target {
 } smc_stage_target;
 
 typedef struct smc_stage_task {
-    uint32_t first_strand, end_strand, column, first_row, rows, copies;
+    uint32_t first_strand, end_strand, column, first_row, rows, copies, places[1], first_place;
     smc_stage_target targets[2];
 } smc_stage_task;
 
@@ -84,6 +87,7 @@ typedef struct smc_stage_source {
     smc_text text; /* follows kernels/real.cl, and needs the shape that stage_sum.cl lists */
     smc_stage_layout layout;
     uint32_t coefficient_count; /* an item's scratch holds these, and then its inputs */
+    uint32_t most_vector_rows;  /* of any block */
     uint32_t most_points;       /* of any rule */
     uint32_t unlumped_points;   /* the same, but for those at nodes */
     bool uses_plan_points;

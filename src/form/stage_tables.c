@@ -83,7 +83,9 @@ static bool is_same_table(const smc_stage_table *one, const smc_stage_table *oth
     const smc_finite_element *const a = &one->functions.element, *const b =
                                                                      &other->functions.element;
     return one->kind == other->kind && one->term == other->term &&
-           one->functions.side == other->functions.side && a->family == b->family &&
+           one->functions.side == other->functions.side &&
+           one->functions.count == other->functions.count &&
+           one->functions.listing == other->functions.listing && a->family == b->family &&
            a->order == b->order && a->function_count == b->function_count &&
            memcmp(one->factors, other->factors, sizeof one->factors) == 0 &&
            memcmp(one->moments, other->moments, sizeof one->moments) == 0;
@@ -106,10 +108,26 @@ static uint32_t find_table(smc_stage_builder *builder, smc_stage_table *table, s
     return k;
 }
 
+static size_t size_of(const smc_stage_term *term, const smc_stage_table *table)
+{
+    const uint32_t axes = smc_lattice_axes(&table->functions), points = term->builder->line_points;
+    const uint32_t line = table->functions.element.order + 1;
+    switch (table->kind) {
+    case SMC_PLAIN_LINE_TABLE:
+    case SMC_WEIGHTED_LINE_TABLE:
+        return (size_t)points * 2 * line;
+    case SMC_WEIGHTED_CROSS_TABLE:
+        return (size_t)axes * smc_line_count(axes, line) * smc_line_count(axes, points);
+    case SMC_PLACE_TABLE:
+        return table->functions.count;
+    default:
+        return (size_t)term->points * SMC_SLOTS * table->functions.count;
+    }
+}
+
 static uint32_t find_functions(smc_stage_term *term, smc_stage_table *table)
 {
-    return find_table(term->builder, table,
-                      (size_t)term->points * SMC_SLOTS * table->functions.element.function_count);
+    return find_table(term->builder, table, size_of(term, table));
 }
 
 uint32_t smc_stage_function_table(smc_stage_term *term, smc_table_kind kind,
@@ -134,17 +152,16 @@ uint32_t smc_stage_moment_table(smc_stage_term *term, smc_sided_element rows,
         table.moments[k] = moments[k];
         count = SMC_MAX(count, moments[k]);
     }
-    find_table(term->builder, &table,
-               count * rows.element.function_count * term->builder->most_columns);
+    find_table(term->builder, &table, count * rows.count * term->builder->most_columns);
     return table.place;
 }
 
 /* A facet with fewer points than another repeats one with no weight. */
 static void fill_functions(const smc_stage_table *table, const sided_rule *rule,
-                           const smc_stage_term *term, double *into)
+                           const smc_stage_term *term, const uint8_t *list, double *into)
 {
     const smc_rule *const own = table->functions.side == 0 ? &rule->plus : &rule->minus;
-    const size_t count = table->functions.element.function_count;
+    const size_t count = table->functions.count;
     for (uint32_t q = 0; q < term->points; q++, into += SMC_SLOTS * count) {
         double values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
         const double weight = table->kind == SMC_PLAIN_TABLE ? 1
@@ -153,10 +170,11 @@ static void fill_functions(const smc_stage_table *table, const sided_rule *rule,
         smc_finite_element_evaluate(&table->functions.element,
                                     own->points[SMC_MIN(q, own->count - 1)], values, gradients);
         if (term->lumped)
-            smc_round_nodal_values(values, (uint32_t)count);
+            smc_round_nodal_values(values, table->functions.element.function_count);
         for (size_t a = 0; a < count; a++)
             for (size_t slot = 0; slot < SMC_SLOTS; slot++)
-                into[slot * count + a] = weight * (slot == 0 ? values[a] : gradients[a][slot - 1]);
+                into[slot * count + a] =
+                    weight * (slot == 0 ? values[list[a]] : gradients[list[a]][slot - 1]);
     }
 }
 
@@ -165,8 +183,8 @@ static void fill_moments(const smc_stage_builder *builder, const smc_stage_table
 {
     const smc_stage_table *const left = &builder->tables[table->factors[0]];
     const smc_stage_table *const right = &builder->tables[table->factors[1]];
-    const size_t rows = left->functions.element.function_count, step = builder->most_columns;
-    const size_t columns = right->functions.element.function_count;
+    const size_t rows = left->functions.count, step = builder->most_columns;
+    const size_t columns = right->functions.count;
     for (size_t k = 0; k < SMC_SLOT_PAIRS; k++)
         for (size_t q = 0; table->moments[k] > 0 && q < builder->terms[table->term].points; q++) {
             const double *const test =
@@ -180,21 +198,48 @@ static void fill_moments(const smc_stage_builder *builder, const smc_stage_table
         }
 }
 
+/* Stored functions keep the element's order. */
+static void fill_places(uint32_t count, const uint8_t *list, double *into)
+{
+    for (uint32_t a = 0; a < count; a++)
+        for (uint32_t b = 0; b < count; b++)
+            into[a] += list[b] < list[a];
+}
+
+static void fill_table(const smc_stage_term *term, const smc_stage_table *table,
+                       smc_stage_variant variant, const sided_rule *rule, double *tables)
+{
+    uint8_t list[SMC_MAX_CELL_NODES] = {0};
+    double *const into = tables + table->place;
+    smc_list_functions(&table->functions, variant, list);
+    switch (table->kind) {
+    case SMC_MOMENT_TABLE:
+        fill_moments(term->builder, table, tables);
+        break;
+    case SMC_PLAIN_LINE_TABLE:
+    case SMC_WEIGHTED_LINE_TABLE:
+        smc_stage_fill_line_table(term, table, into);
+        break;
+    case SMC_WEIGHTED_CROSS_TABLE:
+        smc_stage_fill_cross_table(term, table, into);
+        break;
+    case SMC_PLACE_TABLE:
+        fill_places(table->functions.count, list, into);
+        break;
+    default:
+        fill_functions(table, rule, term, list, into);
+    }
+}
+
 static sumac_status fill_term(const smc_stage_term *term, smc_stage_variant variant, double *tables)
 {
     const smc_stage_builder *const builder = term->builder;
     sided_rule rule;
     const sumac_status status = create_rule(term, builder->request->domain, variant, &rule);
     memcpy(tables, rule.normal, sizeof rule.normal);
-    for (size_t k = 0; status == SUMAC_OK && k < builder->table_count; k++) {
-        const smc_stage_table *const table = &builder->tables[k];
-        if (table->term != term->number)
-            continue;
-        if (table->kind == SMC_MOMENT_TABLE)
-            fill_moments(builder, table, tables);
-        else
-            fill_functions(table, &rule, term, tables + table->place);
-    }
+    for (size_t k = 0; status == SUMAC_OK && k < builder->table_count; k++)
+        if (builder->tables[k].term == term->number)
+            fill_table(term, &builder->tables[k], variant, &rule, tables);
     release_rule(&rule);
     return status;
 }
@@ -204,7 +249,8 @@ sumac_status smc_stage_fill_tables(smc_stage_builder *builder)
     const smc_stage_request *const request = builder->request;
     smc_stage_source *const source = builder->source;
     /* A task with fewer rows than a tile reads on past its table. */
-    source->table_size += (size_t)builder->tile_rows * builder->most_columns;
+    source->table_size +=
+        (size_t)SMC_MAX(builder->tile_rows, builder->vector_tile_rows) * builder->most_columns;
     SMC_CHECK(SMC_NEW(builder->emitter.error, source->tables,
                       request->variant_count * source->table_size));
     for (size_t v = 0; v < request->variant_count; v++)

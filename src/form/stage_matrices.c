@@ -1,4 +1,4 @@
-/* Lays out a stage's blocks, and divides them into tasks. A task makes a few rows of one column,
+/* Lays out a stage's matrices, and divides them into tasks. A task makes a few rows of one column,
  * for one pair of components. Where two pairs have the same couplings, transposed, one is computed
  * and stored twice, so a symmetric form gives an exactly symmetric matrix. */
 #include "base/memory.h"
@@ -42,47 +42,8 @@ static unit unit_of(const smc_stage_builder *builder, uint32_t field, uint32_t k
     const uint32_t components = components_of(builder, field), side = k / components;
     return (unit){side * SMC_MAX_FORM_COMPONENTS + builder->request->form->first_components[field] +
                       k % components,
-                  field,
-                  unknowns_of(builder, field, side) + k % components,
-                  components,
-                  {builder->request->elements[side][field], side}};
-}
-
-static void add_task(smc_stage_builder *builder, const smc_stage_task *task)
-{
-    smc_stage_source *const source = builder->source;
-    if (SMC_STAGE_RESERVE(builder, source->tasks, builder->task_capacity, source->task_count + 1))
-        source->tasks[source->task_count++] = *task;
-}
-
-static void add_vector_unit(smc_stage_builder *builder, const smc_stage_block *block,
-                            const unit *row)
-{
-    const uint32_t functions = row->functions.element.function_count;
-    smc_stage_task task = {.first_strand = (uint32_t)builder->source->strand_count, .copies = 1};
-    for (smc_stage_term *term = builder->terms; term < builder->terms + builder->term_count;
-         term++) {
-        smc_slot_factors factors = {.rows = row->functions, .columns = smc_unit_function(builder)};
-        for (uint32_t s = 0; s < SMC_SLOTS; s++)
-            factors.values[s][0] = term->loads[row->index * SMC_SLOTS + s];
-        smc_stage_add_strands(term, &factors);
-    }
-    task.end_strand = (uint32_t)builder->source->strand_count;
-    for (; task.first_row < functions; task.first_row += builder->tile_rows) {
-        task.rows = SMC_MIN(builder->tile_rows, functions - task.first_row);
-        task.targets[0] =
-            (smc_stage_target){block->first + row->first + (uint64_t)task.first_row * row->step,
-                               block->rows, row->step};
-        add_task(builder, &task);
-    }
-}
-
-void smc_stage_add_value_task(smc_stage_builder *builder, uint32_t index, smc_expr value)
-{
-    const smc_stage_block block = {.rows = 1,
-                                   .first = (uint64_t)index * builder->request->vector_items};
-    builder->terms[0].loads[0] = value;
-    add_vector_unit(builder, &block, &(unit){.step = 1, .functions = smc_unit_function(builder)});
+                  field, unknowns_of(builder, field, side) + k % components, components,
+                  smc_all_functions(builder->request->elements[side][field], side)};
 }
 
 static smc_expr coupling_of(const smc_stage_term *term, const unit *row, uint32_t s,
@@ -155,18 +116,18 @@ static void add_matrix_task(smc_stage_builder *builder, const unit_pair *pair, c
     const uint32_t end = is_triangle ? b + 1 : row->functions.element.function_count;
     if (a >= end || (pair->is_mirrored && row->index > column->index))
         return;
-    smc_stage_task task = {pair->first_strand,
-                           pair->end_strand,
-                           b,
-                           a,
-                           SMC_MIN(builder->tile_rows, end - a),
-                           1,
-                           {target_of(builder, row, a, column, b)}};
+    smc_stage_task task = {.first_strand = pair->first_strand,
+                           .end_strand = pair->end_strand,
+                           .column = b,
+                           .first_row = a,
+                           .rows = SMC_MIN(builder->tile_rows, end - a),
+                           .copies = 1,
+                           .targets = {target_of(builder, row, a, column, b)}};
     if (pair->is_mirrored) {
         task.targets[task.copies++] = target_of(builder, column, b, row, a);
         task.targets[1].row_step = row->step;
     }
-    add_task(builder, &task);
+    smc_stage_add_task(builder, &task);
 }
 
 /* Neighbouring tasks have neighbouring columns, so a team's stores coalesce. */
@@ -187,60 +148,36 @@ static void add_matrix_unit(smc_stage_builder *builder, const unit *row, uint32_
                     add_matrix_task(builder, &pairs[k], row, a, &columns[k], b);
 }
 
-/* The last column says whether a field has a load. */
-typedef bool block_marks[SMC_MAX_FIELDS][SMC_MAX_FIELDS + 1];
-
-static void mark_blocks(const smc_stage_request *request, block_marks marks)
-{
-    for (size_t k = 0; k < request->terms->count; k++) {
-        const smc_rule_term *const term = &request->terms->terms[k];
-        for (uint32_t slot = 0; slot < SMC_TEST_SLOTS; slot++)
-            if (term->load[slot] != SMC_ZERO)
-                marks[smc_field_of_slot(request->form, slot)][SMC_MAX_FIELDS] = true;
-        for (size_t c = 0; c < term->coupling_count; c++)
-            marks[smc_field_of_slot(request->form, term->couplings[c].test)]
-                 [smc_field_of_slot(request->form, term->couplings[c].trial)] = true;
-    }
-}
-
 static sumac_status lay_out(smc_stage_builder *builder)
 {
     const smc_stage_request *const request = builder->request;
     const uint32_t fields = request->form->field_count;
     smc_stage_layout *const layout = &builder->source->layout;
-    block_marks marks = {{false}};
-    mark_blocks(request, marks);
-    SMC_CHECK(SMC_NEW(builder->emitter.error, layout->vectors, fields));
-    SMC_CHECK(SMC_NEW(builder->emitter.error, layout->matrices, (size_t)fields * fields));
-    for (uint32_t row = 0; row < fields; row++) {
-        const uint32_t rows = unknowns_of(builder, row, builder->sides);
-        if (marks[row][SMC_MAX_FIELDS]) {
-            layout->vectors[layout->vector_count++] =
-                (smc_stage_block){.row_field = row, .rows = rows, .first = layout->vector_values};
-            layout->vector_values += (uint64_t)request->vector_items * rows;
-        }
-        for (uint32_t column = 0; request->matrix_items > 0 && column < fields; column++) {
-            const uint32_t columns = unknowns_of(builder, column, builder->sides);
-            if (!marks[row][column])
-                continue;
-            layout->matrices[layout->matrix_count++] =
-                (smc_stage_block){row, column, rows, columns, layout->matrix_values};
-            layout->matrix_values += (uint64_t)request->matrix_items * rows * columns;
-        }
+    bool is_coupled[SMC_MAX_FIELDS][SMC_MAX_FIELDS] = {{false}};
+    for (size_t k = 0; request->matrix_items > 0 && k < request->terms->count; k++) {
+        const smc_rule_term *const term = &request->terms->terms[k];
+        for (size_t c = 0; c < term->coupling_count; c++)
+            is_coupled[smc_field_of_slot(request->form, term->couplings[c].test)]
+                      [smc_field_of_slot(request->form, term->couplings[c].trial)] = true;
     }
+    SMC_CHECK(SMC_NEW(builder->emitter.error, layout->matrices, (size_t)fields * fields));
+    for (uint32_t row = 0; row < fields; row++)
+        for (uint32_t column = 0; column < fields; column++) {
+            if (!is_coupled[row][column])
+                continue;
+            smc_stage_block *const block = &layout->matrices[layout->matrix_count++];
+            *block = (smc_stage_block){row, column, unknowns_of(builder, row, builder->sides),
+                                       unknowns_of(builder, column, builder->sides),
+                                       .first = layout->matrix_values};
+            layout->matrix_values += (uint64_t)request->matrix_items * block->rows * block->columns;
+        }
     return SUMAC_OK;
 }
 
-sumac_status smc_stage_add_integral_tasks(smc_stage_builder *builder)
+sumac_status smc_stage_add_matrix_tasks(smc_stage_builder *builder)
 {
     const smc_stage_layout *const layout = &builder->source->layout;
     SMC_CHECK(lay_out(builder));
-    for (size_t v = 0; v < layout->vector_count; v++)
-        for (uint32_t k = 0; k < units_of(builder, layout->vectors[v].row_field); k++) {
-            const unit row = unit_of(builder, layout->vectors[v].row_field, k);
-            add_vector_unit(builder, &layout->vectors[v], &row);
-        }
-    builder->source->vector_task_count = builder->source->task_count;
     for (size_t m = 0; m < layout->matrix_count; m++)
         for (uint32_t k = 0; k < units_of(builder, layout->matrices[m].row_field); k++) {
             const unit row = unit_of(builder, layout->matrices[m].row_field, k);

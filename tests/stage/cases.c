@@ -32,6 +32,17 @@ static const char transport[] = "field q : vector 2 discontinuous\n"
                                 "residual interior dot(avg(flux) * normal + jump(q) + "
                                 "minus(grad(q)) * normal, jump(test(q)))\n";
 
+/* Its facets need no gradients. */
+static const char upwind[] =
+    "field u : scalar discontinuous\n"
+    "residual dot(grad(u) - u^2 * position, grad(test(u))) + u * test(u)\n"
+    "residual interior (x * plus(u) + y * minus(u)^2) * jump(test(u))\n";
+
+static const char two_rules[] = "field u : scalar\n"
+                                "residual u * dot(grad(u), grad(test(u)))\n"
+                                "residual degree 7 u^3 * test(u) + grad(u).y * grad(test(u)).z\n"
+                                "residual boundary u^2 * test(u)\n";
+
 static const char diffusion[] =
     "field u : scalar\n"
     "param nodal = 1\n"
@@ -51,6 +62,9 @@ static const char stokes[] =
 
 const stage_case stage_cases[] = {
     {"coupled fields on tri3", BOX, SUMAC_CELL_TRI3, 3, 2, coupled, "k=3@x<0.6", false},
+    {"upwinding on quartic quadrilaterals", BOX, SUMAC_CELL_QUAD4, 3, 4, upwind, "", false},
+    {"upwinding on cubic hexahedra", BOX, SUMAC_CELL_HEX8, 2, 3, upwind, "", false},
+    {"two rules on hex27", BOX, SUMAC_CELL_HEX27, 1, 2, two_rules, "", false},
     {"coupled fields on quad9", BOX, SUMAC_CELL_QUAD9, 2, 3, coupled, "k=2+y@x<0.6", false},
     {"coupled fields on tet4", BOX, SUMAC_CELL_TET4, 1, 2, coupled, "k=3", false},
     {"a piecewise constant on hex8", BOX, SUMAC_CELL_HEX8, 2, 1, coupled, "k=3@x<0.6", false},
@@ -71,7 +85,7 @@ const stage_case stage_cases[] = {
 
 size_t stage_case_count(void)
 {
-    return tap_is_full() ? SMC_LENGTH(stage_cases) : 1;
+    return tap_is_full() ? SMC_LENGTH(stage_cases) : 2;
 }
 
 /* Turns a cell's nodes by a symmetry of its shape, so that facets meet in many ways. */

@@ -46,3 +46,9 @@ INLINE void deposit(global real *values, global real *slots, global const PLACE 
     for (uint k = 0; k < ITEM_VALUES; k++)
         add_atomically(values + place_index(place - 1, first + k), own[k * LANES]);
 }
+
+INLINE global real *destination(global real *values, global real *slots, global const PLACE *places,
+                                ulong contribution)
+{
+    return values + place_index(max((ulong)places[contribution], 1UL) - 1, 0);
+}

@@ -9,6 +9,14 @@ INLINE void deposit(global real *values, global real *slots, global const PLACE 
         slots[contribution * BLOCK_SIZE + first + k] = own[k * LANES];
 }
 
+INLINE global real *destination(global real *values, global real *slots, global const PLACE *places,
+                                ulong contribution)
+{
+    return slots + contribution * BLOCK_SIZE;
+}
+
+#define CONTRIBUTIONS_AHEAD 96UL
+
 /* A work-item sums ITEM_VALUES values of one block: one on a GPU, whose neighbours then read
  * neighbouring slots, and the whole block on a CPU. */
 kernel void gather(TARGET_PARAMETERS, global const real *restrict slots,
@@ -27,6 +35,10 @@ kernel void gather(TARGET_PARAMETERS, global const real *restrict slots,
         sums[k] = OVERWRITES ? 0 : values[place_index(place, first + k)];
     for (LIST_START at = starts[entry], end = starts[entry + 1]; at < end; at++) {
         global const real *const block = slots + (ulong)lists[at] * BLOCK_SIZE + first;
+#ifdef PREFETCH_LINE
+        const ulong later = min(at + CONTRIBUTIONS_AHEAD, starts[count] - 1UL);
+        PREFETCH_REALS(slots + (ulong)lists[later] * BLOCK_SIZE, BLOCK_SIZE, 0);
+#endif
         UNROLL
         for (uint k = 0; k < ITEM_VALUES; k++)
             sums[k] += block[k];

@@ -44,6 +44,12 @@ INLINE void deposit(global real *values, global real *slots, global const PLACE 
     }
 }
 
+INLINE global real *destination(global real *values, global real *slots, global const PLACE *places,
+                                ulong contribution)
+{
+    return slots + UNMASKED((ulong)places[contribution]);
+}
+
 INLINE ulong read_number(global const real *words)
 {
 #if SINGLE

@@ -40,13 +40,13 @@ INLINE void add_strand(global const strand *own, uint first_row, uint column,
  * lines of the next work-group. */
 INLINE void prefetch_rows(target to, const uint *places, global const real *results)
 {
-#ifdef PREFETCH
+#ifdef LOOKS_AHEAD
     if (to.first % (CACHE_LINE_BYTES / sizeof(real)) != 0)
         return;
     FOR_LANES (l) {
         global const real *const start = results + to.first + (size_t)places[l] * to.item_step;
         FOR_ROWS (a)
-            PREFETCH((size_t)start + sizeof(real) * a * to.row_step, 1);
+            PREFETCH_LINE((size_t)start + sizeof(real) * a * to.row_step, 1);
     }
 #endif
 }

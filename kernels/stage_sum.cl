@@ -96,9 +96,9 @@ stage(global const real *state, global const real *rate, global const real *seco
         FOR_LANES (l)
             starts[l] = array + (size_t)own.step * record[l][own.word];
         read_lanes(starts, own.run, inputs + k);
-#ifdef PREFETCH
+#ifdef LOOKS_AHEAD
         FOR_LANES (l)
-            PREFETCH((size_t)(array + (size_t)own.step * next_record[l][own.word]), 0);
+            PREFETCH_LINE((size_t)(array + (size_t)own.step * next_record[l][own.word]), 0);
 #endif
     }
 #else

@@ -33,14 +33,9 @@ typedef struct item_places {
     uint own[LANES], next[LANES];
 } item_places;
 
-#define CACHE_LINE_BYTES 64
-
 /* A CPU's thread is likely to run the next work-group too, and asks for its memory early. */
-#if TEAM == 1 && defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
-#if __has_builtin(__builtin_prefetch)
-#define PREFETCH(address, is_for_writing)                                                          \
-    __builtin_prefetch((const void *)(address), is_for_writing, 2)
-#endif
+#if TEAM == 1 && defined(PREFETCH_LINE)
+#define LOOKS_AHEAD
 #endif
 
 INLINE void add_moments(global const strand *own, SCRATCH_SPACE const lanes *kept,

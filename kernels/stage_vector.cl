@@ -56,13 +56,13 @@ INLINE void add_vector_strand(global const strand *own, uint first_row, uint lin
 /* A vector's tasks take turns to ask for the lines of the next work-group's vectors. */
 INLINE void prefetch_share(global const task *own, const uint *places, global const real *results)
 {
-#ifdef PREFETCH
+#ifdef LOOKS_AHEAD
     const target to = own->targets[0];
     const uint component = own->first_place % to.row_step;
     const uint share =
         own->first_place - component + own->first_row * to.row_step + component * own->rows;
     FOR_LANES (l)
-        PREFETCH((size_t)(results + to.first + (size_t)places[l] * to.item_step + share), 1);
+        PREFETCH_LINE((size_t)(results + to.first + (size_t)places[l] * to.item_step + share), 1);
 #endif
 }
 

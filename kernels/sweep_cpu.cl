@@ -26,6 +26,9 @@ INLINE void read_nodes(const element *self, global const uint *cell_nodes, ulong
 #endif
 }
 
+/* A CPU cannot foresee scattered deposits, so it asks for the lines of a later cell's. */
+#define CELLS_AHEAD max(LANES, 4)
+
 GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
                         global real *restrict slots, global const PLACE *restrict places,
                         ELEMENT_PARAMETERS)
@@ -47,17 +50,26 @@ GROUP_KERNEL void sweep(PASS_PARAMETERS, global const uint *restrict cell_nodes,
                      failure);
 
         const uint filled = (uint)min((ulong)LANES, end - first);
+        const uint ahead = first + LANES + CELLS_AHEAD <= end ? CELLS_AHEAD * ALL_PAIRS : 0;
+        UNROLL_IF_SMALL
         for (uint a = 0; a < NODES; a++)
             for (uint first_b = 0; first_b < COLUMN_NODES; first_b += KEPT_COLUMNS) {
                 split_lanes row[KEPT_COLUMNS][BLOCK_SIZE];
+                UNROLL_IF_SMALL
                 for (uint b = 0; b < KEPT_COLUMNS; b++)
                     element_block(&self, state, a, first_b + b, &row[b][0].all);
-                for (uint l = 0; l < filled; l++)
+                for (uint l = 0; l < filled; l++) {
+                    UNROLL_IF_SMALL
                     for (uint b = 0; b < KEPT_COLUMNS; b++) {
                         const ulong which =
                             (first + l) * ALL_PAIRS + a * COLUMN_NODES + first_b + b;
+#ifdef PREFETCH_LINE
+                        PREFETCH_REALS(destination(values + offset, slots, places, which + ahead),
+                                       BLOCK_SIZE, 1);
+#endif
                         deposit(values + offset, slots, places, which, 0, (real *)row[b] + l);
                     }
+                }
             }
     }
 }

@@ -124,6 +124,7 @@ libinternal_la_SOURCES += \
 	src/form/stage_vectors.c
 
 embedded += \
+	kernels/prefetch.cl \
 	kernels/stage_lanes.cl \
 	kernels/stage_lattice.cl \
 	kernels/stage_matrix.cl \

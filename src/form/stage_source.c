@@ -132,9 +132,9 @@ static void compose(const smc_stage_builder *builder, uint32_t first_setting)
         smc_source_include(&source->text, "kernels/stage_lattice.cl");
     smc_text_add(&source->text, "#line 1 \"generated\"\n%s",
                  smc_text_string(&builder->emitter.text));
-    static const char *const files[] = {"kernels/stage_task.cl", "kernels/stage_lanes.cl",
-                                        "kernels/stage_vector.cl", "kernels/stage_matrix.cl",
-                                        "kernels/stage_sum.cl"};
+    static const char *const files[] = {"kernels/prefetch.cl",     "kernels/stage_task.cl",
+                                        "kernels/stage_lanes.cl",  "kernels/stage_vector.cl",
+                                        "kernels/stage_matrix.cl", "kernels/stage_sum.cl"};
     for (size_t k = 0; k < SMC_LENGTH(files); k++)
         smc_source_include(&source->text, files[k]);
 }

@@ -12,7 +12,8 @@ sumac_status smc_plan_atomic(smc_draft *draft);
 
 /* The first phase of the last three: composes the program around the deposit() in `strategy_file`,
  * and adds a launch that computes each item once. Slots and places must have been uploaded.
- * deposit() takes ITEM_VALUES values of a block, LANES reals apart, from its `first` on. */
+ * deposit() takes ITEM_VALUES values of a block, LANES reals apart, from its `first` on, and
+ * destination() says where they start. */
 sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file);
 
 /* The work-items that share a block in either phase, with ITEM_VALUES values each. */

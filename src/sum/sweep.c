@@ -64,6 +64,8 @@ sumac_status smc_plan_sweep(smc_draft *draft, const char *strategy_file)
     smc_draft_define(draft, "ITEM_VALUES",
                      smc_target_block_size(draft->request->target) / smc_sweep_block_shares(draft));
     smc_draft_include_common(draft);
+    if (!draft->is_for_gpu)
+        smc_source_include(&draft->source, "kernels/prefetch.cl");
     smc_source_include(&draft->source, strategy_file);
     smc_source_include(&draft->source,
                        draft->is_for_gpu ? "kernels/sweep_gpu.cl" : "kernels/sweep_cpu.cl");

@@ -2,6 +2,7 @@
 #include "tools/bench.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,7 +68,7 @@ static void print_set_up(const margin *left, const bench_run *run)
     printf(" %7.0f %7.0f %7.0f %7.0f %7.1f ", 1e3 * run->seconds.read, 1e3 * run->seconds.refine,
            1e3 * run->seconds.build, 1e3 * run->seconds.plan, 1e3 * run->seconds.first);
     for (size_t s = 0; s < run->stages.count; s++)
-        if (run->stages.items[s].seconds >= 0.01 * run->seconds.plan)
+        if (run->stages.items[s].seconds >= fmax(0.01 * run->seconds.plan, 0.5e-3))
             printf(" %s %.0f", run->stages.items[s].name, 1e3 * run->stages.items[s].seconds);
     printf("\n");
 }

@@ -37,7 +37,7 @@ sizes=$cells,$((4 * cells)),$((16 * cells)),$((64 * cells))
 
 # study OPTION...: a failure does not stop the others.
 study() {
-  if "$sumac" bench "$@" --repeat 5 --json --plot "$folder/$name.svg" >"$folder/$name.json"; then
+  if "$sumac" bench "$@" --json --plot "$folder/$name.svg" >"$folder/$name.json"; then
     echo "$folder/$name.svg"
   else
     status=1

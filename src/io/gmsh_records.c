@@ -114,8 +114,12 @@ void smc_gmsh_read_nodes(smc_gmsh_reader *reader, const smc_gmsh_node_kind *kind
         /* Binary nodes take less time to read than to add. */
         if (singles % SMC_GMSH_RUN_INTERVAL != 0 || scanner->in_binary)
             continue;
-        const smc_gmsh_run run = {(size_t)(scanner->next - node.place), &list, reserve_nodes,
-                                  read_node_of_run, keep_nodes};
+        const smc_gmsh_run run = {(size_t)(scanner->next - node.place),
+                                  false,
+                                  &list,
+                                  reserve_nodes,
+                                  read_node_of_run,
+                                  keep_nodes};
         /* In parts, which bounds the memory for records. */
         for (int64_t read = MAX_HELD_NODES; read == MAX_HELD_NODES; count -= read)
             read = smc_gmsh_read_run(scanner, &run, SMC_MIN(count, MAX_HELD_NODES));
@@ -210,8 +214,12 @@ int64_t smc_gmsh_read_like_elements(smc_gmsh_reader *reader, const char *place,
                                     const smc_gmsh_element_kind *kind, int64_t most)
 {
     element_run elements = {reader, head, kind};
-    const smc_gmsh_run run = {(size_t)(reader->scanner.next - place), &elements, reserve_elements,
-                              read_element_of_run, keep_elements};
+    const smc_gmsh_run run = {(size_t)(reader->scanner.next - place),
+                              reader->scanner.in_binary && head->fixed == 0,
+                              &elements,
+                              reserve_elements,
+                              read_element_of_run,
+                              keep_elements};
     if (!kind->type.is_supported || kind->is_ghost)
         return 0;
     return smc_gmsh_read_run(&reader->scanner, &run, most);

@@ -127,7 +127,8 @@ int64_t smc_gmsh_read_run(smc_gmsh_scanner *scanner, const smc_gmsh_run *run, in
     job.scanner = scanner;
     job.run = run;
     size_t total = 0;
-    for (size_t wanted = SMC_GMSH_RUN_INTERVAL; total < (size_t)most && smc_gmsh_ok(scanner);) {
+    size_t wanted = run->is_certain ? (size_t)most : SMC_GMSH_RUN_INTERVAL;
+    while (total < (size_t)most && smc_gmsh_ok(scanner)) {
         const char *const place = smc_gmsh_place(scanner), *after = place;
         size_t count = 0;
         cut(&job, SMC_MIN(wanted, (size_t)most - total));

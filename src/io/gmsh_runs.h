@@ -12,6 +12,7 @@ enum { SMC_GMSH_RUN_INTERVAL = 64 };
 /* A run is read in batches, whose records count from 0. */
 typedef struct smc_gmsh_run {
     size_t record_bytes; /* of the record before it; exact for binary data */
+    bool is_certain;     /* only a fault can end it early */
     void *data;
     sumac_status (*reserve)(void *data, size_t count);
     /* Called from several threads, with scanners of their own. False for an unfit record. */

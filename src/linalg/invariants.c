@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum {
-    SLAB_VALUES = 1 << 23,
+    SLAB_VALUES = 1 << 21,
     NODES_A_RANGE = 256,
     /* Scaling by a power of two is exact. Within this range, the factor is a normal number. */
     MAX_EXPONENT = 1000,

@@ -82,23 +82,27 @@ static sumac_status run_once(const tuner *job, const sumac_options *options, tri
     return status;
 }
 
-/* The library's refusal is left to the caller, in `status`. */
+/* `refusal` says why the candidate cannot run, or is NULL. A plan in worksets would race at the
+ * mercy of the room that the other has left it. */
 static exit_status start_trial(const tuner *job, const candidate *which, trial *own,
-                               sumac_status *status)
+                               const char **refusal)
 {
     sumac_options *options = NULL;
     const exit_status made = make_options(job, which, "off", &options);
-    if (made == SUCCEEDED)
-        *status = run_once(job, options, own);
+    *refusal = NULL;
+    if (made == SUCCEEDED && run_once(job, options, own) != SUMAC_OK)
+        *refusal = sumac_context_message(job->context);
+    else if (made == SUCCEEDED && sumac_plan_workset_count(own->plan) > 1)
+        *refusal = "the device has no room for two whole plans; tune on a smaller mesh";
     sumac_options_destroy(options);
     return made;
 }
 
 static exit_status require_trial(const tuner *job, const candidate *which, trial *own)
 {
-    sumac_status status = SUMAC_OK;
-    CHECK(start_trial(job, which, own, &status));
-    return outcome(job->context, status);
+    const char *refusal = NULL;
+    CHECK(start_trial(job, which, own, &refusal));
+    return refusal ? fail("%s", refusal) : SUCCEEDED;
 }
 
 static int compare_ratios(const void *one, const void *other)
@@ -136,14 +140,13 @@ static exit_status race(tuner *job, int32_t rounds, double *ratio)
 static exit_status judge_rival(tuner *job, const candidate *which, double *ratio)
 {
     const tuned_case *const result = job->result;
-    sumac_status status = SUMAC_OK;
+    const char *refusal = NULL;
     char choices[CHOICES_BYTES];
     write_choices(which, choices);
     *ratio = INFINITY;
-    CHECK(start_trial(job, which, &job->rival, &status));
-    if (status != SUMAC_OK) {
-        (void)fail("%s: %s is passed over: %s", result->name, choices,
-                   sumac_context_message(job->context));
+    CHECK(start_trial(job, which, &job->rival, &refusal));
+    if (refusal) {
+        (void)fail("%s: %s is passed over: %s", result->name, choices, refusal);
         return SUCCEEDED;
     }
     if (job->is_atomic || job->rival.checksum == result->checksum)
@@ -200,7 +203,11 @@ static exit_status search_from_default(tuner *job)
     job->is_atomic = strcmp(sumac_plan_strategy(first->plan), "atomic") == 0;
     own->is_tiled = strcmp(sumac_plan_strategy(first->plan), "tiled") == 0;
     own->deadline = now() + request->seconds;
-    return run_search(own);
+    CHECK(run_search(own));
+    bool has_raced = own->count == 1;
+    for (size_t a = 1; a < own->count; a++)
+        has_raced |= isfinite(own->attempts[a].ratio);
+    return has_raced ? SUCCEEDED : fail("%s: no candidate could run", job->result->name);
 }
 
 /* The winner of many races has had luck, perhaps in where its memory lies. So it runs a longer one

@@ -82,6 +82,8 @@ ok "an unknown case" exits_with 2 "unknown case 'cube'" tune --case cube
 ok "a time of 0" exits_with 2 "--seconds takes a whole number" tune --seconds 0
 ok "a bad option" exits_with 2 "lanes must be" tune --option lanes=3
 ok "a missing parameter" exits_with 1 "'E'" tune "$mesh" --form elasticity --tuning none
+slow_ok "a device with no room for a race" \
+  exits_with 1 "tune on a smaller mesh" tune "$mesh" --form poisson --tuning none --memory-limit 40K
 
 tunes_standard_cases() {
   prints '^euler-residual +4 ' tune --cells 4 --seconds 1 --tuning all &&

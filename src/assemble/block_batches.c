@@ -1,10 +1,11 @@
 #include "assemble/block_batches.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 #include <string.h>
 
-enum { MAX_ITEM_UNKNOWNS = SMC_MAX_ITEM_NODES * SMC_MAX_FIELD_COMPONENTS };
+enum { MAX_ITEM_UNKNOWNS = SMC_MAX_ITEM_NODES * SMC_MAX_FIELD_COMPONENTS, ITEMS_A_RANGE = 1 << 13 };
 
 sumac_status smc_block_batches_begin(const smc_planner *planner, smc_block_batches *batches)
 {
@@ -53,29 +54,46 @@ sumac_status smc_block_batches_append(smc_block_batches *batches, uint32_t count
     return SMC_NEW(error, (*batch)->rows, (size_t)count * (*batch)->rows_each);
 }
 
-static sumac_status add_block(smc_block_batches *batches, const smc_block_source *source,
-                              const smc_stage_block *block)
+typedef struct block_listing {
+    const smc_block_batches *batches;
+    const smc_block_source *source;
+    const smc_stage_block *block;
+    const smc_batch *batch;
+} block_listing;
+
+static sumac_status list_indices(void *data, const smc_range *range)
 {
-    const smc_problem_field *const fields = batches->planner->problem->fields;
-    const smc_items *const items = source->items;
-    const uint32_t size = batches->connectivity->block_size;
-    smc_batch *batch = NULL;
-    SMC_CHECK(smc_block_batches_append(batches, items->count, block->rows, block->columns, &batch));
-    if (batch->adds_to_matrix && block->column_field != block->row_field)
-        SMC_CHECK(SMC_NEW(batches->planner->error, batch->columns,
-                          (size_t)items->count * batch->columns_each));
-    for (uint32_t item = 0; item < items->count; item++) {
+    const block_listing *const job = data;
+    const smc_problem_field *const fields = job->batches->planner->problem->fields;
+    const smc_items *const items = job->source->items;
+    const smc_stage_block *const block = job->block;
+    const smc_batch *const batch = job->batch;
+    const uint32_t size = job->batches->connectivity->block_size;
+    for (uint32_t item = (uint32_t)range->begin; item < range->end; item++) {
         uint32_t *const rows = batch->rows + (size_t)item * batch->rows_each;
         if (batch->columns)
             rows_of(&fields[block->column_field], items, item, block, size,
                     batch->columns + (size_t)item * batch->columns_each);
-        if (batch->adds_to_vector || smc_item_couples(source->contributions, item, block))
+        if (batch->adds_to_vector || smc_item_couples(job->source->contributions, item, block))
             rows_of(&fields[block->row_field], items, item, block, size, rows);
         else
             for (uint32_t k = 0; k < batch->rows_each; k++)
                 rows[k] = SMC_SKIPPED;
     }
     return SUMAC_OK;
+}
+
+static sumac_status add_block(smc_block_batches *batches, const smc_block_source *source,
+                              const smc_stage_block *block)
+{
+    smc_error *const error = batches->planner->error;
+    const uint32_t count = source->items->count;
+    smc_batch *batch = NULL;
+    SMC_CHECK(smc_block_batches_append(batches, count, block->rows, block->columns, &batch));
+    if (batch->adds_to_matrix && block->column_field != block->row_field)
+        SMC_CHECK(SMC_NEW(error, batch->columns, (size_t)count * batch->columns_each));
+    return smc_parallel_for(count, ITEMS_A_RANGE, list_indices,
+                            &(block_listing){batches, source, block, batch}, error);
 }
 
 /* Lists the prescribed columns of one block of the k-th constrained item. */

@@ -1,6 +1,7 @@
 #include "assemble/stage_items.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
 enum { VARIANT_KEYS = SMC_MAX_CELL_FACETS * SMC_MAX_CELL_FACETS * (UINT8_MAX + 1) };
 
@@ -147,6 +148,34 @@ static void fill_part(const smc_planner *planner, const smc_items *items, const 
     }
 }
 
+enum { ITEMS_A_RANGE = 1 << 13 };
+
+typedef struct record_job {
+    const smc_planner *planner;
+    const smc_items *items;
+    const smc_variants *variants;
+    const record_layout *layout;
+    bool uses_plan_points;
+    uint32_t *records;
+} record_job;
+
+static sumac_status fill_records(void *data, const smc_range *range)
+{
+    const record_job *const job = data;
+    const record_layout *const layout = job->layout;
+    for (uint32_t item = (uint32_t)range->begin; item < range->end; item++) {
+        uint32_t *const record = job->records + (size_t)item * layout->words;
+        const uint32_t cell = job->items->sides[0].cells[item];
+        record[RECORD_VARIANT] = job->variants->of_item[item];
+        record[RECORD_LABEL] = cell;
+        record[RECORD_FIRST_POINT] = job->uses_plan_points ? job->planner->first_points[cell] : 0;
+        for (uint32_t k = 0; k < layout->part_count; k++)
+            fill_part(job->planner, job->items, &layout->parts[k], item,
+                      job->variants->of_item[item], record + layout->parts[k].word);
+    }
+    return SUMAC_OK;
+}
+
 sumac_status smc_stage_upload_records(const smc_planner *planner, const smc_items *items,
                                       const smc_variants *variants, const smc_stage_source *source,
                                       smc_buffer *records, smc_buffer *inputs, uint32_t *words)
@@ -165,16 +194,8 @@ sumac_status smc_stage_upload_records(const smc_planner *planner, const smc_item
         SMC_TRY(list_nodes(variants, &layout.parts[k], planner->error));
     *words = layout.words;
     SMC_TRY(SMC_NEW(planner->error, all, (size_t)items->count * layout.words));
-    for (uint32_t item = 0; item < items->count; item++) {
-        uint32_t *const record = all + (size_t)item * layout.words;
-        const uint32_t cell = items->sides[0].cells[item];
-        record[RECORD_VARIANT] = variants->of_item[item];
-        record[RECORD_LABEL] = cell;
-        record[RECORD_FIRST_POINT] = source->uses_plan_points ? planner->first_points[cell] : 0;
-        for (uint32_t k = 0; k < layout.part_count; k++)
-            fill_part(planner, items, &layout.parts[k], item, variants->of_item[item],
-                      record + layout.parts[k].word);
-    }
+    record_job job = {planner, items, variants, &layout, source->uses_plan_points, all};
+    SMC_TRY(smc_parallel_for(items->count, ITEMS_A_RANGE, fill_records, &job, planner->error));
     SMC_TRY(smc_buffer_create(context, "the cells' nodes",
                               (size_t)items->count * layout.words * sizeof *all, all, records));
     SMC_TRY(smc_buffer_create(context, "the cells' tasks", source->input_count * sizeof *located,

@@ -1,4 +1,4 @@
-/* A tile of the CPU shape, its accumulators, and their way from and to the target.
+/* A tile of the CPU shape, its accumulators, and the sums that they start from.
  *
  * A tile writes whole rows, as runs of entries that are stored side by side. Under STRIDED a run is
  * one row. Each entry has a code, which is its accumulator. Under SYMMETRIC two mirrored entries
@@ -32,12 +32,6 @@ typedef struct run {
 #define PREFETCH_TO_WRITE(pointer)
 #endif
 
-#if __has_builtin(__builtin_nontemporal_store) && __has_builtin(__builtin_ia32_sfence)
-#define CAN_STREAM OVERWRITES
-#else
-#define CAN_STREAM 0
-#endif
-
 /* A processor's own gathers are slower than the loads that they replace. */
 #ifdef __clang__
 #define NO_GATHERS _Pragma("clang loop vectorize(disable)")
@@ -50,8 +44,6 @@ typedef struct run {
 #define HAS_SINGLE (SLOT_SIZE % CHUNK)
 
 typedef JOIN(REAL_TYPE, CHUNK) chunk;
-
-typedef chunk loose_chunk __attribute__((aligned(sizeof(real))));
 
 typedef union split_chunk {
     chunk all;
@@ -104,138 +96,5 @@ INLINE void start_sums(accumulators sums, const tile *own, global const code *en
                     from[index_in_run(entry, k, runs[r].length)];
         }
     }
-#endif
-}
-
-#if CHUNKS
-
-#if SINGLE
-typedef JOIN(int, CHUNK) chunk_mask;
-#else
-typedef JOIN(long, CHUNK) chunk_mask;
-#endif
-
-/* The q-th vector of an entry's block. A branch on transposing would be guessed wrong too often. */
-INLINE split_chunk read_chunk(const split_chunk *kept, uint q, uint entry_code)
-{
-#if TRANSPOSES
-    split_chunk turned = kept[q];
-    UNROLL
-    for (uint k = 0; k < CHUNK; k++) {
-        const uint from = mirrored(q * CHUNK + k);
-        if (q * CHUNK + k < BLOCK_SIZE)
-            turned.value[k] = kept[from / CHUNK].value[from % CHUNK];
-    }
-    turned.all = ((chunk_mask)(entry_code)&1) != 0 ? turned.all : kept[q].all;
-    return turned;
-#else
-    return kept[q];
-#endif
-}
-
-#endif
-
-INLINE void copy_entries(accumulators sums, global const code *entries, size_t count,
-                         global real *to)
-{
-    NO_GATHERS
-    for (size_t entry = 0; entry < count; entry++) {
-        const uint entry_code = entries[entry];
-        const size_t slot = entry_code >> TRANSPOSES;
-#if CHUNKS
-        split_chunk kept[CHUNKS];
-        UNROLL
-        for (uint q = 0; q < CHUNKS; q++)
-            kept[q].all = sums.chunks[slot * CHUNKS + q];
-        UNROLL
-        for (uint q = 0; q < CHUNKS; q++) {
-            const split_chunk part = read_chunk(kept, q, entry_code);
-            if (!STRIDED && (q + 1) * CHUNK <= BLOCK_SIZE) {
-                ((global loose_chunk *)(to + entry * BLOCK_SIZE))[q] = part.all;
-                continue;
-            }
-            UNROLL
-            for (uint k = 0; k < CHUNK; k++)
-                if (q * CHUNK + k < BLOCK_SIZE)
-                    to[index_in_run(entry, q * CHUNK + k, count)] = part.value[k];
-        }
-#endif
-#if HAS_SINGLE
-        to[index_in_run(entry, BLOCK_SIZE - 1, count)] = sums.singles[slot];
-#endif
-    }
-}
-
-/* The lines at a run's ends are shared with other rows, so a short one gains nothing. */
-INLINE bool is_streamed(const tile *own, size_t length)
-{
-    return CAN_STREAM && own->streams && length * BLOCK_SIZE >= 6 * LINE;
-}
-
-#if CAN_STREAM
-
-/* Writes past the cache, which need not then read what it is about to replace. That takes whole
- * lines, so the values are first put together in `stage`, aligned as they will be. */
-INLINE void stream_entries(accumulators sums, global const code *entries, size_t count,
-                           global real *stage, global real *to)
-{
-    size_t begin = (size_t)to / sizeof(real) % LINE, end = begin;
-    to -= begin;
-    for (size_t done = 0, batch; done < count; done += batch) {
-        batch = STRIDED ? count : min(count - done, (size_t)STAGED_ENTRIES);
-        copy_entries(sums, entries + done, batch, stage + end);
-        end += batch * BLOCK_SIZE;
-        size_t k = begin;
-        for (; k % LINE; k++)
-            to[k] = stage[k];
-        for (; k + LINE <= end; k += LINE) {
-            UNROLL
-            for (uint part = 0; part < LINE; part += 8)
-                __builtin_nontemporal_store(*(global JOIN(REAL_TYPE, 8) *)(stage + k + part),
-                                            (global JOIN(REAL_TYPE, 8) *)(to + k + part));
-        }
-        UNROLL
-        for (uint part = 0; part < LINE; part += 8)
-            vstore8(vload8(0, stage + k + part), 0, stage + part);
-        to += k;
-        end -= k;
-        begin = 0;
-    }
-    NO_GATHERS
-    for (size_t k = 0; k < end; k++)
-        to[k] = stage[k];
-}
-
-#endif
-
-/* Rows in the caller's numbering lie scattered, where a processor cannot foresee the stores. */
-INLINE void prefetch_run(const tile *own, run later, global const real *values)
-{
-    global const real *const first = values + (ulong)later.first * BLOCK_SIZE;
-    const size_t size = (size_t)later.length * BLOCK_SIZE;
-    const size_t cached = is_streamed(own, later.length) ? 1 : min(size, (size_t)32 * LINE);
-    for (size_t k = 0; k < cached; k += LINE)
-        PREFETCH_TO_WRITE(first + k);
-    PREFETCH_TO_WRITE(first + size - 1);
-}
-
-INLINE void write_sums(accumulators sums, const tile *own, global const code *entries,
-                       global const run *runs, global real *stage, global real *values)
-{
-    for (uint r = 0; r < own->run_count; entries += runs[r++].length) {
-        const uint later = r + (BLOCK_SIZE < 4 ? 12 : 3);
-        if (CAN_PREFETCH && later < own->run_count)
-            prefetch_run(own, runs[later], values);
-        global real *const to = values + (ulong)runs[r].first * BLOCK_SIZE;
-#if CAN_STREAM
-        if (is_streamed(own, runs[r].length)) {
-            stream_entries(sums, entries, runs[r].length, stage, to);
-            continue;
-        }
-#endif
-        copy_entries(sums, entries, runs[r].length, to);
-    }
-#if CAN_STREAM
-    __builtin_ia32_sfence();
 #endif
 }

@@ -39,7 +39,7 @@ typedef real lanes;
 #else
 typedef JOIN(REAL_TYPE, LANES) lanes;
 /* PoCL's any() tests two lanes at a time. */
-#if __has_builtin(__builtin_reduce_or)
+#if __has_builtin(__builtin_reduce_or) && (defined(__x86_64__) || defined(__aarch64__))
 #define any_lane(condition) (__builtin_reduce_or(condition) < 0)
 #else
 #define any_lane(condition) any(condition)

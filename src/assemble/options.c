@@ -49,7 +49,7 @@ static const smc_keyword known[OPTION_COUNT] = {
     [SHAPE] = {"shape", .words = {"auto", "cpu", "gpu"}},
     [STATE] = {"state", .words = {"auto", "full", "compact"}},
     [TILE_SIZE] = {"tile-size", .least = 1, .most = 1 << 20},
-    [LANES] = {"lanes", .words = {"1", "2", "4", "8"}},
+    [LANES] = {"lanes", .words = {"1", "2", "4", "8", "16"}},
     [GROUP_SIZE] = {"group-size", .least = 1, .most = 1024},
     [LOCAL_BYTES] = {"local-bytes", .least = 1024, .most = 1 << 20},
     [WORKSET_SIZE] = {"workset-size", .least = 1, .most = INT32_MAX},

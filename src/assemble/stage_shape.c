@@ -21,7 +21,7 @@ static size_t cpu_lanes(const smc_schedule *schedule, const smc_device_traits *t
     size_t lanes = 1;
     while (2 * lanes <= SMC_MIN(traits->vector_width[schedule->precision], MAX_CPU_LANES))
         lanes *= 2;
-    return schedule->lanes ? schedule->lanes : lanes;
+    return schedule->lanes ? SMC_MIN(schedule->lanes, MAX_CPU_LANES) : lanes;
 }
 
 /* Small teams are best, as far as their scratch fits: few members are idle at the points, and the

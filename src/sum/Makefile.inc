@@ -60,6 +60,7 @@ embedded += \
 	kernels/atomic.cl \
 	kernels/cpu_lanes.cl \
 	kernels/cpu_tile.cl \
+	kernels/cpu_write.cl \
 	kernels/element.cl \
 	kernels/gather.cl \
 	kernels/globalnz.cl \

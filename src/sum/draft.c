@@ -13,7 +13,7 @@ enum {
     MAX_PRIVATE_BYTES = 128 << 10,
     MAX_SCRATCH_BYTES = 256 << 20,
     RESIDENT_GROUPS_A_UNIT = 4,
-    CACHE_LINE_REALS = 16,
+    MAX_LANES = 16,
     /* What a compiler may take of local memory for itself. */
     RESERVED_LOCAL_BYTES = 64,
     PLAIN_GROUP_SIZE = 128,
@@ -91,12 +91,22 @@ bool smc_draft_may_mirror(const smc_draft *draft)
            request->target->pattern && request->incidence->columns == request->incidence->nodes;
 }
 
+/* Parts of scratch start where the widest vector may, and share no line of cache. */
+static size_t align_scratch(const smc_draft *draft, size_t reals)
+{
+    const smc_device_traits *const traits = draft->traits;
+    const size_t bytes = draft->is_for_gpu ? traits->line_bytes : traits->alignment_bytes;
+    return smc_round_up(reals, SMC_MAX(bytes / draft->real_size, MAX_LANES));
+}
+
 uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
 {
     const smc_schedule *const schedule = draft->request->schedule;
     const smc_element *const element = draft->request->element;
     const uint32_t native = draft->traits->vector_width[schedule->precision];
-    uint32_t lanes = native >= 8 ? 8 : native >= 4 ? 4 : native >= 2 ? 2 : 1;
+    uint32_t lanes = 1;
+    while (2 * lanes <= SMC_MIN(native, MAX_LANES))
+        lanes *= 2;
     if (schedule->lanes)
         lanes = schedule->lanes;
     /* With several lanes, all their blocks wait in private memory. */
@@ -106,7 +116,7 @@ uint32_t smc_draft_choose_lanes(smc_draft *draft, size_t *state_scratch)
 
     const size_t state_reals = (size_t)element->state_size * lanes;
     const bool is_private = state_reals * draft->real_size <= MAX_PRIVATE_BYTES;
-    *state_scratch = is_private ? 0 : smc_round_up(state_reals, CACHE_LINE_REALS);
+    *state_scratch = is_private ? 0 : align_scratch(draft, state_reals);
     smc_draft_define(draft, "LANES", lanes);
     smc_draft_define(draft, "GROUP_SIZE", 1);
     smc_draft_define(draft, "STATE_SCRATCH", *state_scratch);
@@ -202,7 +212,7 @@ sumac_status smc_draft_upload_labels(smc_draft *draft, const uint32_t *visits, s
 
 sumac_status smc_draft_reserve_scratch(smc_draft *draft, size_t size, size_t *groups)
 {
-    draft->scratch_size = smc_round_up(size, CACHE_LINE_REALS);
+    draft->scratch_size = align_scratch(draft, size);
     const size_t bytes = draft->scratch_size * draft->real_size;
     if (draft->is_for_gpu)
         *groups = SMC_MIN(*groups, (size_t)draft->traits->compute_units * RESIDENT_GROUPS_A_UNIT);

@@ -86,7 +86,8 @@ static smc_cpu_tiling choose_tiling(const smc_draft *draft, const row_survey *su
     return tiling;
 }
 
-/* The reals of scratch that a work-item keeps for each thing; kernels/cpu_tile.cl lays them out. */
+/* Gives the reals of a work-item's accumulators, nodes and stage, as kernels/tiled_cpu.cl lays them
+ * out. */
 static size_t define_scratch(smc_draft *draft, const row_survey *survey, uint32_t lanes,
                              const smc_cpu_totals *totals)
 {
@@ -99,7 +100,7 @@ static size_t define_scratch(smc_draft *draft, const row_survey *survey, uint32_
     const size_t line =
         SMC_MIN(SMC_MAX(draft->traits->line_bytes, 64), MAX_LINE_BYTES) / draft->real_size;
     const size_t batch = smc_divide_up(STAGE_BYTES, block_size * draft->real_size);
-    const size_t staged = smc_target_is_strided(target) ? survey->longest : batch;
+    const size_t staged = smc_target_is_strided(target) ? survey->longest : SMC_MAX(batch, line);
     smc_draft_define(draft, "CHUNK", chunk);
     smc_draft_define(draft, "SLOT_SIZE", slot_size);
     smc_draft_define(draft, "NODE_SIZE", node_size);
@@ -138,6 +139,7 @@ sumac_status smc_plan_tiled_cpu(smc_draft *draft)
     smc_draft_include_common(draft);
     smc_source_include(&draft->source, "kernels/cpu_lanes.cl");
     smc_source_include(&draft->source, "kernels/cpu_tile.cl");
+    smc_source_include(&draft->source, "kernels/cpu_write.cl");
     smc_source_include(&draft->source, "kernels/tiled_cpu.cl");
     return smc_draft_launch_element(draft, "sum_tiles", launch, buffers, SMC_LENGTH(buffers));
 }

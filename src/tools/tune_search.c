@@ -30,7 +30,7 @@ static const ladder ladders[] = {
      true,
      4,
      {"32", "64", "128", "256", "512", "1024", "2048", "4096", "8192", "16384"}},
-    {LANES, false, false, 2, {"1", "2", "4", "8"}},
+    {LANES, false, false, 2, {"1", "2", "4", "8", "16"}},
     {STATE, false, false, 0, {"compact", "full"}},
     {LOCAL_BYTES, false, true, 1, {"32768", "131072", "524288"}},
     {SHAPE, false, false, 0, {"gpu"}},

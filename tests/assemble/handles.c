@@ -42,7 +42,7 @@ static void check_options(void)
     static const char *const refused[][3] = {
         {"speed", "high", "unknown option 'speed'; the options are strategy, "},
         {"strategy", "fast", "strategy must be tiled, rank, globalnz or atomic, not 'fast'"},
-        {"lanes", "3", "lanes must be 1, 2, 4 or 8"},
+        {"lanes", "3", "lanes must be 1, 2, 4, 8 or 16"},
         {"quadrature", "31", "quadrature must be a whole number from 0 to 30"},
         {"quadrature", "", "whole number"},
         {"quadrature", "-0", "whole number"},

@@ -300,10 +300,13 @@ int main(void)
                               &self.context->error),
                 self.context);
     self.element_source = source;
-    for (size_t k = 0; k < SMC_LENGTH(cases); k++)
-        for (uint64_t seed = 1; seed <= 2; seed++)
+    for (uint64_t seed = 1; seed <= 2; seed++) {
+        for (size_t k = 0; k < SMC_LENGTH(cases); k++)
             check_case(&self, &cases[k].recipe, seed,
                        tap_is_full() ? UINT32_MAX : cases[k].quick_schedules);
+        /* The second round streams its values, as if they were too many for the cache. */
+        self.context->device->traits.cache_bytes = 1;
+    }
     check_node_inputs(self.context);
     free(source);
     sumac_context_destroy(self.context);

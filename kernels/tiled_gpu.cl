@@ -115,9 +115,10 @@ INLINE void compute_rows(const element *self, const tile *own, SHARED real *shar
     const uint which = touches[touch];
     real blocks[COLUMNS_AT_ONCE * BLOCK_SIZE];
     barrier(SHARED_FENCE);
+    /* Blocks share more work if the compiler knows their columns. */
     if (first_b < COLUMN_NODES)
         element_block(self, shared + ((which >> NODE_BITS) - 1) * STATE_STRIDE, which & NODE_MASK,
-                      first_b, blocks);
+                      COLUMNS_AT_ONCE < COLUMN_NODES ? first_b : 0, blocks);
     barrier(SHARED_FENCE);
     store_padding(shared);
     UNROLL

@@ -38,6 +38,8 @@ libinternal_la_SOURCES += \
 	src/form/parse_include.c \
 	src/form/parse_integral.c \
 	src/form/parser.h \
+	src/form/residues.c \
+	src/form/residues.h \
 	src/form/resolve.c \
 	src/form/script.c \
 	src/form/script.h \
@@ -87,27 +89,36 @@ formparts_DATA = $(stock_parts)
 
 # The kernel generator.
 libinternal_la_SOURCES += \
+	src/form/kernel_contraction.c \
+	src/form/kernel_contraction.h \
 	src/form/kernel_emit.c \
 	src/form/kernel_emit.h \
 	src/form/kernel_functions.h \
+	src/form/kernel_invariants.c \
+	src/form/kernel_invariants.h \
+	src/form/kernel_isotropy.c \
+	src/form/kernel_isotropy.h \
 	src/form/kernel_load.c \
 	src/form/kernel_mapping.c \
 	src/form/kernel_mapping.h \
 	src/form/kernel_matrix.c \
+	src/form/kernel_matrix.h \
 	src/form/kernel_moments.c \
 	src/form/kernel_moments.h \
+	src/form/kernel_multilinear.c \
 	src/form/kernel_point.c \
 	src/form/kernel_point.h \
+	src/form/kernel_records.c \
 	src/form/kernel_source.c \
 	src/form/kernel_source.h \
 	src/form/kernel_table.c \
 	src/form/kernel_table.h \
+	src/form/kernel_tangent.c \
+	src/form/kernel_tangent.h \
 	src/form/kernel_terms.c \
 	src/form/kernel_terms.h
 
-embedded += \
-	kernels/form_element.cl \
-	kernels/functions.cl
+embedded += kernels/form_element.cl
 
 # The generator of stages.
 libinternal_la_SOURCES += \

@@ -4,9 +4,9 @@
 #include <string.h>
 
 /* What kernels/math.cl takes from OpenCL C beyond <math.h>. */
-typedef int64_t smc_bits;
+typedef uint64_t smc_bits;
 
-static inline smc_bits as_long(double value)
+static inline smc_bits as_ulong(double value)
 {
     smc_bits bits;
     memcpy(&bits, &value, sizeof bits);

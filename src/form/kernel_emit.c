@@ -23,13 +23,13 @@ static const char *const patterns[] = {
     [SMC_OP_LESS_EQUAL] = "# <= # ? (lanes)1 : (lanes)0",
     [SMC_OP_EQUAL] = "# == # ? (lanes)1 : (lanes)0",
     [SMC_OP_SELECT] = "# != 0 ? # : #",
-    [SMC_OP_EXP] = "form_exp(#)",
-    [SMC_OP_LOG] = "form_log(#)",
-    [SMC_OP_POW] = "form_pow(#, #)",
-    [SMC_OP_SIN] = "form_sin(#)",
-    [SMC_OP_COS] = "form_cos(#)",
-    [SMC_OP_TANH] = "form_tanh(#)",
-    [SMC_OP_ATAN2] = "form_atan2(#, #)",
+    [SMC_OP_EXP] = "ELEMENTARY(exp)(#)",
+    [SMC_OP_LOG] = "ELEMENTARY(log)(#)",
+    [SMC_OP_POW] = "ELEMENTARY(pow)(#, #)",
+    [SMC_OP_SIN] = "ELEMENTARY(sin)(#)",
+    [SMC_OP_COS] = "ELEMENTARY(cos)(#)",
+    [SMC_OP_TANH] = "ELEMENTARY(tanh)(#)",
+    [SMC_OP_ATAN2] = "ELEMENTARY(atan2)(#, #)",
 };
 
 bool smc_emit_proceed(smc_emitter *emitter, sumac_status status)
@@ -57,10 +57,11 @@ void smc_emit_include_functions(const smc_emitter *emitter, smc_text *source)
 {
     if (!emitter->calls_functions)
         return;
-    smc_text_add(source, "#if !SINGLE\n");
+    /* Single precision promises no particular bits, and takes the device's functions. */
+    smc_text_add(source, "#if SINGLE\n#define ELEMENTARY(name) name\n#else\n"
+                         "#define ELEMENTARY(name) smc_##name\n#define SMC_MATH_IN_LANES\n");
     smc_source_include(source, "kernels/math.cl");
     smc_text_add(source, "#endif\n");
-    smc_source_include(source, "kernels/functions.cl");
 }
 
 static void indent(smc_emitter *emitter)

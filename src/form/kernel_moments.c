@@ -1,77 +1,89 @@
 #include "form/kernel_moments.h"
 
-static smc_expr coefficient(const smc_expr *jacobian, uint32_t i, uint32_t j, uint32_t pair)
+static smc_expr coefficient(const smc_tangent *tangent, uint32_t i, uint32_t j, uint32_t pair)
 {
-    const uint32_t test = i * SMC_SLOTS + pair / SMC_SLOTS,
-                   trial = j * SMC_SLOTS + pair % SMC_SLOTS;
-    return jacobian[test * SMC_FIELD_SLOTS + trial];
+    return tangent->entries[i][pair / SMC_TANGENT_SLOTS][j][pair % SMC_TANGENT_SLOTS];
 }
 
 static uint32_t mirror_of(uint32_t pair)
 {
-    return pair % SMC_SLOTS * SMC_SLOTS + pair / SMC_SLOTS;
+    return pair % SMC_TANGENT_SLOTS * SMC_TANGENT_SLOTS + pair / SMC_TANGENT_SLOTS;
 }
 
 /* Compares the coefficients that a pair meets with another's, or with zero. */
-static bool meet_the_same(const smc_expr *jacobian, uint32_t pair, uint32_t other)
+static bool meet_the_same(const smc_tangent *tangent, uint32_t pair, uint32_t other)
 {
     for (uint32_t i = 0; i < 3; i++)
         for (uint32_t j = 0; j < 3; j++)
-            if (coefficient(jacobian, i, j, pair) !=
-                (other == SMC_NO_MOMENT ? SMC_ZERO : coefficient(jacobian, i, j, other)))
+            if (coefficient(tangent, i, j, pair) !=
+                (other == SMC_NO_MOMENT ? SMC_ZERO : coefficient(tangent, i, j, other)))
                 return false;
     return true;
 }
 
 /* The first of the pairs that meet the same coefficients, taking each with its mirror image. */
-static uint32_t find_moment(const smc_expr *jacobian, uint32_t pair)
+static uint32_t find_moment(const smc_tangent *tangent, uint32_t pair)
 {
-    if (meet_the_same(jacobian, pair, SMC_NO_MOMENT))
+    if (meet_the_same(tangent, pair, SMC_NO_MOMENT))
         return SMC_NO_MOMENT;
     for (uint32_t other = 0;; other++) {
-        if (meet_the_same(jacobian, pair, other))
+        if (meet_the_same(tangent, pair, other))
             return other;
-        if (meet_the_same(jacobian, pair, mirror_of(other)))
+        if (meet_the_same(tangent, pair, mirror_of(other)))
             return mirror_of(other);
     }
 }
 
-void smc_moments_find(const smc_expr *jacobian, smc_moments *moments)
+static void list_coefficient(smc_expr value, smc_moments *moments)
 {
-    *moments = (smc_moments){.jacobian = jacobian};
+    uint32_t seen = 0;
+    while (seen < moments->coefficient_count && moments->factors[seen] != value)
+        seen++;
+    if (seen == moments->coefficient_count && value != SMC_ZERO)
+        moments->factors[moments->coefficient_count++] = value;
+}
+
+void smc_moments_find(const smc_tangent *tangent, smc_moments *moments)
+{
+    bool is_used[SMC_TANGENT_SLOTS] = {false};
+    *moments = (smc_moments){.tangent = tangent};
     for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
-        moments->moment_of[pair] = find_moment(jacobian, pair);
-        if (moments->moment_of[pair] == SMC_NO_MOMENT)
-            continue;
-        moments->uses_value |= pair / SMC_SLOTS == 0 || pair % SMC_SLOTS == 0;
-        moments->uses_gradient |= pair > 0;
+        moments->moment_of[pair] = find_moment(tangent, pair);
+        if (moments->moment_of[pair] != SMC_NO_MOMENT)
+            is_used[pair / SMC_TANGENT_SLOTS] = is_used[pair % SMC_TANGENT_SLOTS] = true;
     }
-    for (size_t k = 0; k < SMC_JACOBIAN_SIZE; k++) {
-        uint32_t seen = 0;
-        while (seen < moments->coefficient_count && moments->coefficients[seen] != jacobian[k])
-            seen++;
-        if (seen == moments->coefficient_count && jacobian[k] != SMC_ZERO)
-            moments->coefficients[moments->coefficient_count++] = jacobian[k];
+    for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++)
+        for (uint32_t k = 0; k < 3 * 3; k++)
+            list_coefficient(coefficient(tangent, k / 3, k % 3, pair), moments);
+    moments->factor_count = moments->coefficient_count;
+    for (uint32_t slot = 0; slot < SMC_TANGENT_SLOTS; slot++) {
+        if (!is_used[slot])
+            continue;
+        moments->slots[moments->slot_count++] = slot;
+        for (uint32_t k = 0; slot >= SMC_SLOTS && k < 3; k++)
+            moments->factors[moments->factor_count++] = tangent->rows[slot - SMC_SLOTS][k];
     }
 }
 
-bool smc_jacobian_is_symmetric(const smc_expr *jacobian)
+uint32_t smc_moments_cost(const smc_moments *moments)
 {
-    for (size_t test = 0; test < SMC_FIELD_SLOTS; test++)
-        for (size_t trial = 0; trial < test; trial++)
-            if (jacobian[test * SMC_FIELD_SLOTS + trial] !=
-                jacobian[trial * SMC_FIELD_SLOTS + test])
-                return false;
-    return true;
+    uint32_t cost = 0;
+    for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
+        cost += moments->moment_of[pair] != SMC_NO_MOMENT;
+        for (uint32_t k = 0; moments->moment_of[pair] == pair && k < 3 * 3; k++)
+            cost += coefficient(moments->tangent, k / 3, k % 3, pair) != SMC_ZERO;
+    }
+    return cost;
 }
 
 void smc_moments_add(const smc_moments *moments, smc_graph *graph, const smc_expr *test,
                      const smc_expr *trial, smc_expr *sums)
 {
-    for (uint32_t s = 0; s < SMC_SLOTS; s++)
-        for (uint32_t t = s; t < SMC_SLOTS; t++) {
-            const uint32_t upper = moments->moment_of[s * SMC_SLOTS + t];
-            const uint32_t lower = s < t ? moments->moment_of[t * SMC_SLOTS + s] : SMC_NO_MOMENT;
+    for (uint32_t s = 0; s < SMC_TANGENT_SLOTS; s++)
+        for (uint32_t t = s; t < SMC_TANGENT_SLOTS; t++) {
+            const uint32_t upper = moments->moment_of[s * SMC_TANGENT_SLOTS + t];
+            const uint32_t lower =
+                s < t ? moments->moment_of[t * SMC_TANGENT_SLOTS + s] : SMC_NO_MOMENT;
             if (upper == lower && upper != SMC_NO_MOMENT) {
                 const smc_expr product = smc_multiply(graph, test[s], trial[t]);
                 const smc_expr mirrored = smc_multiply(graph, test[t], trial[s]);
@@ -91,8 +103,8 @@ static smc_expr sum_for(const smc_moments *moments, smc_graph *graph, const smc_
 {
     smc_expr own[SMC_SLOT_PAIRS], total = SMC_ZERO;
     for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
-        const bool counts = moments->moment_of[pair] == pair &&
-                            coefficient(moments->jacobian, i, j, pair) == wanted;
+        const bool counts =
+            moments->moment_of[pair] == pair && coefficient(moments->tangent, i, j, pair) == wanted;
         own[pair] = counts ? sums[pair] : SMC_ZERO;
     }
     for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++) {
@@ -109,8 +121,8 @@ void smc_moments_apply(const smc_moments *moments, smc_graph *graph, const smc_e
 {
     for (uint32_t k = 0; k < components * components; k++)
         for (uint32_t c = 0; c < moments->coefficient_count; c++) {
-            const smc_expr sum = sum_for(moments, graph, sums, k / components, k % components,
-                                         moments->coefficients[c]);
+            const smc_expr sum =
+                sum_for(moments, graph, sums, k / components, k % components, moments->factors[c]);
             block[k] = smc_fma(graph, values[c], sum, block[k]);
         }
 }
@@ -121,18 +133,18 @@ bool smc_moments_favour_fluxes(const smc_moments *moments, uint32_t components)
     for (uint32_t pair = 0; pair < SMC_SLOT_PAIRS; pair++)
         products += moments->moment_of[pair] != SMC_NO_MOMENT;
     return components == 1 && products > 2 * SMC_SLOTS &&
-           !smc_jacobian_is_symmetric(moments->jacobian);
+           !smc_tangent_is_symmetric(moments->tangent);
 }
 
 void smc_moments_find_flux(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
-                           const smc_expr *test, smc_expr flux[SMC_SLOTS])
+                           const smc_expr *test, smc_expr *flux)
 {
     for (uint32_t t = 0; t < SMC_SLOTS; t++) {
         flux[t] = SMC_ZERO;
         for (uint32_t s = 0; s < SMC_SLOTS; s++)
             for (uint32_t c = 0; c < moments->coefficient_count; c++)
-                if (moments->coefficients[c] ==
-                    coefficient(moments->jacobian, 0, 0, s * SMC_SLOTS + t))
+                if (moments->factors[c] ==
+                    coefficient(moments->tangent, 0, 0, s * SMC_TANGENT_SLOTS + t))
                     flux[t] = smc_fma(graph, values[c], test[s], flux[t]);
     }
 }

@@ -11,21 +11,29 @@
 #ifndef SUMAC_FORM_KERNEL_MOMENTS_H
 #define SUMAC_FORM_KERNEL_MOMENTS_H
 
-#include "form/kernel_terms.h"
+#include "form/kernel_tangent.h"
 
-enum { SMC_SLOT_PAIRS = SMC_SLOTS * SMC_SLOTS, SMC_NO_MOMENT = SMC_SLOT_PAIRS };
+enum {
+    SMC_SLOT_PAIRS = SMC_TANGENT_SLOTS * SMC_TANGENT_SLOTS,
+    SMC_NO_MOMENT = SMC_SLOT_PAIRS,
+    SMC_MAX_FACTORS = SMC_JACOBIAN_SIZE + 3 * SMC_FURTHER_SLOTS,
+};
 
 typedef struct smc_moments {
-    const smc_expr *jacobian;
-    /* By pair of slots, SMC_SLOTS * s + t: the pair that names its moment, or SMC_NO_MOMENT. */
+    const smc_tangent *tangent;
+    /* By pair of slots, SMC_TANGENT_SLOTS * s + t: the pair that names its moment, or
+     * SMC_NO_MOMENT. */
     uint32_t moment_of[SMC_SLOT_PAIRS];
-    bool uses_value, uses_gradient;
-    uint32_t coefficient_count;
-    smc_expr coefficients[SMC_JACOBIAN_SIZE];
+    uint32_t slot_count, slots[SMC_TANGENT_SLOTS]; /* those in use, ascending */
+    /* The distinct coefficients, and then the rows of the further slots in use. */
+    uint32_t coefficient_count, factor_count;
+    smc_expr factors[SMC_MAX_FACTORS];
 } smc_moments;
 
-void smc_moments_find(const smc_expr *jacobian, smc_moments *moments);
-bool smc_jacobian_is_symmetric(const smc_expr *jacobian);
+void smc_moments_find(const smc_tangent *tangent, smc_moments *moments);
+
+/* The operations of one block at one point, at most. */
+uint32_t smc_moments_cost(const smc_moments *moments);
 
 /* Adds one point's products to `sums`, which are indexed by the pair that names each moment. */
 void smc_moments_add(const smc_moments *moments, smc_graph *graph, const smc_expr *test,
@@ -42,6 +50,6 @@ bool smc_moments_favour_fluxes(const smc_moments *moments, uint32_t components);
 
 /* That product, for a scalar field: what multiplies each slot of the trial function. */
 void smc_moments_find_flux(const smc_moments *moments, smc_graph *graph, const smc_expr *values,
-                           const smc_expr *test, smc_expr flux[SMC_SLOTS]);
+                           const smc_expr *test, smc_expr *flux);
 
 #endif

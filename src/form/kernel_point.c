@@ -1,11 +1,41 @@
 #include "form/kernel_point.h"
 
+#include "form/kernel_contraction.h"
 #include "form/transform.h"
+
+uint32_t smc_corner_of(const smc_cell *cell, uint32_t node)
+{
+    const uint8_t *const vertex = smc_shape_vertex(cell->shape, node);
+    return (uint32_t)(vertex[0] | vertex[1] << 1 | vertex[2] << 2);
+}
+
+/* Differences along the edges give the function's monomials, once for all the points. Horner's rule
+ * then takes a third of the operations that the shape functions would. */
+static smc_expr multilinear_slope(const smc_point *point, uint32_t input, uint32_t direction)
+{
+    smc_graph *const graph = point->emitter->graph;
+    const uint32_t corners = point->cell->node_count, along = 1U << direction;
+    smc_expr terms[SMC_MAX_CELL_VERTICES] = {SMC_ZERO};
+    for (uint32_t a = 0; a < corners; a++)
+        terms[smc_corner_of(point->cell, a)] =
+            smc_leaf_of(graph, SMC_LEAF_INPUT, a * point->emitter->source->node_inputs + input);
+    for (uint32_t bit = 1; bit < corners; bit *= 2)
+        for (uint32_t k = 0; k < corners; k++)
+            if (k & bit)
+                terms[k] = smc_subtract(graph, terms[k], terms[k ^ bit]);
+    for (uint32_t d = point->cell->dimension; d-- > 0;)
+        for (uint32_t k = 0; d != direction && k < corners; k++)
+            if (k & along && !(k >> d & 1))
+                terms[k] = smc_fma(graph, point->coordinates[d], terms[k | 1U << d], terms[k]);
+    return terms[along];
+}
 
 /* One slot, on the reference cell, of the function with one of the inputs as its nodal values.
  * Derivatives take differences from the first node, which lose nothing far from the origin. */
 static smc_expr interpolate(const smc_point *point, uint32_t input, uint32_t slot)
 {
+    if (slot > 0 && smc_is_multilinear(point->cell))
+        return multilinear_slope(point, input, slot - 1);
     smc_graph *const graph = point->emitter->graph;
     const uint32_t node_inputs = point->emitter->source->node_inputs;
     const smc_expr base = slot > 0 ? smc_leaf_of(graph, SMC_LEAF_INPUT, input) : SMC_ZERO;
@@ -35,10 +65,12 @@ static smc_expr map_facet(smc_point *point, const smc_table *table)
     return smc_map_facet(&point->mapping, reference, point->normal);
 }
 
-void smc_point_create(const smc_emitter *emitter, const smc_table *table, smc_point *point)
+void smc_point_create(smc_emitter *emitter, const smc_table *table, smc_point *point)
 {
     smc_graph *const graph = emitter->graph;
     *point = (smc_point){.emitter = emitter, .cell = smc_cell_of(emitter->request->type)};
+    for (uint32_t d = 0; d < 3; d++)
+        point->coordinates[d] = smc_table_column(table, SMC_TABLE_POINT + d, graph);
     for (uint32_t a = 0; a < point->cell->node_count; a++)
         for (uint32_t slot = 0; slot < SMC_SLOTS; slot++)
             point->basis[a][slot] =
@@ -97,5 +129,7 @@ static smc_expr leaf_at_point(void *data, smc_expr self, smc_leaf leaf, uint32_t
 void smc_point_substitute(const smc_point *point, const smc_expr *roots, size_t count,
                           smc_expr *results)
 {
-    smc_graph_substitute(point->emitter->graph, roots, count, leaf_at_point, &point, results);
+    smc_emitter *const emitter = point->emitter;
+    smc_emit_proceed(emitter, smc_contract(emitter->graph, roots, count, results, emitter->error));
+    smc_graph_substitute(emitter->graph, results, count, leaf_at_point, &point, results);
 }

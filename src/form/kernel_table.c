@@ -11,11 +11,13 @@ static void fill_row(sumac_cell_type type, const smc_rule *rule, const double no
                      uint32_t point, bool is_lumped, double *row)
 {
     double values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
-    smc_basis_evaluate(type, rule->points[SMC_MIN(point, rule->count - 1)], values, gradients);
+    const double *const coordinates = rule->points[SMC_MIN(point, rule->count - 1)];
+    smc_basis_evaluate(type, coordinates, values, gradients);
     if (is_lumped)
         smc_round_nodal_values(values, smc_cell_of(type)->node_count);
     row[SMC_TABLE_WEIGHT] = point < rule->count ? rule->weights[point] : 0;
     memcpy(row + SMC_TABLE_NORMAL, normal, 3 * sizeof *normal);
+    memcpy(row + SMC_TABLE_POINT, coordinates, 3 * sizeof *coordinates);
     for (size_t a = 0; a < smc_cell_of(type)->node_count; a++) {
         double *const slots = row + SMC_TABLE_BASIS + a * SMC_SLOTS;
         slots[0] = values[a];
@@ -66,7 +68,7 @@ void smc_table_collapse(smc_table *table)
     double total = 0;
     for (size_t row = 0; row < table->rows; row++)
         total += table->values[row * table->columns + SMC_TABLE_WEIGHT];
-    for (uint32_t column = SMC_TABLE_BASIS; column < table->columns; column++) {
+    for (uint32_t column = SMC_TABLE_POINT; column < table->columns; column++) {
         if (is_uniform(table, column))
             continue;
         double integral = 0;

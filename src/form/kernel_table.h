@@ -5,8 +5,9 @@
 #include "element/cell.h"
 #include "form/kernel_terms.h"
 
-/* A row has a point's weight, the reference normal, and then the slots of each shape function. */
-enum { SMC_TABLE_WEIGHT = 0, SMC_TABLE_NORMAL = 1, SMC_TABLE_BASIS = 4 };
+/* A row has a point's weight, the reference normal, the point's coordinates, and then the slots of
+ * each shape function. */
+enum { SMC_TABLE_WEIGHT = 0, SMC_TABLE_NORMAL = 1, SMC_TABLE_POINT = 4, SMC_TABLE_BASIS = 7 };
 
 /* A boundary table has rows for each facet in turn. Facets with fewer points than the others repeat
  * one with no weight. Release `values` with free(). */

@@ -20,12 +20,9 @@ void smc_graph_mark(const smc_graph *graph, const smc_expr *roots, size_t count,
     mark_operands(graph, graph->count, marks);
 }
 
-/* Gives the image of a node that is not a leaf from those of its operands. */
-typedef smc_expr node_rule(smc_graph *graph, smc_expr self, const smc_expr images[3]);
-
 /* Finds the image of every node that the roots use, operands first. */
-static void sweep(smc_graph *graph, const smc_expr *roots, size_t count, node_rule *rule,
-                  smc_leaf_map *map, void *data, smc_expr *results)
+static void sweep(smc_graph *graph, const smc_expr *roots, size_t count, smc_node_rule *rule,
+                  void *rule_data, smc_leaf_map *map, void *data, smc_expr *results)
 {
     const uint32_t origin = graph->origin;
     uint32_t end = 1;
@@ -46,7 +43,7 @@ static void sweep(smc_graph *graph, const smc_expr *roots, size_t count, node_ru
                                           images[node.operands[2]]};
             graph->origin = node.origin;
             images[expr] = node.operation == SMC_OP_LEAF ? map(data, expr, node.leaf, node.index)
-                                                         : rule(graph, expr, operands);
+                                                         : rule(rule_data, expr, operands);
         }
     } else {
         graph->status = SUMAC_ERROR_MEMORY;
@@ -58,7 +55,7 @@ static void sweep(smc_graph *graph, const smc_expr *roots, size_t count, node_ru
     free(images);
 }
 
-static smc_expr rebuild(smc_graph *graph, smc_expr self, const smc_expr images[3])
+smc_expr smc_graph_rebuild(smc_graph *graph, smc_expr self, const smc_expr images[3])
 {
     const smc_node *const node = &graph->nodes[self];
     if (images[0] == node->operands[0] && images[1] == node->operands[1] &&
@@ -67,10 +64,29 @@ static smc_expr rebuild(smc_graph *graph, smc_expr self, const smc_expr images[3
     return smc_apply(graph, node->operation, images[0], images[1], images[2]);
 }
 
+static smc_expr rebuild(void *graph, smc_expr self, const smc_expr images[3])
+{
+    return smc_graph_rebuild(graph, self, images);
+}
+
+static smc_expr keep_leaf(void *data, smc_expr self, smc_leaf leaf, uint32_t index)
+{
+    (void)data;
+    (void)leaf;
+    (void)index;
+    return self;
+}
+
+void smc_graph_rewrite(smc_graph *graph, const smc_expr *roots, size_t count, smc_node_rule *rule,
+                       void *data, smc_expr *results)
+{
+    sweep(graph, roots, count, rule, data, keep_leaf, NULL, results);
+}
+
 void smc_graph_substitute(smc_graph *graph, const smc_expr *roots, size_t count, smc_leaf_map *map,
                           void *data, smc_expr *results)
 {
-    sweep(graph, roots, count, rebuild, map, data, results);
+    sweep(graph, roots, count, rebuild, graph, map, data, results);
 }
 
 /* The rules below build one node a statement, since C leaves the order of arguments open, and the
@@ -111,8 +127,9 @@ static smc_expr derive_atan2(smc_graph *graph, smc_expr y, smc_expr x, smc_expr 
     return smc_divide(graph, turn, smc_add(graph, x_squared, smc_multiply(graph, y, y)));
 }
 
-static smc_expr derive(smc_graph *graph, smc_expr self, const smc_expr images[3])
+static smc_expr derive(void *data, smc_expr self, const smc_expr images[3])
 {
+    smc_graph *const graph = data;
     const smc_node node = graph->nodes[self];
     const smc_expr a = node.operands[0], b = node.operands[1];
     const smc_expr da = images[0], db = images[1], dc = images[2];
@@ -163,7 +180,7 @@ static smc_expr derive(smc_graph *graph, smc_expr self, const smc_expr images[3]
 void smc_graph_chain(smc_graph *graph, const smc_expr *roots, size_t count, smc_leaf_map *map,
                      void *data, smc_expr *results)
 {
-    sweep(graph, roots, count, derive, map, data, results);
+    sweep(graph, roots, count, derive, graph, map, data, results);
 }
 
 static smc_expr one_if_same(void *data, smc_expr self, smc_leaf leaf, uint32_t index)

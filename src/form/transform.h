@@ -15,6 +15,16 @@ typedef smc_expr smc_leaf_map(void *data, smc_expr self, smc_leaf leaf, uint32_t
 void smc_graph_substitute(smc_graph *graph, const smc_expr *roots, size_t count, smc_leaf_map *map,
                           void *data, smc_expr *results);
 
+/* Gives what a node that is not a leaf is to become, from the images of its operands. */
+typedef smc_expr smc_node_rule(void *data, smc_expr self, const smc_expr images[3]);
+
+/* Rebuilds the roots by a rule, which may fall back on smc_graph_rebuild(). Leaves stay. */
+void smc_graph_rewrite(smc_graph *graph, const smc_expr *roots, size_t count, smc_node_rule *rule,
+                       void *data, smc_expr *results);
+
+/* A node's operation, on other operands. */
+smc_expr smc_graph_rebuild(smc_graph *graph, smc_expr self, const smc_expr images[3]);
+
 /* The derivatives of the roots by one leaf. */
 void smc_graph_differentiate(smc_graph *graph, const smc_expr *roots, size_t count, smc_expr leaf,
                              smc_expr *results);

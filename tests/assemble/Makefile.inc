@@ -25,6 +25,7 @@ check_PROGRAMS += \
 	tests/assemble/moved_cells \
 	tests/assemble/nonlinear \
 	tests/assemble/random_forms \
+	tests/assemble/shortcuts \
 	tests/assemble/not_finite \
 	tests/assemble/oracle_converged \
 	tests/assemble/oracle_hexahedra \
@@ -77,6 +78,7 @@ tests_assemble_moved_cells_LDADD = $(assemble_test_libraries)
 tests_assemble_random_forms_SOURCES = tests/assemble/random_forms.c $(form_trees)
 tests_assemble_random_forms_LDADD = $(assemble_test_libraries)
 tests_assemble_nonlinear_LDADD = $(assemble_test_libraries)
+tests_assemble_shortcuts_LDADD = $(assemble_test_libraries)
 tests_assemble_not_finite_LDADD = $(assemble_test_libraries)
 tests_assemble_oracle_converged_LDADD = $(assemble_test_libraries)
 tests_assemble_oracle_hexahedra_LDADD = $(assemble_test_libraries)

@@ -1,4 +1,5 @@
 check_PROGRAMS += \
+	tests/form/contraction \
 	tests/form/expressions \
 	tests/form/graph \
 	tests/form/includes \
@@ -10,12 +11,14 @@ check_PROGRAMS += \
 	tests/form/mistakes \
 	tests/form/mpfr \
 	tests/form/random \
-	tests/form/stock
+	tests/form/stock \
+	tests/form/tangents
 
 form_arguments = tests/form/arguments.c tests/form/arguments.h
 form_trees = tests/form/duals.h tests/form/tree.h tests/form/tree_growth.c tests/form/tree_text.c \
 	tests/form/tree_values.c
 form_fixture = tests/form/fixture.c tests/form/fixture.h
+tests_form_contraction_SOURCES = tests/form/contraction.c $(form_fixture)
 tests_form_expressions_SOURCES = tests/form/expressions.c $(form_fixture)
 tests_form_graph_SOURCES = tests/form/graph.c $(form_fixture)
 tests_form_includes_SOURCES = tests/form/includes.c $(form_fixture)
@@ -31,3 +34,4 @@ tests_form_mpfr_CPPFLAGS = $(AM_CPPFLAGS) $(MPFR_CPPFLAGS)
 tests_form_mpfr_LDADD = $(LDADD) $(MPFR_LIBS)
 tests_form_random_SOURCES = tests/form/random.c $(form_fixture) $(form_trees)
 tests_form_stock_SOURCES = tests/form/stock.c $(form_fixture)
+tests_form_tangents_SOURCES = tests/form/tangents.c $(form_fixture)

@@ -77,18 +77,22 @@ static void test_exact_powers(void)
 }
 
 /* The kernel replaces the first of each pair with the result of function number `which`. */
-static void create_kernel(sumac_context *context, smc_kernel *kernel)
+static void create_kernel(sumac_context *context, uint32_t lanes, smc_kernel *kernel)
 {
     smc_text source = {0};
-    smc_text_add(&source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-                          "#pragma OPENCL FP_CONTRACT OFF\n");
+    smc_text_add(&source, "#define SINGLE 0\n#define LANES %u\n#define SMC_MATH_IN_LANES\n", lanes);
+    smc_source_include(&source, "kernels/real.cl");
     smc_source_include(&source, "kernels/math.cl");
     smc_text_add(&source, "kernel void apply(global double *pairs, ulong which)\n{\n"
-                          "    global double *const p = pairs + 2 * get_global_id(0);\n");
+                          "    global double *const p = pairs + 2 * LANES * get_global_id(0);\n"
+                          "    split_lanes x, y;\n"
+                          "    for (int l = 0; l < LANES; l++)\n"
+                          "        x.lane[l] = p[2 * l], y.lane[l] = p[2 * l + 1];\n");
     for (size_t i = 0; i < SMC_LENGTH(functions); i++)
-        smc_text_add(&source, "    if (which == %zu)\n        p[0] = smc_%s(p[0]%s);\n", i,
-                     functions[i].name, functions[i].binary ? ", p[1]" : "");
-    smc_text_add(&source, "}\n");
+        smc_text_add(&source, "    if (which == %zu)\n        x.all = smc_%s(x.all%s);\n", i,
+                     functions[i].name, functions[i].binary ? ", y.all" : "");
+    smc_text_add(&source,
+                 "    for (int l = 0; l < LANES; l++)\n        p[2 * l] = x.lane[l];\n}\n");
     tap_require(smc_kernel_create(context, &source, "apply", kernel), context);
     smc_text_release(&source);
 }
@@ -98,7 +102,8 @@ static bool have_same_bits(double a, double b)
     return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
 }
 
-static void test_device(sumac_context *context, const smc_kernel *kernel, size_t which)
+static void test_device(sumac_context *context, const smc_kernel *kernel, uint32_t lanes,
+                        size_t which)
 {
     enum { GROUP_SIZE = 16, COUNT = 1 << 16 };
     static double pairs[COUNT][2], results[COUNT][2];
@@ -111,7 +116,7 @@ static void test_device(sumac_context *context, const smc_kernel *kernel, size_t
     tap_require(smc_buffer_create(context, "arguments", sizeof pairs, pairs, &buffer), context);
     tap_require(smc_kernel_set_buffer(kernel, 0, &buffer), context);
     tap_require(smc_kernel_set_count(kernel, 1, which), context);
-    tap_require(smc_kernel_launch(kernel, COUNT / GROUP_SIZE, GROUP_SIZE), context);
+    tap_require(smc_kernel_launch(kernel, COUNT / GROUP_SIZE / lanes, GROUP_SIZE), context);
     tap_require(smc_buffer_read(&buffer, 0, sizeof results, results), context);
     smc_buffer_release(&buffer);
 
@@ -119,7 +124,7 @@ static void test_device(sumac_context *context, const smc_kernel *kernel, size_t
     while (i < COUNT &&
            have_same_bits(results[i][0], smc_compute(f->operation, pairs[i][0], pairs[i][1], 0)))
         i++;
-    if (!tap_ok(i == COUNT, "%s has the host's bits on the device", f->name))
+    if (!tap_ok(i == COUNT, "%s has the host's bits on the device, %u at once", f->name, lanes))
         tap_note("it gives %a at %a, %a", results[i][0], pairs[i][0], pairs[i][1]);
 }
 
@@ -133,10 +138,12 @@ int main(void)
     smc_kernel kernel;
     tap_require(sumac_context_create(&context), NULL);
     tap_require(smc_device_require(context, SMC_DOUBLE), context);
-    create_kernel(context, &kernel);
-    for (size_t i = 0; i < SMC_LENGTH(functions); i++)
-        test_device(context, &kernel, i);
-    smc_kernel_release(&kernel);
+    for (uint32_t lanes = 1; lanes <= 8; lanes *= tap_is_full() ? 2 : 8) {
+        create_kernel(context, lanes, &kernel);
+        for (size_t i = 0; i < SMC_LENGTH(functions); i++)
+            test_device(context, &kernel, lanes, i);
+        smc_kernel_release(&kernel);
+    }
     sumac_context_destroy(context);
     return tap_done();
 }

@@ -5,7 +5,7 @@
 #
 # The forms are poisson, elasticity and neohookean; by default the first two. Each mesh is run as a
 # binary copy, shuffled, with --refine 1 (whose plan includes refining), and refined beforehand.
-# Figures are the least of ROUNDS (3) interleaved runs, or of FINE_ROUNDS (2) on refined meshes, and
+# Figures are the least of ROUNDS (3) runs, or of FINE_ROUNDS (2) on refined meshes, and
 # a run takes the least of REPEAT (10) assemblies, or of 3. "Set-up" is the plan and the first
 # assembly, in runs of their own. In brackets is the ratio, for each cell, to the first row.
 #
@@ -51,24 +51,24 @@ run() {
   echo "$row$figures $(cat "$scratch/peak")" >>"$scratch/results"
 }
 
+# Runs of one size follow each other: in a virtual machine, memory that has lain free for a while can
+# cost ten times as much to touch.
 measure() {
   # The first run also fills the cache of kernels, which raises its peak memory.
   run unused plain
   : >"$scratch/results"
-  round=0
-  while [ $round -lt "${ROUNDS:-3}" ]; do
+  for _ in $(seq "${ROUNDS:-3}"); do
     run first plain
     run plain plain --repeat "${REPEAT:-10}"
     plain=$json
     run shuffled shuffled --repeat "${REPEAT:-10}"
     agrees frobenius "$json" "$plain" 1e-12 || die "shuffling $mesh changes K of $form"
-    if [ $round -lt "${FINE_ROUNDS:-2}" ]; then
-      run refining plain --refine 1 --repeat 3
-      checksum=$(value checksum "$json")
-      run refined refined --repeat 3
-      [ "$(value checksum "$json")" = "$checksum" ] || die "refining $mesh gives two K of $form"
-    fi
-    round=$((round + 1))
+  done
+  for _ in $(seq "${FINE_ROUNDS:-2}"); do
+    run refining plain --refine 1 --repeat 3
+    checksum=$(value checksum "$json")
+    run refined refined --repeat 3
+    [ "$(value checksum "$json")" = "$checksum" ] || die "refining $mesh gives two K of $form"
   done
 }
 

@@ -1,5 +1,6 @@
 #include "sum/cpu_visits.h"
 
+#include "base/builtins.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -56,8 +57,11 @@ sumac_status smc_cpu_visits_order(smc_cpu_visits *visits, const smc_incidence *i
     const uint32_t count = visits->count, *const items = incidence->items;
     SMC_CHECK(smc_sorter_start(&visits->sorter, count, error));
     smc_sorter sorter = visits->sorter;
-    for (uint32_t k = 0; k < count; k++)
+    for (uint32_t k = 0; k < count; k++) {
+        /* The list is still nearly in the order of memory. */
+        SMC_PREFETCH(smc_visit_rows(incidence, visits->list[k]));
         smc_sorter_add(&sorter, items[visits->list[k]], visits->list[k]);
+    }
     smc_sorter_sort(&sorter);
     if (separates) {
         SMC_CHECK(SMC_RESERVE(error, visits->by_row, visits->row_capacity,

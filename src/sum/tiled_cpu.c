@@ -5,7 +5,9 @@
 #include "sum/strategies.h"
 
 enum {
-    MAX_TILE_ROWS = 4096,
+    /* More rows save few cells, and their codes leave the cache while they are planned. */
+    MAX_MATRIX_ROWS = 2048,
+    MAX_VECTOR_ROWS = 4096,
     MIN_TILE_ROWS = 128,
     MAX_TILE_ENTRIES = 1 << 30,
     TILES_A_CORE = 8,
@@ -55,7 +57,8 @@ static uint32_t usual_entries(const smc_draft *draft, const row_survey *survey)
     const size_t shared_out =
         SMC_MAX(survey->entries / (units * TILES_A_CORE), MIN_TILE_ROWS * row_length);
     size_t entries = SMC_MIN(SMC_MAX(cached, USUAL_ITEMS_OF_ROWS * item_entries), 2 * cached);
-    entries = SMC_MIN(SMC_MIN(entries, shared_out), MAX_TILE_ROWS * row_length);
+    const size_t most = draft->request->target->pattern ? MAX_MATRIX_ROWS : MAX_VECTOR_ROWS;
+    entries = SMC_MIN(SMC_MIN(entries, shared_out), most * row_length);
     /* A tile's last row may overrun. */
     entries = SMC_MIN(entries, smc_cpu_narrow_entries(draft) * 7 / 8);
     if (item_rows > MAX_SMALL_ITEM_ROWS)

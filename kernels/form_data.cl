@@ -141,8 +141,8 @@ enum { FLAT, INVERTED, TANGLED, SOUND };
 /* The first sample is the centre. A cell that fills its space has an orientation, which a launch
  * that `records` only notes; any other can only fold back against its own centre. */
 kernel void check_cells(const ulong count, CELL_PARAMETERS, const uint first_samples,
-                        global char *restrict orientations, const uint records,
-                        global const uint *restrict labels, global uint *faults,
+                        global char *restrict orientations, const uint first_cell,
+                        const uint records, global const uint *restrict labels, global uint *faults,
                         global uint *failure)
 {
     FOR_EACH (cell, count) {
@@ -152,11 +152,11 @@ kernel void check_cells(const ulong count, CELL_PARAMETERS, const uint first_sam
         global const real *stencils = samples;
         const real4 centre = find_density(&stencils, dimension, offsets);
         if (records) {
-            orientations[cell] = centre.x + centre.y + centre.z < 0 ? -1 : 1;
+            orientations[first_cell + cell] = centre.x + centre.y + centre.z < 0 ? -1 : 1;
             continue;
         }
-        const real4 direction =
-            dimension == axes ? (real4)((real)orientations[cell]) : centre / largest_of(centre);
+        const real4 direction = dimension == axes ? (real4)((real)orientations[first_cell + cell])
+                                                  : centre / largest_of(centre);
         real lowest = inner(centre, direction), highest = lowest;
         for (uint k = 1; k < sample_count; k++) {
             if (k == first_samples && lowest > CLEAR_SHARE * highest)

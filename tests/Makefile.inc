@@ -55,3 +55,4 @@ include tests/stock/Makefile.inc
 include tests/tuning/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc
+include tests/worksets/Makefile.inc

@@ -7,6 +7,8 @@ libinternal_la_SOURCES += \
 	src/assemble/block_sum.h \
 	src/assemble/cell_samples.c \
 	src/assemble/cell_samples.h \
+	src/assemble/cell_worksets.c \
+	src/assemble/cell_worksets.h \
 	src/assemble/combination.c \
 	src/assemble/combination.h \
 	src/assemble/constants.c \
@@ -41,6 +43,8 @@ libinternal_la_SOURCES += \
 	src/assemble/numbers.h \
 	src/assemble/options.c \
 	src/assemble/options.h \
+	src/assemble/parked_data.c \
+	src/assemble/parked_data.h \
 	src/assemble/periodic.c \
 	src/assemble/periodic.h \
 	src/assemble/periodic_facets.c \

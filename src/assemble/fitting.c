@@ -140,17 +140,14 @@ int64_t sumac_plan_workset_count(const sumac_plan *plan)
     if (!plan)
         return 0;
     size_t most = 1;
-    for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++)
+    for (size_t k = 0; k < SMC_OTHER_LIST; k++)
         most = SMC_MAX(most, plan->worksets.lists[k].count);
     return (int64_t)most;
 }
 
-/* F comes first, since every plan has one. */
-enum { VECTOR_LIST, MATRIX_LIST };
-
 static size_t list_of(const smc_target *target)
 {
-    return target->pattern ? MATRIX_LIST : VECTOR_LIST;
+    return target->pattern ? SMC_MATRIX_LIST : SMC_VECTOR_LIST;
 }
 
 sumac_status smc_plan_expect_passes(sumac_plan *plan, smc_passes_request request)
@@ -171,31 +168,33 @@ sumac_status smc_plan_add_pass(const sumac_plan *plan, const smc_pass_request *r
     return smc_workset_passes_add(plan->passes[list_of(request->target)], request);
 }
 
-sumac_status smc_plan_cut_passes(sumac_plan *plan)
+sumac_status smc_plan_cut_passes(sumac_plan *plan, smc_cutter other)
 {
-    const size_t count = plan->passes[MATRIX_LIST] ? 2 : 1;
-    smc_cutter cutters[SMC_MAX_WORKSET_LISTS];
-    for (size_t k = 0; k < count; k++)
-        cutters[k] = smc_workset_passes_cutter(plan->passes[k]);
-    SMC_CHECK(smc_plan_cut(plan, cutters, count));
-    for (size_t k = 0; k < count; k++)
-        smc_workset_passes_finish(plan->passes[k]);
+    smc_cutter cutters[SMC_MAX_WORKSET_LISTS] = {[SMC_OTHER_LIST] = other};
+    for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++)
+        if (plan->passes[k])
+            cutters[k] = smc_workset_passes_cutter(plan->passes[k]);
+    SMC_CHECK(smc_plan_cut(plan, cutters, SMC_MAX_WORKSET_LISTS));
+    for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++)
+        if (plan->passes[k])
+            smc_workset_passes_finish(plan->passes[k]);
     return SUMAC_OK;
 }
 
-void smc_plan_refresh_passes(const sumac_plan *plan)
+void smc_plan_refresh_passes(const sumac_plan *plan, const smc_buffer *array)
 {
     for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++)
         if (plan->passes[k])
-            smc_workset_passes_refresh(plan->passes[k], &plan->worksets.lists[k]);
+            smc_workset_passes_refresh(plan->passes[k], &plan->worksets.lists[k], array);
 }
 
 sumac_status smc_plan_run_passes(const sumac_plan *plan, const sumac_matrix *matrix,
                                  const sumac_vector *vector)
 {
-    const smc_workset_run runs[] = {
-        {VECTOR_LIST, NULL, vector, false, smc_workset_passes_run, plan->passes[VECTOR_LIST]},
-        {MATRIX_LIST, matrix, NULL, false, smc_workset_passes_run, plan->passes[MATRIX_LIST]}};
+    const smc_workset_run runs[] = {{SMC_VECTOR_LIST, NULL, vector, false, smc_workset_passes_run,
+                                     plan->passes[SMC_VECTOR_LIST]},
+                                    {SMC_MATRIX_LIST, matrix, NULL, false, smc_workset_passes_run,
+                                     plan->passes[SMC_MATRIX_LIST]}};
     for (size_t k = 0; k < SMC_LENGTH(runs); k++)
         if (runs[k].matrix || runs[k].vector)
             SMC_CHECK(smc_worksets_run(&plan->worksets, &runs[k]));

@@ -26,6 +26,9 @@ sumac_status smc_plan_cut(sumac_plan *plan, const smc_cutter *cutters, size_t co
 
 /* ---- For a plan whose sums are passes ---- */
 
+/* Its lists of worksets. */
+enum { SMC_VECTOR_LIST, SMC_MATRIX_LIST, SMC_OTHER_LIST };
+
 /* Prepares for the passes of K, or those of F, if the plan is in worksets. Only `target`,
  * `node_arrays` and `increments` need be set. */
 sumac_status smc_plan_expect_passes(sumac_plan *plan, smc_passes_request request);
@@ -34,12 +37,12 @@ sumac_status smc_plan_expect_passes(sumac_plan *plan, smc_passes_request request
 sumac_status smc_plan_add_pass(const sumac_plan *plan, const smc_pass_request *request,
                                smc_pass *pass);
 
-/* These are for worksets only. K and F may be NULL. */
-sumac_status smc_plan_cut_passes(sumac_plan *plan);
+/* These are for worksets only. The cutter of the other list may be zeroed, and K or F NULL. */
+sumac_status smc_plan_cut_passes(sumac_plan *plan, smc_cutter other);
 sumac_status smc_plan_run_passes(const sumac_plan *plan, const sumac_matrix *matrix,
                                  const sumac_vector *vector);
 
 /* As smc_workset_passes_refresh(). */
-void smc_plan_refresh_passes(const sumac_plan *plan);
+void smc_plan_refresh_passes(const sumac_plan *plan, const smc_buffer *array);
 
 #endif

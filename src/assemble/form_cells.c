@@ -1,6 +1,7 @@
 #include "assemble/form_cells.h"
 
 #include "assemble/cell_samples.h"
+#include "assemble/cell_worksets.h"
 #include "assemble/planner.h"
 #include "assemble/regions.h"
 #include "base/memory.h"
@@ -9,8 +10,9 @@ typedef enum smc_cell_fault { FLAT, INVERTED, TANGLED, FAULT_COUNT } smc_cell_fa
 
 /* The cells of one type, in the order of the schedule. */
 typedef struct cell_block {
-    uint32_t count, node_count;
-    smc_buffer nodes, labels, orientations, first_points;
+    uint32_t node_count;
+    smc_cell_run all; /* with no buffers if the coordinates are parked */
+    smc_buffer orientations, first_points;
     smc_samples checked, points;
 } cell_block;
 
@@ -27,8 +29,8 @@ void smc_form_cells_destroy(smc_form_cells *cells)
     if (!cells)
         return;
     for (cell_block *block = cells->blocks; block < cells->blocks + cells->block_count; block++) {
-        smc_buffer_release(&block->nodes);
-        smc_buffer_release(&block->labels);
+        smc_buffer_release(&block->all.nodes);
+        smc_buffer_release(&block->all.labels);
         smc_buffer_release(&block->orientations);
         smc_buffer_release(&block->first_points);
         smc_buffer_release(&block->checked.stencils);
@@ -41,35 +43,47 @@ void smc_form_cells_destroy(smc_form_cells *cells)
 }
 
 /* As the kernels declare them. */
-#define CELL_ARGUMENTS(plan, block, samples)                                                       \
-    {.buffer = &(plan)->data.arrays[SMC_COORDINATES]}, {.buffer = &(block)->nodes},                \
-        SMC_BY_VALUE((block)->node_count), SMC_BY_VALUE((plan)->mesh->dimension),                  \
-        SMC_BY_VALUE((plan)->mesh->space_dimension), {.buffer = &(samples).stencils},              \
-        SMC_BY_VALUE((samples).count)
+#define CELL_ARGUMENTS(plan, coordinates, run, block, samples)                                     \
+    {.buffer = (coordinates)}, {.buffer = &(run)->nodes}, SMC_BY_VALUE((block)->node_count),       \
+        SMC_BY_VALUE((plan)->mesh->dimension), SMC_BY_VALUE((plan)->mesh->space_dimension),        \
+        {.buffer = &(samples).stencils}, SMC_BY_VALUE((samples).count)
 
-static sumac_status check_block(const smc_form_plan *plan, const cell_block *block,
-                                uint32_t records)
+sumac_status smc_cells_check_run(const smc_form_plan *plan, uint32_t k, const smc_cell_run *run,
+                                 const smc_buffer *coordinates, uint32_t records)
 {
-    const smc_argument arguments[] = {CELL_ARGUMENTS(plan, block, block->checked),
+    const cell_block *const block = &plan->cells->blocks[k];
+    const smc_argument arguments[] = {CELL_ARGUMENTS(plan, coordinates, run, block, block->checked),
                                       SMC_BY_VALUE(block->checked.first_count),
                                       {.buffer = &block->orientations},
+                                      SMC_BY_VALUE(run->first),
                                       SMC_BY_VALUE(records),
-                                      {.buffer = &block->labels},
+                                      {.buffer = &run->labels},
                                       {.buffer = &plan->cells->faults},
                                       {.buffer = &plan->base.failure}};
-    return smc_data_kernel_run(&plan->cells->check, block->count, arguments, SMC_LENGTH(arguments));
+    return smc_data_kernel_run(&plan->cells->check, run->count, arguments, SMC_LENGTH(arguments));
+}
+
+static sumac_status check_all(const smc_form_plan *plan, bool records)
+{
+    if (plan->data.is_parked)
+        return smc_cell_worksets_check(plan, records);
+    for (uint32_t k = 0; k < plan->cells->block_count; k++)
+        SMC_CHECK(smc_cells_check_run(plan, k, &plan->cells->blocks[k].all,
+                                      &plan->data.arrays[SMC_COORDINATES], records));
+    return SUMAC_OK;
 }
 
 static sumac_status find_points(const smc_form_plan *plan, const cell_block *block,
                                 const smc_numbers *positions, const smc_numbers *weights)
 {
-    const smc_argument arguments[] = {CELL_ARGUMENTS(plan, block, block->points),
+    const smc_argument arguments[] = {CELL_ARGUMENTS(plan, &plan->data.arrays[SMC_COORDINATES],
+                                                     &block->all, block, block->points),
                                       {.buffer = &block->first_points},
                                       {.buffer = positions->buffer},
                                       SMC_BY_VALUE(positions->strides),
                                       {.buffer = weights->buffer},
                                       SMC_BY_VALUE(weights->strides)};
-    return smc_data_kernel_run(&plan->cells->find_points, block->count, arguments,
+    return smc_data_kernel_run(&plan->cells->find_points, block->all.count, arguments,
                                SMC_LENGTH(arguments));
 }
 
@@ -77,8 +91,8 @@ sumac_status smc_cells_prepare_move(const smc_form_plan *plan)
 {
     smc_form_cells *const cells = plan->cells;
     /* The orientations are those of the mesh, which the coordinates still are the first time. */
-    for (uint32_t k = 0; !cells->has_moved && k < cells->block_count; k++)
-        SMC_CHECK(check_block(plan, &cells->blocks[k], true));
+    if (!cells->has_moved)
+        SMC_CHECK(check_all(plan, true));
     cells->has_moved = cells->needs_check = true;
     return SUMAC_OK;
 }
@@ -88,8 +102,7 @@ sumac_status smc_cells_check(const smc_form_plan *plan)
     smc_form_cells *const cells = plan->cells;
     if (!cells || !cells->needs_check)
         return SUMAC_OK;
-    for (uint32_t k = 0; k < cells->block_count; k++)
-        SMC_CHECK(check_block(plan, &cells->blocks[k], false));
+    SMC_CHECK(check_all(plan, false));
     cells->needs_check = false;
     return SUMAC_OK;
 }
@@ -151,11 +164,12 @@ static sumac_status upload_block(const smc_planner *planner, uint32_t k, cell_bl
     const smc_form_plan *const plan = planner->plan;
     const sumac_cell_type type = planner->types[k];
     const smc_block *const cells = &plan->mesh->blocks[type];
-    *block = (cell_block){.count = cells->count, .node_count = smc_cell_of(type)->node_count};
-    SMC_CHECK(smc_buffer_create(plan->base.context, "the mesh's cells",
-                                (size_t)block->count * block->node_count * sizeof(uint32_t),
-                                plan->is_staged ? cells->nodes : planner->incidences[k].nodes,
-                                &block->nodes));
+    *block = (cell_block){.all.count = cells->count, .node_count = smc_cell_of(type)->node_count};
+    if (!plan->data.is_parked)
+        SMC_CHECK(smc_buffer_create(plan->base.context, "the mesh's cells",
+                                    (size_t)block->all.count * block->node_count * sizeof(uint32_t),
+                                    plan->is_staged ? cells->nodes : planner->incidences[k].nodes,
+                                    &block->all.nodes));
     if (plan->points.count > 0) {
         SMC_CHECK(upload_words(planner, k, planner->first_points, &block->first_points));
         SMC_CHECK(
@@ -163,8 +177,9 @@ static sumac_status upload_block(const smc_planner *planner, uint32_t k, cell_bl
     }
     if (plan->base.choices.fixes_coordinates)
         return SUMAC_OK;
-    SMC_CHECK(upload_words(planner, k, NULL, &block->labels));
-    SMC_CHECK(smc_buffer_create(plan->base.context, "the mesh's cells", block->count, NULL,
+    if (!plan->data.is_parked)
+        SMC_CHECK(upload_words(planner, k, NULL, &block->all.labels));
+    SMC_CHECK(smc_buffer_create(plan->base.context, "the mesh's cells", block->all.count, NULL,
                                 &block->orientations));
     return smc_samples_for_check(&plan->base, type, &block->checked);
 }
@@ -190,5 +205,5 @@ sumac_status smc_planner_upload_cells(smc_planner *planner)
     SMC_CHECK(smc_buffer_create(plan->base.context, "the error word", sizeof no_faults, no_faults,
                                 &cells->faults));
     SMC_CHECK(smc_data_kernel_create(plan, "check_cells", &cells->check));
-    return check_block(plan, &no_cells, false);
+    return smc_cells_check_run(plan, 0, &no_cells.all, NULL, false);
 }

@@ -20,6 +20,17 @@ sumac_status smc_cells_prepare_move(const smc_form_plan *plan);
  * goes to the plan's `failure`. */
 sumac_status smc_cells_check(const smc_form_plan *plan);
 
+/* A run of the cells of one type, in the order of the schedule. */
+typedef struct smc_cell_run {
+    uint32_t first, count;
+    smc_buffer nodes, labels;
+} smc_cell_run;
+
+/* Enqueues that check on a run of the k-th type. One that `records` only notes their orientations.
+ */
+sumac_status smc_cells_check_run(const smc_form_plan *plan, uint32_t k, const smc_cell_run *run,
+                                 const smc_buffer *coordinates, uint32_t records);
+
 /* For a plan whose `failure` was set: fails, naming the cell, if that check set it. */
 sumac_status smc_cells_report(const smc_form_plan *plan);
 

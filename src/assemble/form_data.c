@@ -1,6 +1,6 @@
 #include "assemble/form_data.h"
 
-#include "assemble/placing.h"
+#include "assemble/parked_data.h"
 #include "assemble/planner.h"
 #include "base/memory.h"
 
@@ -31,6 +31,8 @@ static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_cou
                                       {.buffer = &data->arrays[SMC_INCREMENTS]}};
     if (data->masks.bytes == 0)
         return SUMAC_OK;
+    if (data->is_parked)
+        return node_count ? smc_parked_find_increments(plan, prescribed_buffer(data)) : SUMAC_OK;
     SMC_CHECK(smc_ties_prescribe_slaves(plan, prescribed_buffer(data)));
     return smc_data_kernel_run(&data->find_increments, node_count, arguments,
                                SMC_LENGTH(arguments));
@@ -120,6 +122,18 @@ static bool has_rate(const smc_planner *planner, uint32_t rate)
            (planner->problem->state && rate <= planner->binding.form.highest_rate);
 }
 
+/* If the plan parks its data, so it does this buffer unless a kernel must have all of it. */
+static sumac_status create_buffer(const smc_form_plan *plan, bool may_park, const char *label,
+                                  size_t bytes, const void *initial, smc_buffer *buffer)
+{
+    sumac_context *const context = plan->base.context;
+    const bool kept = context->keeps_on_host;
+    context->keeps_on_host |= may_park && plan->data.is_parked;
+    const sumac_status status = smc_buffer_create(context, label, bytes, initial, buffer);
+    context->keeps_on_host = kept;
+    return status;
+}
+
 static sumac_status create_arrays(const smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
@@ -137,28 +151,33 @@ static sumac_status create_arrays(const smc_planner *planner)
         {&data->arrays[SMC_RATE], "the state", has_rate(planner, 1) ? unknowns : 0},
         {&data->arrays[SMC_SECOND_RATE], "the state", has_rate(planner, 2) ? unknowns : 0},
         {&data->arrays[SMC_INCREMENTS], "the prescribed values", planner->held ? unknowns : 0},
-        {&data->loads, "the nodal loads", problem->loaded ? unknowns : 0},
         {&data->prescribed, "the prescribed values",
          planner->held && (problem->state || plan->highest_rate > 0) ? unknowns : 0},
         {&data->arrays[SMC_NODAL_PARAMETERS], "the parameters at the nodes",
          nodes * widths[SUMAC_AT_NODES]},
+        {&data->loads, "the nodal loads", problem->loaded ? unknowns : 0},
         {&data->arrays[SMC_CELL_PARAMETERS], "the parameters of the cells",
          (size_t)plan->mesh->cell_count * widths[SUMAC_AT_CELLS]},
         {&data->arrays[SMC_POINT_PARAMETERS], "the parameters at the points",
          (size_t)plan->points.count * widths[SUMAC_AT_POINTS]},
     };
-    size_t largest = 0;
+    /* Those before the loads are read by worksets alone. */
+    const size_t real_size = smc_real_size(plan->base.choices.schedule.precision);
+    size_t parkable = 0, parkable_bytes = 0, largest = 0;
+    while (wanted[parkable].buffer != &data->loads)
+        parkable_bytes += wanted[parkable++].count * real_size;
+    data->is_parked = smc_planner_parks_data(planner, parkable_bytes);
     for (size_t k = 0; k < SMC_LENGTH(wanted); k++) {
-        SMC_CHECK(smc_buffer_create_reals(plan->base.context, wanted[k].label,
-                                          plan->base.choices.schedule.precision, wanted[k].count,
-                                          NULL, wanted[k].buffer));
-        largest = SMC_MAX(largest, wanted[k].buffer->bytes);
+        SMC_CHECK(create_buffer(plan, k < parkable, wanted[k].label, wanted[k].count * real_size,
+                                NULL, wanted[k].buffer));
+        if (!wanted[k].buffer->is_parked)
+            largest = SMC_MAX(largest, wanted[k].buffer->bytes);
     }
     SMC_CHECK(smc_placing_prepare(plan, largest));
     if (plan->is_staged)
         return SUMAC_OK;
-    return smc_buffer_create(plan->base.context, "the order of the nodes", nodes * sizeof(uint32_t),
-                             plan->order->to_device, &data->rows);
+    return create_buffer(plan, !problem->loaded, "the order of the nodes", nodes * sizeof(uint32_t),
+                         plan->order->to_device, &data->rows);
 }
 
 static void mark_prescribed(const smc_planner *planner, const smc_problem_field *field)
@@ -184,8 +203,8 @@ static sumac_status prepare_constraints(smc_planner *planner)
     }
     for (uint32_t f = 0; f < problem->form->field_count; f++)
         mark_prescribed(planner, &plan->fields[f]);
-    SMC_CHECK(smc_buffer_create(plan->base.context, "the constraints", rows, planner->prescribed,
-                                &plan->data.masks));
+    SMC_CHECK(
+        create_buffer(plan, true, "the constraints", rows, planner->prescribed, &plan->data.masks));
     SMC_CHECK(smc_data_kernel_create(plan, "find_increments", &plan->data.find_increments));
     SMC_CHECK(find_increments(plan, 0));
     return smc_planner_upload_ties(planner);

@@ -38,6 +38,7 @@ typedef struct smc_form_data {
     smc_buffer rows;       /* by the mesh's node: its place in the schedule; empty if the same */
     smc_buffer stage;      /* numbers from the host pass through this, a piece at a time */
     void *host_stage;
+    bool is_parked; /* see parked_data.h */
     smc_data_kernel place, find_increments;
 } smc_form_data;
 

@@ -119,7 +119,7 @@ static sumac_status schedule_sums(fusing *job)
     SMC_CHECK(smc_plan_expect_passes(base, (smc_passes_request){.target = &vector}));
     for (size_t k = 0; k < job->plan->batch_count; k++)
         SMC_CHECK(add_passes(job, k));
-    return base->fit == SMC_FIT_WHOLE ? SUMAC_OK : smc_plan_cut_passes(base);
+    return base->fit == SMC_FIT_WHOLE ? SUMAC_OK : smc_plan_cut_passes(base, (smc_cutter){0});
 }
 
 sumac_status smc_fused_cells_plan(smc_element_plan *plan, const sumac_connectivity *connectivity)

@@ -1,6 +1,7 @@
 #include "assemble/placing.h"
 
 #include "assemble/form_plan.h"
+#include "assemble/parked_data.h"
 #include "base/memory.h"
 
 /* Large enough to hide the latency of a transfer, and small beside any plan that fills it. */
@@ -51,6 +52,8 @@ static sumac_status stage(const smc_form_plan *plan, const smc_numbers *numbers,
 sumac_status smc_place_numbers(const smc_form_plan *plan, const smc_numbers *numbers,
                                const smc_destination *to)
 {
+    if (to->buffer->is_parked)
+        return smc_parked_place(plan, numbers, to);
     if (!numbers->host)
         return scatter(&plan->data, numbers, 0, to);
     const smc_strides *const strides = &numbers->strides;

@@ -1,6 +1,7 @@
 /* The stages of making a plan. */
 #include "assemble/planner.h"
 
+#include "assemble/cell_worksets.h"
 #include "base/memory.h"
 #include "mesh/geometry.h"
 #include "mesh/ordering.h"
@@ -210,12 +211,10 @@ static sumac_status plan_values(smc_planner *planner)
 
 static sumac_status cut_worksets(smc_planner *planner)
 {
-    sumac_plan *const base = &planner->plan->base;
-    if (base->fit == SMC_FIT_WHOLE)
+    if (planner->plan->base.fit == SMC_FIT_WHOLE)
         return SUMAC_OK;
-    if (planner->plan->is_staged)
-        return smc_planner_add_stages(planner);
-    return smc_plan_cut_passes(base);
+    return planner->plan->is_staged ? smc_planner_add_stages(planner)
+                                    : smc_planner_cut_fused(planner);
 }
 
 static sumac_status run_stages(smc_planner *planner)

@@ -82,6 +82,8 @@ static sumac_status allocate(smc_buffer *buffer, const request *asked, smc_tally
     const bool is_shared = asked->is_shared || (traits->shares_host_memory && !traits->is_gpu &&
                                                 asked->bytes >= SMC_LARGE_HOST_BYTES);
     buffer->bytes = asked->bytes;
+    if (buffer->is_parked)
+        return smc_host_memory_create(asked->bytes, asked->initial, &buffer->host, &context->error);
     if (context->keeps_on_host)
         return create_shared_memory(buffer, asked);
     buffer->account = account;
@@ -114,6 +116,7 @@ static sumac_status create(sumac_context *context, const request *asked, smc_buf
     SMC_CHECK(smc_buffer_check_room(context, asked->label, asked->bytes));
     SMC_CHECK(start(context, asked->label, buffer, &account));
     sumac_status status = SUMAC_OK;
+    buffer->is_parked = context->keeps_on_host && !context->device->traits.shares_host_memory;
     if (context->parcel)
         status = smc_parcel_add(context->parcel, asked->bytes, asked->initial, asked->is_scratch,
                                 buffer);
@@ -244,6 +247,8 @@ void smc_buffer_release(smc_buffer *buffer)
         (void)clFinish(buffer->context->device->queue);
     if (buffer->memory)
         (void)clReleaseMemObject(buffer->memory);
+    if (buffer->is_parked)
+        free(buffer->host);
     if (buffer->is_estimated)
         buffer->context->estimate.held_bytes -= buffer->bytes;
     if (buffer->account) {

@@ -51,8 +51,8 @@ struct sumac_context {
     smc_estimate estimate;
     bool was_refused;   /* a buffer, for want of room; whoever asks clears it first */
     smc_parcel *parcel; /* takes the new buffers, unless it is NULL */
-    /* New buffers are host memory, which a device that shares it uses in place. They are not
-     * counted. */
+    /* New buffers are host memory, and not counted. A device that shares it uses them in place, and
+     * for any other they are parked. */
     bool keeps_on_host;
     smc_tallies labels;  /* of buffers: allocations, and bytes held */
     smc_tallies kernels; /* launches, and the device's time for them */

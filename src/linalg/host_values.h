@@ -24,6 +24,12 @@ static inline double smc_host_value(const smc_host_values *values, uint64_t plac
                                            : ((const double *)values->memory)[offset];
 }
 
+/* The result of + - * / on two floats, taken in double and then rounded, is the one in float. */
+static inline double smc_rounded(smc_precision precision, double value)
+{
+    return precision == SMC_SINGLE ? (double)(float)value : value;
+}
+
 /* Not for a mapping. */
 static inline void smc_host_value_set(const smc_host_values *values, uint64_t place, double value)
 {

@@ -16,10 +16,9 @@ typedef struct operation {
     double alpha, beta;
 } operation;
 
-/* A sum or a product of two floats, taken in double and then rounded, is the one in float. */
 static double rounded(const operation *job, double value)
 {
-    return job->values.precision == SMC_SINGLE ? (double)(float)value : value;
+    return smc_rounded(job->values.precision, value);
 }
 
 static double times(const operation *job, double a, double b)

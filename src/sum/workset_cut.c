@@ -94,7 +94,8 @@ static sumac_status measure_largest_granule(const cutting *job, size_t *largest)
     const smc_cut_request *const request = job->request;
     *largest = 0;
     for (size_t k = 0; k < request->cutter_count; k++)
-        for (uint64_t row = 0; row < request->row_count; row += job->granule_rows) {
+        for (uint64_t row = 0; request->cutters[k].plan && row < request->row_count;
+             row += job->granule_rows) {
             size_t bytes = 0;
             SMC_CHECK(
                 measure(job, &request->cutters[k], start_workset(job, (uint32_t)row, 1), &bytes));
@@ -116,7 +117,8 @@ static uint64_t next_guess(const cutting *job, uint64_t granules, size_t bytes)
 static sumac_status first_guess(const cutting *job, const smc_cutter *cutter, uint64_t *granules)
 {
     *granules = 1;
-    for (uint64_t measured = 0; !job->takes_granules && *granules > MAX_GROWTH / 2 * measured;) {
+    for (uint64_t measured = 0; !job->takes_granules && job->request->row_count > 0 &&
+                                *granules > MAX_GROWTH / 2 * measured;) {
         size_t bytes = 0;
         measured = *granules;
         SMC_CHECK(measure(job, cutter, start_workset(job, 0, measured), &bytes));
@@ -163,7 +165,8 @@ static sumac_status cut_lists(cutting *job, size_t slot_bytes)
     SMC_CHECK(smc_stream_open(request->context, slot_bytes, kept - SMC_MIN(slots, kept),
                               &job->worksets->stream));
     for (size_t k = 0; k < request->cutter_count; k++)
-        SMC_CHECK(cut_list(job, &request->cutters[k], &job->worksets->lists[k]));
+        if (request->cutters[k].plan)
+            SMC_CHECK(cut_list(job, &request->cutters[k], &job->worksets->lists[k]));
     return SUMAC_OK;
 }
 

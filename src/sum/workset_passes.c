@@ -176,12 +176,15 @@ smc_cutter smc_workset_passes_cutter(smc_workset_passes *passes)
     return (smc_cutter){plan_work, release_work, passes, passes->rows.whole.pattern};
 }
 
-void smc_workset_passes_refresh(const smc_workset_passes *passes, const smc_workset_list *list)
+void smc_workset_passes_refresh(const smc_workset_passes *passes, const smc_workset_list *list,
+                                const smc_buffer *array)
 {
     const smc_node_arrays *const arrays = &passes->request.node_arrays;
     for (size_t w = 0; w < list->count; w++) {
         const workset_work *const work = list->worksets[w].work;
         for (size_t k = 0; work->host_nodes && k < arrays->count; k++) {
+            if (array && array != arrays->arrays[k])
+                continue;
             const size_t width = arrays->arrays[k]->bytes / passes->row_count;
             smc_gather_on_host(work->host_nodes, work->copies[k].bytes / width, width,
                                arrays->arrays[k]->host,

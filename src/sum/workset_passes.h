@@ -33,8 +33,9 @@ smc_cutter smc_workset_passes_cutter(smc_workset_passes *passes);
 /* Frees what only the cutter needs. */
 void smc_workset_passes_finish(smc_workset_passes *passes);
 
-/* After a change to an array at the nodes that is parked, which must have waited for the queue. */
-void smc_workset_passes_refresh(const smc_workset_passes *passes, const smc_workset_list *list);
+/* Renews the copies of a parked array, or with NULL of all. The queue must be idle. */
+void smc_workset_passes_refresh(const smc_workset_passes *passes, const smc_workset_list *list,
+                                const smc_buffer *array);
 
 /* The body of a run, whose data are the passes. */
 sumac_status smc_workset_passes_run(const void *passes, const smc_workset *workset, smc_span matrix,

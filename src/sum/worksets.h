@@ -33,7 +33,7 @@ typedef struct smc_workset_list {
     void (*release)(void *work);
 } smc_workset_list;
 
-enum { SMC_MAX_WORKSET_LISTS = 2 };
+enum { SMC_MAX_WORKSET_LISTS = 3 };
 
 /* Each list covers all the rows. It must stay where it is, and a zeroed one may be released. */
 typedef struct smc_worksets {
@@ -53,7 +53,7 @@ typedef struct smc_cut_request {
     size_t real_size;
     uint64_t room; /* of device memory, of which they leave some if they can */
     size_t cutter_count;
-    const smc_cutter *cutters; /* one for each list */
+    const smc_cutter *cutters; /* one for each list; a zeroed one leaves it empty */
 } smc_cut_request;
 
 /* In an estimate, each workset is one granule, which needs the least memory. */

@@ -2,6 +2,7 @@
 benchmark_programs = \
 	tests/bench/bar_chart \
 	tests/bench/element_code \
+	tests/bench/large_matrix \
 	tests/bench/loops \
 	tests/bench/matrix_product \
 	tests/bench/mesh_copy \

@@ -80,6 +80,9 @@ static void check_shape(sumac_context *context, const char *shape)
         {&fortran, "strategy=globalnz layout=csr"},
         {&fortran, "strategy=rank layout=csr"},
         {&fortran, "strategy=atomic precision=single"},
+        {&mixed, "workset-size=700"},
+        {&fortran, "workset-size=300 layout=csr precision=single"},
+        {&triplets, "workset-size=99 strategy=rank"},
         {&triplets, "numbering=sumac"},
         {&triplets, "strategy=rank"},
         {&large_blocks, "layout=csr"},
@@ -105,7 +108,9 @@ int main(void)
     check_sums(context, &triplets, "strategy=atomic");
     check_sums(context, &triplets, "strategy=globalnz");
     check_sums(context, &cells, "strategy=tiled");
+    check_sums(context, &cells, "workset-size=500");
     check_empty_sums(context, "strategy=tiled");
+    check_empty_sums(context, "workset-size=2");
     check_empty_sums(context, "strategy=rank");
     if (tap_is_full()) {
         check_shape(context, "shape=cpu");

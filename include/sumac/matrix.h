@@ -35,7 +35,7 @@ SUMAC_API sumac_status sumac_matrix_create_range_vector(const sumac_matrix *matr
                                                         const char *label, int32_t columns,
                                                         sumac_vector **vector);
 
-/* ---- Operations, which all enqueue: see sumac_matrix_multiply(3) ---- */
+/* ---- Operations, which enqueue unless A is on the host: see sumac_matrix_multiply(3) ---- */
 
 /* y = alpha A x + beta y, column by column, or the same with the transpose of A. A zero beta
  * ignores what y held. Each row adds its products in the order of the caller's numbering. */
@@ -80,7 +80,8 @@ typedef enum sumac_layout {
 SUMAC_API sumac_status sumac_matrix_format(const sumac_matrix *matrix, sumac_layout *layout,
                                            int32_t *block_size, sumac_precision *precision);
 
-/* The values, in one dimension, which the caller may change. The array belongs to the matrix. */
+/* The values, in one dimension, which the caller may change. The array belongs to the matrix.
+ * It is a host array if the device had no room for it. */
 SUMAC_API sumac_array *sumac_matrix_array(const sumac_matrix *matrix);
 
 /* Row d on the device is row rows[d] of the caller's numbering, and likewise for the columns.

@@ -1,4 +1,4 @@
-/* Whichever allocation a memory limit stops, the failure is clean. */
+/* Whichever allocation a memory limit stops, a plan keeps within it or fails cleanly. */
 #include "assemble/bits.h"
 #include "device/context.h"
 
@@ -24,8 +24,7 @@ done:
     return status;
 }
 
-/* A failed run's peak is what it held before the allocation that failed. One byte less than that
- * stops the allocation before, so the limit meets each one that a limit can stop. */
+/* The limit falls below the last run's peak each time: through worksets, and then to refusals. */
 static void check_limits(const sumac_problem *problem, const char *options)
 {
     const sumac_context *const context = test_context();
@@ -33,16 +32,21 @@ static void check_limits(const sumac_problem *problem, const char *options)
     const int64_t needed = sumac_context_peak_bytes(context);
     tap_ok(run_within(problem, options, needed) == SUMAC_OK, "%s: its peak is enough", options);
 
-    int count = 0;
+    int count = 0, failures = 0;
     bool is_clean = true;
     for (int64_t limit = needed - 1; is_clean && limit > 0; count++) {
-        is_clean = run_within(problem, options, limit) == SUMAC_ERROR_MEMORY &&
-                   strstr(sumac_context_message(context), "too little device memory for ") &&
+        const sumac_status status = run_within(problem, options, limit);
+        failures += status != SUMAC_OK;
+        is_clean = (status == SUMAC_OK ? failures == 0
+                                       : status == SUMAC_ERROR_MEMORY &&
+                                             strstr(sumac_context_message(context),
+                                                    "too little device memory for ")) &&
                    context->held_bytes == 0 && sumac_context_peak_bytes(context) <= limit;
-        limit = sumac_context_peak_bytes(context) - 1;
+        limit = SMC_MIN(sumac_context_peak_bytes(context) - 1, limit * 2 / 3);
     }
-    if (!tap_ok(is_clean && count > 2, "%s: each of %d lower limits fails and leaves nothing held",
-                options, count))
+    if (!tap_ok(is_clean && failures > 0,
+                "%s: each of %d lower limits is kept, or fails and leaves nothing held", options,
+                count))
         tap_note("%s", sumac_context_message(context));
 }
 
@@ -51,10 +55,12 @@ int main(void)
     sumac_mesh *const mesh = oracle_mesh("tet4");
     sumac_problem *const problem = rich_problem(mesh, RICH_ELASTICITY);
     check_limits(problem, "strategy=tiled shape=cpu");
-    check_limits(problem, "strategy=tiled shape=gpu");
-    check_limits(problem, "strategy=rank");
-    check_limits(problem, "strategy=globalnz");
-    check_limits(problem, "strategy=atomic");
+    if (tap_is_full()) {
+        check_limits(problem, "strategy=tiled shape=gpu");
+        check_limits(problem, "strategy=rank");
+        check_limits(problem, "strategy=globalnz");
+        check_limits(problem, "strategy=atomic");
+    }
     sumac_problem_destroy(problem);
     sumac_mesh_destroy(mesh);
     return finish();

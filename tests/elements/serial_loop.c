@@ -198,9 +198,15 @@ int main(void)
     check(&small, "numbering=sumac");
     check(&medium, "shape=gpu");
     check(&no_batches, "strategy=tiled");
+    check(&small, "workset-size=100");
+    check(&medium, "shape=gpu workset-size=40");
     if (!tap_is_full())
         return finish();
 
+    check(&mixed, "workset-size=50 layout=csr");
+    check(&large, "workset-size=70");
+    check(&heavy_mixed, "workset-size=1 shape=gpu");
+    check(&no_batches, "workset-size=7");
     static const char *const schedules[] = {"strategy=tiled", "strategy=rank", "strategy=globalnz",
                                             "strategy=atomic"};
     for (size_t k = 0; k < SMC_LENGTH(schedules); k++) {

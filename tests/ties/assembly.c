@@ -116,6 +116,11 @@ static void check_scenario(const scenario *own)
              "%s: K and F are the dense products", own->name);
     tap_ok(sumac_plan_slave_count(plan) > 0 && has_fixed_bits(problem, &tied, !tap_is_full()),
            "%s: the bits are fixed", own->name);
+    if (tap_is_full()) {
+        host_system in_worksets = assemble_problem(problem, "workset-size=5");
+        tap_ok(same_bits(&in_worksets, &tied), "%s: worksets keep them", own->name);
+        release_system(&in_worksets);
+    }
     if (own == scenarios)
         check_general_solution(plan, &tied);
     release_system(&plain);

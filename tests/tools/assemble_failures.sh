@@ -84,6 +84,9 @@ ok "too little device memory" refuses 1 "the memory limit is 1024 bytes" \
   --refine 8 --memory-limit 1K
 ok "enough of it" json_holds '.device_bytes <= 64 * 1024 * 1024' \
   assemble line.msh --form poisson --memory-limit 64M
+ok "enough for worksets" \
+  json_holds '.device_bytes <= 65536 and .worksets > 1 and .matrix_memory == "host"' \
+  assemble line.msh --form poisson --refine 10 --memory-limit 64K
 
 ok_if_full_device "a full disk under the first file" refuses 1 "No space left" -o /dev/full
 ok_if_full_device "under the last" refuses 1 "/dev/full: cannot write" --dofs /dev/full

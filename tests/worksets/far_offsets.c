@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Each cell is one node, so K is a block for each. The last piece starts at value 2^32. */
-enum { BLOCK = 64, PIECE_CELLS = 1024, PIECES = 1025, CELLS = PIECE_CELLS * PIECES };
+/* The cells share no nodes, so K is a dense block for each. The last piece starts at value 2^32. */
+enum { NODES = 8, BLOCK = 64, PIECE_CELLS = 1024, PIECES = 1025, CELLS = PIECE_CELLS * PIECES };
 enum { BLOCK_VALUES = BLOCK * BLOCK, PIECE_VALUES = PIECE_CELLS * BLOCK_VALUES };
 
 static const size_t piece_bytes = PIECE_VALUES * sizeof(float);
@@ -32,21 +32,19 @@ static sumac_plan *plan_cells(void)
 {
     sumac_context *const context = test_context();
     sumac_connectivity *connectivity = NULL;
-    sumac_array *cells = NULL;
     sumac_plan *plan = NULL;
-    int32_t *const nodes = allocate(CELLS, sizeof *nodes);
-    for (int32_t cell = 0; cell < CELLS; cell++)
-        nodes[cell] = cell;
-    require(sumac_array_wrap_host(context, "cells", SUMAC_INT32, 2, (int64_t[]){CELLS, 1}, NULL,
-                                  nodes, &cells));
-    require(sumac_connectivity_create(context, CELLS, CELLS, BLOCK, &connectivity));
-    require(sumac_connectivity_add_cells(connectivity, cells, NULL));
+    const int64_t node_count = (int64_t)CELLS * NODES;
+    int64_t *const nodes = allocate((size_t)node_count, sizeof *nodes);
+    for (int64_t node = 0; node < node_count; node++)
+        nodes[node] = node;
+    require(
+        sumac_connectivity_create(context, node_count, node_count, BLOCK / NODES, &connectivity));
+    require(sumac_connectivity_add_cells(connectivity, CELLS, NODES, nodes, NODES, NULL));
     sumac_code *const code = make_code("numbers", "K(K_ROWS - 1, K_COLUMNS - 1) = cell + 1;");
     require(sumac_context_set_memory_limit(context, 640 << 20));
     require(try_element_plan(connectivity, &code, 1, "precision=single", &plan));
     sumac_code_destroy(code);
     sumac_connectivity_destroy(connectivity);
-    sumac_array_destroy(cells);
     free(nodes);
     return plan;
 }

@@ -17,12 +17,14 @@ enum {
     MAX_SMALL_ITEM_ROWS = 32,
     /* What is gathered at a time, before it is streamed. */
     STAGE_BYTES = 2048,
+    MIN_LINE_BYTES = 64,
     MAX_LINE_BYTES = 256,
     /* Smaller blocks gain less from being added at once than they lose by the cells' new order. */
     MIN_SEPARATED_BLOCK = 4,
     /* A vector of more values would seldom be filled by a block. */
     MAX_CHUNK = 8,
     ONE_LANE_CHUNK = 4,
+    MAX_NODE_PIECE = 4, /* as kernels/cpu_lanes.cl loads it */
 };
 
 /* The rows that the pass touches. It writes all their entries. */
@@ -96,12 +98,14 @@ static size_t define_scratch(smc_draft *draft, const row_survey *survey, uint32_
 {
     const smc_target *const target = draft->request->target;
     const uint32_t block_size = smc_target_block_size(target);
-    const uint32_t widest = lanes == 1 ? ONE_LANE_CHUNK : SMC_MIN(lanes, MAX_CHUNK);
+    const uint32_t widest = lanes > 1 ? SMC_MIN(lanes, MAX_CHUNK) : ONE_LANE_CHUNK;
     const uint32_t chunk = SMC_MAX(SMC_MIN(widest, 1U << smc_bits_for(block_size)), 2);
     const size_t slot_size = block_size % chunk == 1 ? block_size : smc_round_up(block_size, chunk);
-    const size_t node_size = smc_round_up(draft->request->element->node_inputs, SMC_MIN(lanes, 4));
+    const size_t piece = lanes > 1 ? SMC_MIN(lanes, MAX_NODE_PIECE) : 1;
+    const size_t node_size = smc_round_up(draft->request->element->node_inputs, piece);
     const size_t line =
-        SMC_MIN(SMC_MAX(draft->traits->line_bytes, 64), MAX_LINE_BYTES) / draft->real_size;
+        SMC_MIN(SMC_MAX(draft->traits->line_bytes, MIN_LINE_BYTES), MAX_LINE_BYTES) /
+        draft->real_size;
     const size_t batch = smc_divide_up(STAGE_BYTES, block_size * draft->real_size);
     const size_t staged = smc_target_is_strided(target) ? survey->longest : SMC_MAX(batch, line);
     smc_draft_define(draft, "CHUNK", chunk);
@@ -122,7 +126,7 @@ sumac_status smc_plan_tiled_cpu(smc_draft *draft)
     /* Runs say where the entries lie, so one kernel serves every numbering. */
     draft->is_linear = false;
     smc_draft_count_entries(draft, survey.entries);
-    if (survey.entries == 0)
+    if (survey.rows == 0 || survey.entries == 0)
         return SUMAC_OK;
     /* A cell that repeats a node adds to two mirrored entries in different orders. */
     draft->is_symmetric = smc_draft_may_mirror(draft) && !request->incidence->repeats_nodes;

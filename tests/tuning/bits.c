@@ -13,7 +13,7 @@ static const char *const rules[] = {
     "shape=gpu tile-size=1 group-size=1 local-bytes=1024",
     "shape=gpu state=full group-size=37 local-bytes=1025",
     "shape=cpu state=compact tile-size=1048576 lanes=1 group-size=1024 local-bytes=1024",
-    "shape=cpu state=full tile-size=3 lanes=8 local-bytes=1048576",
+    "shape=cpu state=full tile-size=3 lanes=16 local-bytes=1048576",
 };
 
 static void load_rule(const char *rule)

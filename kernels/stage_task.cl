@@ -24,7 +24,7 @@ typedef struct target {
  * line `column`. Its target is the whole vector, where a function's row is `first_place`, plus
  * `row_step` times its entry in the table at `places`. Only a vector's last task has a copy. */
 typedef struct task {
-    uint first_strand, end_strand, column, first_row, rows, copies, places[1], first_place;
+    uint first_strand, end_strand, column, first_row, rows, copies, places, first_place;
     target targets[2];
 } task;
 

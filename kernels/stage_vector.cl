@@ -81,7 +81,7 @@ INLINE lanes run_vector_task(global const task *own, global const strand *strand
 
     const target to = own->targets[0];
     const uint rows = own->rows, first_place = own->first_place;
-    global const real *const stored = tables + own->places[0] + first_row;
+    global const real *const stored = tables + own->places + first_row;
 #if LANES > 1
     SCRATCH_SPACE lanes *const vector = kept + COEFFICIENTS;
 #else

@@ -126,6 +126,7 @@ libinternal_la_SOURCES += \
 	src/form/stage_coefficients.c \
 	src/form/stage_functions.c \
 	src/form/stage_functions.h \
+	src/form/stage_interpolants.c \
 	src/form/stage_lines.c \
 	src/form/stage_matrices.c \
 	src/form/stage_point.c \

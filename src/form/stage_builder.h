@@ -125,16 +125,31 @@ void smc_stage_fill_line_table(const smc_stage_term *term, const smc_stage_table
 void smc_stage_fill_cross_table(const smc_stage_term *term, const smc_stage_table *table,
                                 double *into);
 
+/* stage_interpolants.c. */
+typedef struct smc_interpolant {
+    uint32_t index, components;
+    smc_stage_input input; /* of its first component at its first node */
+    smc_sided_element functions;
+} smc_interpolant;
+
+smc_interpolant smc_stage_interpolant_of(const smc_stage_builder *builder, uint32_t side,
+                                         uint32_t index);
+bool smc_stage_is_linear_simplex(const smc_stage_builder *builder,
+                                 const smc_finite_element *element);
+
+/* These give a place among the inputs. An interpolant's are added when they are first asked for. */
+uint32_t smc_stage_add_input(smc_stage_builder *builder, smc_stage_input input);
+uint32_t smc_stage_first_input(smc_stage_builder *builder, const smc_interpolant *own);
+
+/* Opens the loop over a term's points, and interpolates in it. */
+void smc_stage_open_points(smc_stage_term *term);
+
 /* stage_point.c. Mapping the plus side gives the measure and the normal too. */
 const smc_mapping *smc_stage_mapping(smc_stage_term *term, uint32_t side);
 
 /* Replaces the form's leaves by what the kernel has. */
 void smc_stage_substitute(smc_stage_term *term, const smc_expr *roots, size_t count,
                           smc_expr *results);
-uint32_t smc_stage_add_input(smc_stage_builder *builder, smc_stage_input input);
-
-/* Opens the loop over a term's points, and interpolates in it. */
-void smc_stage_open_points(smc_stage_term *term);
 smc_leaf_writer smc_stage_write_leaf;
 
 /* stage_coefficients.c. What multiplies the slots of two units' functions in space. */

@@ -79,7 +79,7 @@ typedef struct smc_stage_target {
 } smc_stage_target;
 
 typedef struct smc_stage_task {
-    uint32_t first_strand, end_strand, column, first_row, rows, copies, places[1], first_place;
+    uint32_t first_strand, end_strand, column, first_row, rows, copies, places, first_place;
     smc_stage_target targets[2];
 } smc_stage_task;
 

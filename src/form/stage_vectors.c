@@ -52,11 +52,11 @@ static void add_unit(smc_stage_builder *builder, const smc_stage_block *block,
                                                                  : smc_stage_tile_of(count);
     smc_sided_element stored = unit->functions;
     stored.count = stored_count;
-    smc_stage_task task = {
-        .first_strand = (uint32_t)source->strand_count,
-        .places = {smc_stage_function_table(builder->terms, SMC_PLACE_TABLE, stored)},
-        .first_place = unit->first_row,
-        .targets = {{block->first, block->rows, unit->row_step}}};
+    smc_stage_task task = {.first_strand = (uint32_t)source->strand_count,
+                           .places =
+                               smc_stage_function_table(builder->terms, SMC_PLACE_TABLE, stored),
+                           .first_place = unit->first_row,
+                           .targets = {{block->first, block->rows, unit->row_step}}};
     add_load_strands(builder, unit);
     builder->vector_tile_rows = SMC_MAX(builder->vector_tile_rows, tile);
     for (; task.first_row < stored_count; task.first_row += task.rows, task.column++) {

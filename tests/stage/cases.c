@@ -33,10 +33,9 @@ static const char transport[] = "field q : vector 2 discontinuous\n"
                                 "minus(grad(q)) * normal, jump(test(q)))\n";
 
 /* Its facets need no gradients. */
-static const char upwind[] =
-    "field u : scalar discontinuous\n"
-    "residual dot(grad(u) - u^2 * position, grad(test(u))) + u * test(u)\n"
-    "residual interior (x * plus(u) + y * minus(u)^2) * jump(test(u))\n";
+static const char upwind[] = "field u : scalar discontinuous\n"
+                             "residual dot(grad(u) - u^2 * position, grad(test(u))) + u * test(u)\n"
+                             "residual interior (x * plus(u) + y * minus(u)^2) * jump(test(u))\n";
 
 static const char two_rules[] = "field u : scalar\n"
                                 "residual u * dot(grad(u), grad(test(u)))\n"

@@ -15,7 +15,7 @@ enum { USUAL_ROUNDS = 5, FINAL_FACTOR = 3, MOST_ROUNDS = 999, LEAST_ROUNDS = 2 }
 enum { LEAST_REPEATS = 2, MOST_REPEATS = 50 };
 #define TURN_SECONDS 0.004
 
-/* A race is given up at the first ratio, and a default at the second. */
+/* A race is given up if every round has the first ratio, and a default at the second. */
 #define HOPELESS 1.25
 #define CLEAR_WIN 0.95
 
@@ -116,7 +116,7 @@ static int compare_ratios(const void *one, const void *other)
 static exit_status race(tuner *job, int32_t rounds, double *ratio)
 {
     trial *const runners[2] = {&job->best, &job->rival};
-    double ratios[MOST_ROUNDS];
+    double ratios[MOST_ROUNDS], least = INFINITY;
     size_t count = 0;
     job->best.seconds = job->rival.seconds = INFINITY;
     do {
@@ -128,12 +128,12 @@ static exit_status race(tuner *job, int32_t rounds, double *ratio)
                                         job->repeats, &seconds[r])));
             runners[r]->seconds = fmin(runners[r]->seconds, seconds[r]);
         }
-        ratios[count++] = seconds[1] / seconds[0];
-        *ratio = job->rival.seconds / job->best.seconds;
+        ratios[count] = seconds[1] / seconds[0];
+        least = fmin(least, ratios[count++]);
     } while (count < MOST_ROUNDS && count < (size_t)rounds &&
-             (count < LEAST_ROUNDS || *ratio < HOPELESS));
+             (count < LEAST_ROUNDS || least < HOPELESS));
     qsort(ratios, count, sizeof *ratios, compare_ratios);
-    *ratio = fmax(*ratio, ratios[count / 2]);
+    *ratio = fmax(job->rival.seconds / job->best.seconds, ratios[count / 2]);
     return SUCCEEDED;
 }
 

@@ -63,7 +63,7 @@ static bool can_fuse(const contraction *job, smc_expr operand, smc_expr image)
 }
 
 /* Of two products, the residues pick one. The nodes' numbers would depend on which kernels were
- * generated before. */
+ * generated before, and on the order in which parameters were set. */
 static smc_expr contract_sum(const contraction *job, smc_expr self, const smc_expr images[3])
 {
     smc_graph *const graph = job->graph;
@@ -105,7 +105,7 @@ sumac_status smc_contract(smc_graph *graph, const smc_expr *roots, size_t count,
                           smc_error *error)
 {
     sumac_status status = SUMAC_OK;
-    contraction job = {.graph = graph};
+    contraction job = {.graph = graph, .residues = {.blurs_supplies = true}};
     memmove(results, roots, count * sizeof *roots);
     SMC_TRY(SMC_NEW(error, job.uses, graph->count));
     SMC_TRY(smc_residues_extend(&job.residues, graph, error));

@@ -89,13 +89,25 @@ static uint64_t evaluate(const smc_node *node, const uint32_t *values)
     }
 }
 
+static uint32_t residue_at(const smc_residues *residues, const smc_graph *graph, smc_expr expr)
+{
+    const smc_node *const node = &graph->nodes[expr], *const first =
+                                                          &graph->nodes[node->operands[0]];
+    const uint32_t arrays = 1U << SMC_LEAF_NODAL | 1U << SMC_LEAF_CELL | 1U << SMC_LEAF_POINT;
+    const bool is_array = node->operation == SMC_OP_LEAF && node->leaves & arrays;
+    const bool is_choice = node->operation == SMC_OP_SELECT && first->operation == SMC_OP_LEAF &&
+                           first->leaf == SMC_LEAF_SETTING;
+    if (residues->blurs_supplies && (is_array || is_choice))
+        return (uint32_t)scramble(is_array ? node->leaf : SMC_LEAF_KINDS, node->index % SMC_SLOTS);
+    return (uint32_t)(evaluate(node, residues->values) % prime);
+}
+
 sumac_status smc_residues_extend(smc_residues *residues, const smc_graph *graph, smc_error *error)
 {
     SMC_CHECK(SMC_RESERVE(error, residues->values, residues->capacity, graph->count));
     residues->values[SMC_ZERO] = 0;
     for (; residues->count < graph->count; residues->count++)
-        residues->values[residues->count] =
-            (uint32_t)(evaluate(&graph->nodes[residues->count], residues->values) % prime);
+        residues->values[residues->count] = residue_at(residues, graph, residues->count);
     return SUMAC_OK;
 }
 
@@ -103,6 +115,5 @@ void smc_residues_refresh(smc_residues *residues, const smc_graph *graph)
 {
     for (smc_expr expr = 0; expr < residues->count; expr++)
         if (graph->nodes[expr].operation != SMC_OP_LEAF)
-            residues->values[expr] =
-                (uint32_t)(evaluate(&graph->nodes[expr], residues->values) % prime);
+            residues->values[expr] = residue_at(residues, graph, expr);
 }

@@ -13,6 +13,9 @@ typedef struct smc_residues {
     uint32_t *values;
     uint32_t count;
     size_t capacity;
+    /* Makes all arrays of a kind alike, and all choices among a parameter's settings, whose numbers
+     * follow the order of the caller's calls. Equal residues then prove nothing. */
+    bool blurs_supplies;
 } smc_residues;
 
 /* Evaluates the nodes that the graph has gained. */

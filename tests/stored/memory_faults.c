@@ -92,7 +92,9 @@ static void test_faults(sumac_context *context, const sumac_array *cell, const c
 
     failures = 0;
     is_clean = true;
-    for (int64_t limit = held + 1; limit == held + 1 || run.failures > 0; limit += 1 + limit / 16) {
+    const int64_t steps = tap_is_full() ? 16 : 1; /* for each doubling, about */
+    for (int64_t limit = held + 1; limit == held + 1 || run.failures > 0;
+         limit += 1 + limit / steps) {
         run = fresh;
         tap_require(sumac_context_set_memory_limit(context, limit), context);
         plan_and_sum(&run);
@@ -114,8 +116,10 @@ int main(void)
                 context);
     tap_require(sumac_array_write(cell, (int32_t[]){7, 1400}, 2), context);
     test_faults(context, cell, "precision=single layout=csr local-bytes=1024");
-    if (tap_is_full())
+    if (tap_is_full()) {
         test_faults(context, cell, "strategy=rank");
+        test_faults(context, cell, "workset-size=1000");
+    }
     sumac_array_destroy(cell);
     sumac_context_destroy(context);
     return tap_done();

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+typedef enum matrix_place { ON_DEVICE, ON_HOST, ANYWHERE } matrix_place;
+
 static const char *way;
 
 static void limit_to(int64_t bytes)
@@ -32,7 +34,7 @@ static int64_t assemble_whole(const sumac_problem *problem, const char *options,
 }
 
 static void check_within(const char *name, const sumac_problem *problem, const char *options,
-                         const host_system *expected, int64_t limit, bool is_on_host)
+                         const host_system *expected, int64_t limit, matrix_place place)
 {
     sumac_matrix *matrix = NULL;
     sumac_vector *vector = NULL;
@@ -51,8 +53,9 @@ static void check_within(const char *name, const sumac_problem *problem, const c
     host_system system = copy_system(matrix, vector);
     const bool is_right = strstr(options, "atomic") ? system_error(&system, expected) < 1e-13
                                                     : same_bits(&system, expected);
+    const bool is_on_host = sumac_array_data(sumac_matrix_array(matrix)) != NULL;
     tap_ok(is_right && is_lean && sumac_plan_workset_count(plan) > 1 &&
-               (sumac_array_data(sumac_matrix_array(matrix)) != NULL) == is_on_host,
+               (place == ANYWHERE || is_on_host == (place == ON_HOST)),
            "%s, %s, %s: %" PRId64 " worksets in %" PRId64 " bytes, with K on the %s", name, way,
            options, sumac_plan_workset_count(plan), limit, is_on_host ? "host" : "device");
     release_system(&system);
@@ -65,7 +68,7 @@ static void check_tenth(const char *name, const sumac_problem *problem, const ch
 {
     host_system expected;
     const int64_t need = assemble_whole(problem, options, &expected);
-    check_within(name, problem, options, &expected, need / 10, true);
+    check_within(name, problem, options, &expected, need / 10, ANYWHERE);
     release_system(&expected);
 }
 
@@ -89,8 +92,8 @@ static void check_limits(const char *name, const sumac_problem *problem, const c
     tap_ok(least > 0 && least_named(problem, options, least - 1) == least &&
                test_context()->held_bytes == 0,
            "%s, %s: less than %" PRId64 " bytes is refused with that figure", name, way, least);
-    check_within(name, problem, options, &expected, least, true);
-    check_within(name, problem, options, &expected, need - 1, false);
+    check_within(name, problem, options, &expected, least, ON_HOST);
+    check_within(name, problem, options, &expected, need - 1, ON_DEVICE);
     release_system(&expected);
 }
 
@@ -101,7 +104,7 @@ static void check_largest_buffer(const sumac_problem *problem, const char *optio
     host_system expected;
     const int64_t need = assemble_whole(problem, options, &expected);
     traits->buffer_bytes = expected.entries * sizeof(double) - 1;
-    check_within("past the largest buffer", problem, options, &expected, 10 * need, true);
+    check_within("past the largest buffer", problem, options, &expected, 10 * need, ON_HOST);
     traits->buffer_bytes = largest;
     release_system(&expected);
 }

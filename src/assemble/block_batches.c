@@ -153,7 +153,9 @@ static sumac_status lift_field(smc_block_batches *batches, const smc_block_sourc
                     own->rows + (size_t)k * own->rows_each);
         for (const smc_stage_block *block = begin; block < end; block++)
             SMC_CHECK(lift_columns(batches, source, block, first.matrices, k));
-        if (list->column_count > first_column)
+        /* Nothing else writes a vector of its own, and a workset's memory does not start as zeros.
+         */
+        if (own || list->column_count > first_column)
             list->rows[list->row_count++] = (smc_lifted_rows){
                 .first_value = first_vector + (uint64_t)(load ? item : k) * begin->rows,
                 .first_column = first_column,

@@ -15,8 +15,7 @@ void smc_prefer_huge_pages(void *memory, size_t bytes);
 /* Zeroed room for `count` elements, which may be none. NULL, with a message, on failure. */
 void *smc_allocate(smc_error *error, size_t count, size_t size);
 
-/* The same in small pages, for a thread's own table, of which it will touch only scattered parts.
- */
+/* The same without asking for huge pages: a thread touches only scattered parts of its table. */
 void *smc_allocate_sparse(smc_error *error, size_t count, size_t size);
 
 /* Returns the array, moved if need be so that `*capacity` reaches `needed`; new room is not zeroed.

@@ -37,7 +37,8 @@ sumac_status smc_row_ranks_find(smc_row_ranks *ranks, const smc_target *target,
     if (entry_count == 0)
         return SUMAC_OK;
     if (!ranks->entry_of_column)
-        SMC_CHECK(SMC_NEW(error, ranks->entry_of_column, smc_column_count(target, incidence)));
+        SMC_CHECK(
+            SMC_NEW_SPARSE(error, ranks->entry_of_column, smc_column_count(target, incidence)));
     SMC_CHECK(SMC_RESERVE(error, ranks->summations, ranks->summation_capacity, entry_count));
     SMC_CHECK(SMC_RESERVE(error, ranks->contributions, ranks->contribution_capacity,
                           touch_count * smc_column_nodes(target, incidence)));

@@ -129,8 +129,8 @@ static sumac_status find_rows(void *data, const smc_range *range)
     /* A copy, so that workers do not write to one cache line. */
     finder own = job->finders[range->worker];
     if (!own.last_places)
-        SMC_TRY(
-            SMC_NEW(range->error, own.last_places, (size_t)job->column_axis.order->node_count + 1));
+        SMC_TRY(SMC_NEW_SPARSE(range->error, own.last_places,
+                               (size_t)job->column_axis.order->node_count + 1));
     SMC_TRY(SMC_RESERVE(range->error, own.columns, own.capacity, job->expected_share));
     job->ranges[range->begin / ROWS_A_RANGE] = (found_range){range->worker, own.count};
     for (size_t row = range->begin; row < range->end; row++) {

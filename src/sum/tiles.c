@@ -152,8 +152,8 @@ static sumac_status start_worker(const smc_draft *draft, tile_worker **worker, s
     work->draft = draft;
     work->error = error;
     SMC_CHECK(SMC_NEW_SPARSE(error, work->visits.slots, incidence->item_count));
-    return SMC_NEW(error, work->nodes.slots,
-                   smc_listed_nodes(draft->request) ? incidence->row_count : 0);
+    return SMC_NEW_SPARSE(error, work->nodes.slots,
+                          smc_listed_nodes(draft->request) ? incidence->row_count : 0);
 }
 
 static void destroy_worker(tile_worker *worker)

@@ -79,7 +79,8 @@ static uint32_t place_in_facet(const smc_sided_element *functions, smc_stage_var
     smc_shape_facet(element->shape, variant.facets[functions->side], &vertices);
     for (uint32_t k = 0; k < SMC_LENGTH(corners); k++)
         corners[k] = smc_shape_vertex(
-            element->shape, vertices[functions->side == 0 ? k : variant.corners >> 2 * k & 3U]);
+            element->shape,
+            vertices[functions->side == 0 ? k : (uint32_t)variant.corners >> 2 * k & 3U]);
     int32_t place = 0;
     for (uint32_t d = 0; d < 3; d++)
         place += (steps.along[d] - order * corners[0][d]) *

@@ -148,7 +148,9 @@ sumac_status smc_buffer_create_scratch(sumac_context *context, const char *label
 sumac_status smc_buffer_create_from_pages(sumac_context *context, const char *label, size_t bytes,
                                           void *pages, smc_buffer *buffer)
 {
-    const request asked = {.label = label, .bytes = bytes, .initial = pages, .pages = &pages};
+    /* Only large reservations are whole pages. */
+    void **const adoptable = bytes >= SMC_LARGE_HOST_BYTES ? &pages : NULL;
+    const request asked = {.label = label, .bytes = bytes, .initial = pages, .pages = adoptable};
     const sumac_status status = create(context, &asked, buffer);
     free(pages);
     return status;

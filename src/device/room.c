@@ -43,12 +43,17 @@ static sumac_status refuse(sumac_context *context, const char *label, uint64_t b
     return SUMAC_ERROR_MEMORY;
 }
 
+/* The driver holds some of a device's own memory, and no query says how much. */
+enum { DRIVER_SHARE = 16 };
+
 static ceiling lowest_ceiling(const sumac_context *context)
 {
-    const uint64_t memory = context->device->traits.memory_bytes;
+    const smc_device_traits *const traits = &context->device->traits;
+    const uint64_t memory = traits->memory_bytes -
+                            (traits->shares_host_memory ? 0 : traits->memory_bytes / DRIVER_SHARE);
     if (context->limit_bytes && context->limit_bytes <= memory)
         return (ceiling){"the memory limit", context->limit_bytes, context->held_bytes};
-    return (ceiling){"the device's memory", memory, context->held_bytes};
+    return (ceiling){"the device's usable memory", memory, context->held_bytes};
 }
 
 uint64_t smc_device_room(const sumac_context *context)

@@ -89,5 +89,8 @@ sumac_status smc_worksets_run(const smc_worksets *worksets, const smc_workset_ru
     const bool is_on_host = run->matrix && smc_matrix_is_on_host(run->matrix);
     const running job = {worksets, run, list->worksets,
                          is_on_host ? sumac_array_data(run->matrix->values) : NULL};
+    /* A driver may read host memory as soon as it is named, so earlier sums must have arrived. */
+    if (is_on_host)
+        SMC_CHECK(smc_device_finish(worksets->stream.context));
     return smc_stream_run(&worksets->stream, &(smc_turns){list->count, &job, work, send, fetch});
 }

@@ -87,11 +87,11 @@ static void test_memory(sumac_context *context)
               "for K: 1025 bytes (1.0 KiB) needed, but the device's largest buffer is 1024 bytes",
               "one byte more is refused, though the driver would take it");
 
-    context->held_bytes = FAKE_MEMORY_BYTES - 100;
+    context->held_bytes = FAKE_MEMORY_BYTES - FAKE_MEMORY_BYTES / 16 - 100;
     status = smc_buffer_check_room(context, "F", 101);
     tap_fails(status, SUMAC_ERROR_MEMORY, sumac_context_message(context),
-              "in use, but the device's memory is 4096 bytes",
-              "buffers count together against the device's memory");
+              "in use, but the device's usable memory is 3840 bytes",
+              "buffers count together against the device's memory, less the driver's share");
     context->held_bytes = 0;
 
     status = smc_buffer_create(context, "K", 64, NULL, &buffer);

@@ -96,7 +96,7 @@ enum { SMC_MAX_TILE_ROWS = 10 };
 /* Shares some rows evenly among the fewest tasks. */
 static inline uint32_t smc_stage_tile_of(uint32_t rows)
 {
-    return (uint32_t)smc_divide_up(rows, smc_divide_up(rows, SMC_MAX_TILE_ROWS));
+    return (uint32_t)smc_divide_up(rows, SMC_MAX(smc_divide_up(rows, SMC_MAX_TILE_ROWS), 1));
 }
 
 /* stage_tables.c. A variant's tables start with its reference normal. */

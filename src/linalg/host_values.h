@@ -27,7 +27,11 @@ static inline double smc_host_value(const smc_host_values *values, uint64_t plac
 /* The result of + - * / on two floats, taken in double and then rounded, is the one in float. */
 static inline double smc_rounded(smc_precision precision, double value)
 {
-    return precision == SMC_SINGLE ? (double)(float)value : value;
+    if (precision != SMC_SINGLE)
+        return value;
+    /* GCC 12 drops the rounding where it vectorises two such conversions. */
+    const volatile float rounded = (float)value;
+    return (double)rounded;
 }
 
 /* Not for a mapping. */

@@ -22,7 +22,7 @@ static const smc_keyword fields[SMC_KEY_FIELDS] = {
     [SMC_KEY_UNITS] = {"units", .least = 1, .most = UINT32_MAX},
     [SMC_KEY_PRECISION] = {"precision", .words = {"double", "single"}},
     [SMC_KEY_RESULTS] = {"results", .words = {"both", "vector"}},
-    [SMC_KEY_TYPE] = {"type", {NULL}},
+    [SMC_KEY_TYPE] = {"type", .words = {NULL}},
     [SMC_KEY_ORDER] = {"order", .most = UINT32_MAX},
     [SMC_KEY_COMPONENTS] = {"components", .least = 1, .most = UINT32_MAX},
     [SMC_KEY_DEGREE] = {"degree", .most = UINT32_MAX},

@@ -89,6 +89,8 @@ include src/form/Makefile.inc
 include src/linalg/Makefile.inc
 include src/sum/Makefile.inc
 include src/assemble/Makefile.inc
+include src/solve/Makefile.inc
+include src/post/Makefile.inc
 include src/io/Makefile.inc
 include src/tools/Makefile.inc
 include fortran/Makefile.inc

@@ -64,6 +64,15 @@ SUMAC_REQUIRE_HEADER([CL/cl.h], [opencl-c-headers], [opencl-headers])
 SUMAC_REQUIRE_LIBRARY([m], [fma], [libc6-dev], [glibc-devel])
 SUMAC_REQUIRE_LIBRARY([pthread], [pthread_create], [libc6-dev], [glibc-devel])
 SUMAC_REQUIRE_LIBRARY([OpenCL], [clGetPlatformIDs], [ocl-icd-opencl-dev], [ocl-icd-devel])
+SUMAC_REQUIRE_HEADER([zlib.h], [zlib1g-dev], [zlib-devel])
+SUMAC_REQUIRE_LIBRARY([z], [compress2], [zlib1g-dev], [zlib-devel])
+SUMAC_REQUIRE_LIBRARY([lapack], [dgetrf_], [liblapack-dev], [lapack-devel])
+SUMAC_OPTIONAL_LIBRARY([superlu], [direct solves], [superlu/slu_ddefs.h], [superlu], [dgstrf],
+  [libsuperlu-dev], [SuperLU-devel])
+SUMAC_OPTIONAL_LIBRARY([arpack], [natural frequencies], [arpack/arpack.h], [arpack], [dsaupd_c],
+  [libarpack2-dev], [arpack-devel])
+SUMAC_OPTIONAL_LIBRARY([png], [pictures], [png.h], [png], [png_image_write_to_stdio], [libpng-dev],
+  [libpng-devel])
 
 dnl Only a test uses MPFR, as the reference for Sumac's elementary functions.
 AC_ARG_WITH([mpfr],
@@ -91,6 +100,9 @@ AC_MSG_NOTICE([$PACKAGE_STRING is ready for make.
   libraries           $LIBS
   shared library      $enable_shared
   static library      $enable_static
+  SuperLU             $with_superlu
+  ARPACK              $with_arpack
+  libpng              $with_png
   Fortran module      $enable_fortran
   warnings as errors  $enable_werror
 ])

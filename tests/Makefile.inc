@@ -56,3 +56,11 @@ include tests/tuning/Makefile.inc
 include tests/install/Makefile.inc
 include tests/elements/Makefile.inc
 include tests/worksets/Makefile.inc
+include tests/solve/Makefile.inc
+include tests/multigrid/Makefile.inc
+include tests/free/Makefile.inc
+include tests/external/Makefile.inc
+include tests/model/Makefile.inc
+include tests/post/Makefile.inc
+include tests/picture/Makefile.inc
+include tests/analysis/Makefile.inc

@@ -36,6 +36,20 @@ AC_DEFUN([SUMAC_REQUIRE_LIBRARY],
 [AC_SEARCH_LIBS([$2], [$1], [],
   [SUMAC_MISSING([the library lib$1], [$3], [$4], [LDFLAGS=-LFOLDER])])])
 
+# SUMAC_OPTIONAL_LIBRARY(NAME, PURPOSE, HEADER, LIBRARY, FUNCTION, DEBIAN-PACKAGE, FEDORA-PACKAGE)
+# Settles with_NAME. If the library is used, defines HAVE_NAME and adds it to LIBS.
+AC_DEFUN([SUMAC_OPTIONAL_LIBRARY],
+[AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do without $2])], [], [with_$1=auto])
+sumac_found=no
+AS_IF([test "$with_$1" != no],
+  [AC_CHECK_HEADER([$3], [AC_SEARCH_LIBS([$5], [$4], [sumac_found=yes])], [],
+    [AC_INCLUDES_DEFAULT])])
+AS_IF([test $sumac_found = yes],
+  [AC_DEFINE(m4_toupper([HAVE_$1]), [1], [Whether lib$4 is there for $2.])],
+  [test "$with_$1" = yes],
+  [SUMAC_MISSING([lib$4], [$6], [$7], [CPPFLAGS=-IFOLDER LDFLAGS=-LFOLDER])])
+with_$1=$sumac_found])
+
 # SUMAC_CHECK_FORTRAN
 # Settles enable_fortran. The compiler must know Fortran 2003, and link what the C compiler makes
 # with CFLAGS, which may ask for a sanitizer.

@@ -31,11 +31,18 @@ typedef struct sumac_loop sumac_loop;
 typedef struct sumac_matrix sumac_matrix;
 typedef struct sumac_mesh sumac_mesh;
 typedef struct sumac_mesh_builder sumac_mesh_builder;
+typedef struct sumac_model sumac_model;
+typedef struct sumac_operator sumac_operator;
 typedef struct sumac_options sumac_options;
 typedef struct sumac_output sumac_output;
 typedef struct sumac_plan sumac_plan;
+typedef struct sumac_preconditioner sumac_preconditioner;
 typedef struct sumac_problem sumac_problem;
 typedef struct sumac_profile sumac_profile;
+typedef struct sumac_results sumac_results;
+typedef struct sumac_series sumac_series;
+typedef struct sumac_solver sumac_solver;
+typedef struct sumac_stepper sumac_stepper;
 typedef struct sumac_vector sumac_vector;
 
 /* Later releases may add values to any enumeration; existing ones keep their numbers. */
@@ -47,6 +54,7 @@ typedef enum sumac_status {
     SUMAC_ERROR_MEMORY = 4,      /* too little host or device memory */
     SUMAC_ERROR_DEVICE = 5,      /* no such device, or OpenCL failed */
     SUMAC_ERROR_UNSUPPORTED = 6, /* valid, but beyond Sumac or the device */
+    SUMAC_ERROR_CONVERGENCE = 7, /* a solver did not reach its tolerance */
 } sumac_status;
 
 typedef enum sumac_precision {

@@ -53,6 +53,8 @@ libinternal_la_SOURCES += \
 	src/assemble/outputs.h \
 	src/assemble/plan.c \
 	src/assemble/plan.h \
+	src/assemble/plan_traits.c \
+	src/assemble/plan_traits.h \
 	src/assemble/planner.c \
 	src/assemble/planner.h \
 	src/assemble/points.c \

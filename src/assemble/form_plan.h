@@ -8,6 +8,7 @@
 #include "assemble/functionals.h"
 #include "assemble/history.h"
 #include "assemble/outputs.h"
+#include "assemble/plan_traits.h"
 #include "assemble/staged.h"
 #include "assemble/ties.h"
 
@@ -47,6 +48,7 @@ struct smc_form_plan {
     smc_steps matrix, vector; /* if it is fused */
     smc_staged *staged;
     uint32_t highest_rate;
+    smc_form_traits traits;
     smc_history history;
     smc_functionals functionals;
     smc_outputs outputs;

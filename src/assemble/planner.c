@@ -223,9 +223,11 @@ static sumac_status run_stages(smc_planner *planner)
         const char *timer;
         sumac_status (*run)(smc_planner *planner);
     } stages[] = {
-        {"form", bind_form},         {"order", number_unknowns}, {"ranks", rank_cells},
-        {"check", check_cells},      {"pattern", find_pattern},  {"upload", upload},
-        {"schedule", schedule_sums}, {"values", plan_values},    {"worksets", cut_worksets},
+        {"form", bind_form},         {"order", number_unknowns},
+        {"ranks", rank_cells},       {"check", check_cells},
+        {"pattern", find_pattern},   {"upload", upload},
+        {"schedule", schedule_sums}, {"values", plan_values},
+        {"worksets", cut_worksets},  {"traits", smc_planner_find_traits},
     };
     sumac_context *const context = planner->plan->base.context;
     sumac_status status = SUMAC_OK;

@@ -1,0 +1,199 @@
+#include "solve/anatomy.h"
+
+#include "assemble/form_plan.h"
+#include "base/memory.h"
+#include "linalg/host_values.h"
+#include "linalg/node_rows.h"
+
+#include <inttypes.h>
+
+static uint32_t device_row(const smc_numbering *numbering, uint32_t unknown)
+{
+    if (!numbering)
+        return unknown;
+    const uint32_t block = numbering->components;
+    return numbering->to_device[unknown / block] * block + unknown % block;
+}
+
+static sumac_status list_rows(smc_anatomy_field *field, const smc_numbering *numbering,
+                              uint32_t first_unknown, smc_error *error)
+{
+    SMC_CHECK(SMC_NEW(error, field->first_rows, field->node_count));
+    for (uint32_t node = 0; node < field->node_count; node++)
+        field->first_rows[node] = device_row(numbering, first_unknown + node * field->components);
+    return SUMAC_OK;
+}
+
+static void hold_prescribed(smc_anatomy *anatomy, const smc_anatomy_field *field,
+                            const uint8_t *masks)
+{
+    for (uint32_t node = 0; node < field->node_count; node++)
+        for (uint32_t k = 0; masks[node] >> k; k++)
+            anatomy->is_held[field->first_rows[node] + k] = masks[node] >> k & 1;
+}
+
+static sumac_status read_form(smc_anatomy *anatomy, const smc_form_plan *plan, smc_error *error)
+{
+    const sumac_form *const form = plan->supplies.form;
+    const smc_plan_traits traits = smc_traits_of(&plan->base);
+    anatomy->dimension = plan->mesh->space_dimension;
+    anatomy->field_count = form->field_count;
+    for (uint32_t f = 0; f < form->field_count; f++) {
+        const smc_problem_field *const given = &plan->fields[f];
+        const smc_declaration *const declared = &form->fields[f].declared;
+        anatomy->fields[f] =
+            (smc_anatomy_field){.name = declared->name,
+                                .components = given->components,
+                                .order = given->space->order,
+                                .node_count = given->space->node_count,
+                                .is_discontinuous = given->space->is_discontinuous,
+                                .has_zero_diagonal = traits.zero_diagonals >> f & 1,
+                                .is_displacement = declared->rank == 1 && !declared->has_extent,
+                                .space = given->space};
+        SMC_CHECK(
+            list_rows(&anatomy->fields[f], plan->base.numbering, given->first_unknown, error));
+        if (plan->data.fixed)
+            hold_prescribed(anatomy, &anatomy->fields[f], plan->data.fixed + given->first_node);
+    }
+    for (size_t k = 0; k < plan->ties.slaves.count; k++)
+        anatomy->is_held[device_row(plan->base.numbering, plan->ties.slaves.list[k].slave)] = 1;
+    return SUMAC_OK;
+}
+
+static bool is_identity_row(const smc_pattern *pattern, const smc_host_values *values,
+                            uint32_t node, uint32_t component)
+{
+    const smc_node_rows rows = smc_node_rows_of(pattern, node);
+    bool has_diagonal = false;
+    for (size_t k = 0; k < rows.length; k++)
+        for (uint32_t j = 0; j < pattern->numbering->components; j++) {
+            const bool is_diagonal =
+                pattern->columns[rows.first_block + k] == node && j == component;
+            if (smc_host_value(values, smc_node_rows_place(&rows, k, component) + j) != is_diagonal)
+                return false;
+            has_diagonal |= is_diagonal;
+        }
+    return has_diagonal;
+}
+
+static sumac_status hold_identity_rows(smc_anatomy *anatomy, const sumac_matrix *matrix)
+{
+    const uint32_t block = matrix->pattern->numbering->components;
+    smc_host_values values = {0};
+    SMC_CHECK(smc_matrix_map(matrix, &values));
+    for (uint32_t row = 0; row < anatomy->row_count; row++)
+        anatomy->is_held[row] = is_identity_row(matrix->pattern, &values, row / block, row % block);
+    smc_host_values_unmap(&values);
+    return SUMAC_OK;
+}
+
+static sumac_status read_bare(smc_anatomy *anatomy, smc_vector_space space,
+                              const sumac_matrix *matrix)
+{
+    const uint32_t block = space.numbering ? space.numbering->components : 1;
+    anatomy->field_count = 1;
+    anatomy->fields[0] = (smc_anatomy_field){
+        .name = "x", .components = block, .order = 1, .node_count = anatomy->row_count / block};
+    SMC_CHECK(list_rows(&anatomy->fields[0], space.numbering, 0, &space.context->error));
+    return matrix ? hold_identity_rows(anatomy, matrix) : SUMAC_OK;
+}
+
+static sumac_status read_given(smc_anatomy *anatomy, const sumac_vector *columns)
+{
+    const size_t count = (size_t)anatomy->row_count * columns->columns;
+    anatomy->given_count = columns->columns;
+    SMC_CHECK(SMC_NEW(&columns->space.context->error, anatomy->given, count));
+    return sumac_vector_read(columns, anatomy->given, (int64_t)count);
+}
+
+sumac_status smc_anatomy_create(smc_vector_space space, const sumac_plan *plan,
+                                const sumac_matrix *matrix, const sumac_vector *near_null_space,
+                                smc_anatomy **anatomy)
+{
+    sumac_status status = SUMAC_OK;
+    smc_error *const error = &space.context->error;
+    smc_anatomy *made = NULL;
+    *anatomy = NULL;
+    if (space.size > UINT32_MAX)
+        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
+                        "an operator of %" PRIu64 " rows is too large to analyse", space.size);
+    SMC_CHECK(SMC_NEW(error, made, 1));
+    made->row_count = (uint32_t)space.size;
+    SMC_TRY(SMC_NEW(error, made->is_held, made->row_count));
+    SMC_TRY(smc_traits_of(plan).has_form ? read_form(made, (const smc_form_plan *)plan, error)
+                                         : read_bare(made, space, matrix));
+    if (near_null_space)
+        SMC_TRY(read_given(made, near_null_space));
+    *anatomy = made;
+    made = NULL;
+done:
+    smc_anatomy_destroy(made);
+    return status;
+}
+
+void smc_anatomy_destroy(smc_anatomy *anatomy)
+{
+    if (!anatomy)
+        return;
+    for (uint32_t f = 0; f < anatomy->field_count; f++)
+        free(anatomy->fields[f].first_rows);
+    free(anatomy->is_held);
+    free(anatomy->given);
+    free(anatomy);
+}
+
+/* The field's part of one of the caller's columns, or NULL if that is all zero. */
+static const double *given_part(const smc_anatomy *anatomy, uint32_t field, uint32_t column)
+{
+    const double *part = anatomy->given + (size_t)column * anatomy->row_count;
+    for (uint32_t f = 0; f < field; f++)
+        part += (size_t)anatomy->fields[f].node_count * anatomy->fields[f].components;
+    const smc_anatomy_field *const own = &anatomy->fields[field];
+    for (size_t k = 0; k < (size_t)own->node_count * own->components; k++)
+        if (part[k] != 0)
+            return part;
+    return NULL;
+}
+
+static void copy_given(const smc_anatomy *anatomy, uint32_t field, uint32_t count, double *modes)
+{
+    const smc_anatomy_field *const own = &anatomy->fields[field];
+    for (uint32_t column = 0, mode = 0; column < anatomy->given_count; column++) {
+        const double *const part = given_part(anatomy, field, column);
+        for (size_t k = 0; part && k < (size_t)own->node_count * own->components; k++)
+            if (!anatomy->is_held[own->first_rows[k / own->components] + k % own->components])
+                modes[k * count + mode] = part[k];
+        mode += part != NULL;
+    }
+}
+
+static void fill_motions(const smc_anatomy *anatomy, const smc_anatomy_field *field, double *modes)
+{
+    const uint32_t count = smc_motion_count(field);
+    double low[3] = {0}, high[3] = {0}, offset[3] = {0};
+    if (field->is_displacement)
+        smc_mesh_bounds(field->space->mesh, low, high);
+    for (size_t node = 0; node < field->node_count; node++) {
+        for (size_t axis = 0; field->is_displacement && axis < 3; axis++)
+            offset[axis] = field->space->positions[3 * node + axis] - (low[axis] + high[axis]) / 2;
+        for (uint32_t k = 0; k < field->components; k++, modes += count)
+            for (uint32_t m = 0; !anatomy->is_held[field->first_rows[node] + k] && m < count; m++)
+                modes[m] = smc_motion_value(field, m, k, offset);
+    }
+}
+
+sumac_status smc_field_modes(const smc_anatomy *anatomy, uint32_t field, uint32_t *count,
+                             double **modes, smc_error *error)
+{
+    const smc_anatomy_field *const own = &anatomy->fields[field];
+    uint32_t given = 0;
+    for (uint32_t column = 0; column < anatomy->given_count; column++)
+        given += given_part(anatomy, field, column) != NULL;
+    *count = given > 0 ? given : smc_motion_count(own);
+    SMC_CHECK(SMC_NEW(error, *modes, (size_t)own->node_count * own->components * *count));
+    if (given > 0)
+        copy_given(anatomy, field, given, *modes);
+    else
+        fill_motions(anatomy, own, *modes);
+    return SUMAC_OK;
+}

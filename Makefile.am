@@ -18,10 +18,12 @@ pkginclude_HEADERS = \
 	include/sumac/loop.h \
 	include/sumac/matrix.h \
 	include/sumac/mesh.h \
+	include/sumac/operator.h \
 	include/sumac/output.h \
 	include/sumac/plan.h \
 	include/sumac/problem.h \
 	include/sumac/profile.h \
+	include/sumac/solver.h \
 	include/sumac/step.h \
 	include/sumac/tuning.h \
 	include/sumac/vector.h

@@ -18,6 +18,7 @@ BEGIN {
 
 NR == FNR && $1 == "handle" { add_handle($2) }
 NR == FNR && $1 == "enumeration" { scalar[$2] = "integer(c_int)" }
+NR == FNR && $1 == "callback" { scalar[$2] = "type(c_funptr)" }
 NR == FNR && $1 == "constant" { declare("integer(c_int), parameter, public :: " $2 " = " $3) }
 NR == FNR && $1 == "function" { functions[++function_count] = $0 }
 NR == FNR { next }

@@ -19,7 +19,7 @@ INLINE lanes term_of(uint term, lanes x, lanes y, real scale)
 }
 
 /* The grid's columns are sums. Sum s takes column s % pairing.y of x and column s / pairing.z of y,
- * and this launch starts from s = pairing.x. */
+ * and this launch starts from s = pairing.x. Its totals start at number pairing.w. */
 VECTOR_KERNEL vector_sum(ulong4 grid, global const real *x, ulong2 x_place, global const real *y,
                          ulong2 y_place, ulong4 pairing, uint term, real scale, global uint *totals)
 {
@@ -28,7 +28,7 @@ VECTOR_KERNEL vector_sum(ulong4 grid, global const real *x, ulong2 x_place, glob
     const ulong pair = pairing.x + part.column;
     x += chunk_offset(part, x_place, pair % pairing.y);
     y += chunk_offset(part, y_place, pair / pairing.z);
-    exact_sum sum = exact_begin(limbs, totals + part.column * EXACT_TOTAL_WORDS);
+    exact_sum sum = exact_begin(limbs, totals + (pairing.w + part.column) * EXACT_TOTAL_WORDS);
     FOR_BATCHES (at, part) {
         lanes xs[BATCH], ys[BATCH] = {0};
         load_batch(xs, x, at, part);

@@ -28,9 +28,24 @@ INLINE lanes begin_entry(uint operation, lanes x, real coefficient)
         return fabs(x);
     case SMC_DO_RECIPROCAL:
         return 1 / x;
+    case SMC_DO_INVERT:
+        return x == 0 ? 1 : 1 / x;
     default:
         return x;
     }
+}
+
+/* Takes in input k, which is x. */
+INLINE lanes continue_entry(uint operation, uint k, lanes value, lanes first, lanes x,
+                            real coefficient)
+{
+    if (k == 1 && operation == SMC_DO_MULTIPLY)
+        return value * x;
+    if (k == 1 && operation == SMC_DO_COMPARE)
+        return value == x ? (lanes)1 : (lanes)0;
+    if (k <= 2 && operation == SMC_DO_SELECT)
+        return k == 1 ? x : first != 0 ? value : x;
+    return fma((lanes)coefficient, x, value);
 }
 
 VECTOR_KERNEL vector_transform(ulong4 grid, global real *result, ulong2 result_place,
@@ -44,20 +59,19 @@ VECTOR_KERNEL vector_transform(ulong4 grid, global real *result, ulong2 result_p
     const chunk part = find_chunk(grid);
     result += chunk_offset(part, result_place, part.column);
     FOR_BATCHES (at, part) {
-        lanes value[BATCH], x[BATCH] = {0};
+        lanes value[BATCH], first[BATCH] = {0}, x[BATCH];
         if (input_count > 0)
-            load_batch(x, inputs[0] + chunk_offset(part, place.of[0], part.column), at, part);
+            load_batch(first, inputs[0] + chunk_offset(part, place.of[0], part.column), at, part);
         FOR_BATCH (b)
-            value[b] = begin_entry(operation, x[b], coefficient.of[0]);
+            value[b] = begin_entry(operation, first[b], coefficient.of[0]);
         UNROLL
         for (uint k = 1; k < SMC_VECTOR_INPUTS; k++) {
             if (k >= input_count)
                 continue;
             load_batch(x, inputs[k] + chunk_offset(part, place.of[k], part.column), at, part);
             FOR_BATCH (b)
-                value[b] = k == 1 && operation == SMC_DO_MULTIPLY
-                               ? value[b] * x[b]
-                               : fma((lanes)coefficient.of[k], x[b], value[b]);
+                value[b] =
+                    continue_entry(operation, k, value[b], first[b], x[b], coefficient.of[k]);
         }
         store_batch(value, result, at, part);
         /* A GPU's chunk is one batch. Saying so keeps the addresses of all the inputs from being

@@ -13,6 +13,10 @@ SUMAC_API void sumac_context_destroy(sumac_context *context);
 /* The cause of the latest failure, valid until the next call on the context; never NULL. */
 SUMAC_API const char *sumac_context_message(const sumac_context *context);
 
+/* For the caller's functions that Sumac calls: makes `message` the cause, and returns `status`. */
+SUMAC_API sumac_status sumac_context_fail(sumac_context *context, sumac_status status,
+                                          const char *message);
+
 /* Binds the context to a device, once. `choice` is "cpu", "gpu", "accelerator", an index into the
  * device list or part of a name. NULL means $SUMAC_DEVICE or, without it, a GPU with doubles if
  * there is one; the first call that needs a device makes that choice if none was made. */

@@ -78,6 +78,8 @@ libinternal_la_SOURCES += \
 	src/assemble/selection.c \
 	src/assemble/selection.h \
 	src/assemble/settings.c \
+	src/assemble/solver_options.c \
+	src/assemble/solver_options.h \
 	src/assemble/source.c \
 	src/assemble/stage.c \
 	src/assemble/stage.h \

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-enum { SMC_MAX_KEYWORD_WORDS = 5 };
+enum { SMC_MAX_KEYWORD_WORDS = 12 };
 
 typedef struct smc_keyword {
     const char *name, *words[SMC_MAX_KEYWORD_WORDS + 1];

@@ -1,6 +1,7 @@
 #include "assemble/options.h"
 
 #include "assemble/keyword.h"
+#include "assemble/solver_options.h"
 #include "base/memory.h"
 #include "element/quadrature.h"
 
@@ -59,6 +60,7 @@ struct sumac_options {
     sumac_context *context;
     uint32_t values[OPTION_COUNT];
     bool is_set[OPTION_COUNT];
+    smc_solver_choices solver;
 };
 
 sumac_status sumac_options_create(sumac_context *context, sumac_options **options)
@@ -70,6 +72,7 @@ sumac_status sumac_options_create(sumac_context *context, sumac_options **option
     SMC_CHECK_GIVEN(&context->error, options);
     SMC_CHECK(SMC_NEW(&context->error, *options, 1));
     (*options)->context = smc_context_retain(context);
+    (*options)->solver = smc_solver_defaults();
     return SUMAC_OK;
 }
 
@@ -81,6 +84,17 @@ void sumac_options_destroy(sumac_options *options)
     free(options);
 }
 
+static sumac_status find(const char *name, size_t *id, smc_error *error)
+{
+    if (smc_keyword_find(known, OPTION_COUNT, "option", name, id, error) == SUMAC_OK)
+        return SUMAC_OK;
+    smc_text others = {0};
+    smc_solver_options_list(&others);
+    smc_error_set(error, "%s%s", smc_error_message(error), smc_text_string(&others));
+    smc_text_release(&others);
+    return SUMAC_ERROR_ARGUMENT;
+}
+
 sumac_status sumac_options_set(sumac_options *options, const char *name, const char *value)
 {
     if (!options)
@@ -88,9 +102,11 @@ sumac_status sumac_options_set(sumac_options *options, const char *name, const c
     smc_error *const error = &options->context->error;
     SMC_CHECK_GIVEN(error, name);
     SMC_CHECK_GIVEN(error, value);
+    if (smc_is_solver_option(name))
+        return smc_solver_option_set(&options->solver, name, value, error);
     size_t id = 0;
     uint32_t parsed = 0;
-    SMC_CHECK(smc_keyword_find(known, OPTION_COUNT, "option", name, &id, error));
+    SMC_CHECK(find(name, &id, error));
     SMC_CHECK(smc_keyword_parse(&known[id], value, &parsed, error));
     options->values[id] = parsed;
     options->is_set[id] = true;
@@ -101,7 +117,7 @@ sumac_status smc_options_check(const sumac_options *options, sumac_context *cont
 {
     if (options && options->context != context)
         return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
-                        "a plan needs options of its own context");
+                        "an object needs options of its own context");
     return SUMAC_OK;
 }
 
@@ -133,6 +149,11 @@ smc_choices smc_options_choices(const sumac_options *options)
         .workset_size = values[WORKSET_SIZE],
         .quadrature = options->is_set[QUADRATURE] ? (int32_t)values[QUADRATURE] : -1,
     };
+}
+
+smc_solver_choices smc_options_solver_choices(const sumac_options *options)
+{
+    return options ? options->solver : smc_solver_defaults();
 }
 
 const char *smc_strategy_name(smc_strategy strategy)

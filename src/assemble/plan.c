@@ -14,7 +14,8 @@ sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
     sumac_plan *const made = smc_allocate(&context->error, 1, way->size);
     if (!made)
         return SUMAC_ERROR_MEMORY;
-    *made = (sumac_plan){.context = smc_context_retain(context), .way = way, .choices = choices};
+    *made = (sumac_plan){
+        .context = smc_context_retain(context), .references = 1, .way = way, .choices = choices};
     const sumac_status status =
         smc_buffer_create(context, "the error word", sizeof none, &none, &made->failure);
     if (status == SUMAC_OK)
@@ -24,9 +25,15 @@ sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
     return status;
 }
 
+sumac_plan *smc_plan_retain(sumac_plan *plan)
+{
+    plan->references++;
+    return plan;
+}
+
 void sumac_plan_destroy(sumac_plan *plan)
 {
-    if (!plan)
+    if (!plan || --plan->references > 0)
         return;
     smc_worksets_release(&plan->worksets);
     for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++)

@@ -28,6 +28,7 @@ typedef enum smc_fit {
 
 struct sumac_plan {
     sumac_context *context;
+    uint32_t references;
     const smc_way *way;
     smc_choices choices;
     smc_text tuning; /* those of the choices that a file gave */
@@ -42,6 +43,9 @@ struct sumac_plan {
 /* Opens the device, and gives a zeroed struct of the way's size with no numbering or pattern. */
 sumac_status smc_plan_begin(sumac_context *context, const smc_way *way,
                             const sumac_options *options, sumac_plan **plan);
+
+/* Returns its argument; sumac_plan_destroy() drops the reference. */
+sumac_plan *smc_plan_retain(sumac_plan *plan);
 
 /* Waits, gives the word that kernels left in `failure`, and resets it. */
 sumac_status smc_plan_take_failure(const sumac_plan *plan, uint32_t *failure);

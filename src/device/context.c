@@ -47,6 +47,19 @@ const char *sumac_context_message(const sumac_context *context)
     return context ? smc_error_message(&context->error) : "there is no context";
 }
 
+sumac_status sumac_context_fail(sumac_context *context, sumac_status status, const char *message)
+{
+    if (!context)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&context->error, message);
+    if (status == SUMAC_OK)
+        return SUMAC_OK;
+    if (status > SUMAC_ERROR_CONVERGENCE)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT, "%s: %d is not a status", __func__,
+                        (int)status);
+    return SMC_FAIL(&context->error, status, "%s", message);
+}
+
 sumac_status sumac_context_set_memory_limit(sumac_context *context, int64_t bytes)
 {
     if (!context)

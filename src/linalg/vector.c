@@ -160,6 +160,16 @@ sumac_status sumac_vector_view_columns(const sumac_vector *vector, int32_t first
                  context, __func__);
 }
 
+const sumac_vector *smc_vector_borrow(const sumac_vector *vector, uint32_t count,
+                                      smc_borrowed_vector *room)
+{
+    room->array = *vector->array;
+    room->array.rank = count > 1 ? 2 : 1;
+    room->array.extents[1] = count;
+    room->vector = (sumac_vector){vector->space, count, &room->array};
+    return &room->vector;
+}
+
 void sumac_vector_destroy(sumac_vector *vector)
 {
     if (!vector)

@@ -53,9 +53,9 @@ static sumac_status take_totals(smc_vector_space space, uint32_t count, const sm
 }
 
 static sumac_status add_terms(smc_vector_launch *launch, const reduction *sums, uint64_t first,
-                              const smc_buffer *totals)
+                              const smc_buffer *totals, uint32_t first_total)
 {
-    const cl_ulong4 pairing = {{first, sums->x->columns, sums->sums_a_column, 0}};
+    const cl_ulong4 pairing = {{first, sums->x->columns, sums->sums_a_column, first_total}};
     const cl_uint term = sums->term;
     smc_vector_launch_add_operand(launch, smc_vector_operand(sums->x, 0));
     smc_vector_launch_add_operand(launch, smc_vector_operand(sums->y, 0));
@@ -66,22 +66,48 @@ static sumac_status add_terms(smc_vector_launch *launch, const reduction *sums, 
     return smc_vector_launch_run(launch);
 }
 
-static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t count, double *results)
+/* Makes the shared totals ready for launches to add to. */
+static sumac_status open_totals(smc_vector_space space, smc_vector_kernels *shared)
 {
-    const smc_vector_space space = sums->x->space;
-    smc_vector_launch launch;
-    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_SUM, sums->label, &launch));
-    smc_vector_kernels *const shared = launch.shared;
     SMC_CHECK(
         reserve(space, MAX_RESULTS * smc_exact_total_bytes(space.precision), &shared->totals));
     SMC_CHECK(reserve_results(space, shared));
     if (shared->has_stale_totals)
         SMC_CHECK(smc_buffer_zero(&shared->totals));
     shared->has_stale_totals = true;
-    SMC_CHECK(add_terms(&launch, sums, first, &shared->totals));
+    return SUMAC_OK;
+}
+
+static sumac_status close_totals(smc_vector_space space, smc_vector_kernels *shared, uint32_t count,
+                                 double *results)
+{
     SMC_CHECK(take_totals(space, count, &shared->totals, &shared->results, results));
     shared->has_stale_totals = false;
     return SUMAC_OK;
+}
+
+static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t count, double *results)
+{
+    const smc_vector_space space = sums->x->space;
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_SUM, sums->label, &launch));
+    SMC_CHECK(open_totals(space, launch.shared));
+    SMC_CHECK(add_terms(&launch, sums, first, &launch.shared->totals, 0));
+    return close_totals(space, launch.shared, count, results);
+}
+
+sumac_status smc_vector_dots(uint32_t count, const smc_vector_pair *pairs, double *results)
+{
+    const smc_vector_space space = pairs[0].x->space;
+    smc_vector_launch blank;
+    SMC_CHECK(smc_vector_launch_begin(space, 1, SMC_VECTOR_SUM, "vector_dot", &blank));
+    SMC_CHECK(open_totals(space, blank.shared));
+    for (uint32_t k = 0; k < count; k++) {
+        const reduction dot = {"vector_dot", SMC_PRODUCTS, pairs[k].x, pairs[k].y, 1, 1};
+        smc_vector_launch launch = blank;
+        SMC_CHECK(add_terms(&launch, &dot, 0, &blank.shared->totals, k));
+    }
+    return close_totals(space, blank.shared, count, results);
 }
 
 sumac_status smc_column_sums_create(sumac_context *context, smc_precision precision,
@@ -105,7 +131,7 @@ sumac_status smc_column_sums_add(const smc_column_sums *sums, const sumac_vector
     smc_vector_launch launch;
     SMC_CHECK(smc_vector_launch_begin(vector->space, vector->columns, SMC_VECTOR_SUM, entries.label,
                                       &launch));
-    return add_terms(&launch, &entries, 0, &sums->totals);
+    return add_terms(&launch, &entries, 0, &sums->totals, 0);
 }
 
 sumac_status smc_column_sums_take(const smc_column_sums *sums, uint32_t count, double *results)

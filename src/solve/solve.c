@@ -1,0 +1,306 @@
+/* A solve: passes of a method, judged on the true residual, and what to say if they fail. */
+#include "base/memory.h"
+#include "solve/solver.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* By smc_precision. Where the caller set no tolerance, the second will do if round-off allows no
+ * better, as in a slender solid. A singular system leaves far more. */
+static const double default_rtol[] = {[SMC_DOUBLE] = 1e-8, [SMC_SINGLE] = 1e-4};
+static const double round_off_rtol[] = {[SMC_DOUBLE] = 1e-5, [SMC_SINGLE] = 1e-2};
+
+/* An attempt that has another behind it gives way after this many iterations. */
+enum { PATIENCE = 500 };
+
+/* The solve of one column. */
+typedef struct progress {
+    sumac_solver *solver;
+    const sumac_vector *b;
+    sumac_vector *x;
+    double reference, target, norm;
+    smc_krylov_pass pass;
+} progress;
+
+static double relative(const progress *at)
+{
+    return at->norm == 0 ? 0 : at->norm / at->reference;
+}
+
+/* Gives the held rows their values, and takes the true residual. */
+static sumac_status measure(progress *at)
+{
+    const sumac_solver *const solver = at->solver;
+    if (solver->has_held_rows)
+        SMC_CHECK(smc_vector_select(at->x, solver->held, at->b));
+    SMC_CHECK(smc_operator_residual(solver->op, at->b, at->x, solver->residual));
+    return sumac_vector_norm(solver->residual, SUMAC_NORM_2, &at->norm, 1);
+}
+
+/* Held rows are in other units than the rest, and cost nothing to satisfy. So the reference is the
+ * residual of the vector that is right in those and zero elsewhere. */
+static sumac_status find_reference(progress *at)
+{
+    const sumac_solver *const solver = at->solver;
+    double held_norm = 0;
+    if (solver->has_held_rows) {
+        SMC_CHECK(sumac_vector_multiply(solver->correction, solver->held, at->b));
+        SMC_CHECK(sumac_vector_norm(solver->correction, SUMAC_NORM_2, &held_norm, 1));
+    }
+    if (held_norm > 0)
+        SMC_CHECK(smc_operator_residual(solver->op, at->b, solver->correction, solver->residual));
+    else
+        SMC_CHECK(sumac_vector_assign(solver->residual, at->b));
+    return sumac_vector_norm(solver->residual, SUMAC_NORM_2, &at->reference, 1);
+}
+
+static sumac_status name_not_finite(progress *at)
+{
+    double b_size = 0, x_size = 0;
+    SMC_CHECK(sumac_vector_norm(at->b, SUMAC_NORM_2, &b_size, 1));
+    SMC_CHECK(sumac_vector_norm(at->x, SUMAC_NORM_2, &x_size, 1));
+    at->norm = (double)NAN;
+    return SMC_FAIL(&at->b->space.context->error, SUMAC_ERROR_CONVERGENCE,
+                    "the linear system cannot be solved: %s a NaN or an infinity",
+                    !isfinite(b_size)   ? "its right-hand side holds"
+                    : !isfinite(x_size) ? "the first guess holds"
+                                        : "its operator gives");
+}
+
+static sumac_status begin(progress *at)
+{
+    const smc_solver_choices *const choices = &at->solver->choices;
+    const double rtol = choices->rtol < 0 ? default_rtol[at->b->space.precision] : choices->rtol;
+    SMC_CHECK(find_reference(at));
+    at->target = SMC_MAX(rtol * at->reference, choices->atol);
+    if (at->reference == 0)
+        SMC_CHECK(sumac_vector_fill(at->x, 0));
+    SMC_CHECK(measure(at));
+    if (!isfinite(at->reference) || !isfinite(at->norm))
+        return name_not_finite(at);
+    const sumac_solver *const solver = at->solver;
+    return solver->monitor
+               ? solver->monitor(solver->monitor_data, SUMAC_STAGE_LINEAR, 0, relative(at))
+               : SUMAC_OK;
+}
+
+static sumac_status run_custom(const smc_custom_solver *custom, smc_krylov_pass *pass)
+{
+    int64_t iterations = 0;
+    const sumac_status status =
+        custom->solve(custom->data, pass->r, pass->e, pass->aim / pass->estimate, &iterations);
+    pass->iterations += SMC_MAX(iterations, 1);
+    pass->ending = SMC_REACHED;
+    return status;
+}
+
+/* The correction is summed apart from x, and so is rounded at its own, smaller scale. */
+static sumac_status make_pass(progress *at, double aim)
+{
+    const sumac_solver *const solver = at->solver;
+    smc_krylov_pass *const pass = &at->pass;
+    const int most_exponent = at->b->space.precision == SMC_SINGLE ? 120 : 1000;
+    const double unit = ldexp(1, SMC_MIN(SMC_MAX(ilogb(at->norm), -most_exponent), most_exponent));
+    pass->estimate = at->norm / unit;
+    pass->aim = SMC_MAX(aim, smc_epsilon(at->b->space.precision) * at->norm) / unit;
+    pass->to_relative = unit / at->reference;
+    pass->ending = SMC_NOT_ENDED;
+    SMC_CHECK(sumac_vector_scale(pass->r, 1 / unit));
+    SMC_CHECK(sumac_vector_fill(pass->e, 0));
+    const sumac_status status =
+        solver->custom.name ? run_custom(&solver->custom, pass) : solver->method->run(pass);
+    /* A caller's method that gives up has still left its last iterate. */
+    if (status != SUMAC_OK && status != SUMAC_ERROR_CONVERGENCE)
+        return status;
+    if (pass->ending != SMC_NOT_FINITE) {
+        SMC_CHECK(sumac_vector_update(at->x, 1, unit, pass->e));
+        SMC_CHECK(measure(at));
+    }
+    if (!isfinite(at->norm))
+        pass->ending = SMC_NOT_FINITE;
+    return status;
+}
+
+static bool is_round_off(const progress *at)
+{
+    return at->pass.ending == SMC_REACHED && relative(at) <= round_off_rtol[at->b->space.precision];
+}
+
+static const char *cause(const progress *at)
+{
+    switch (at->pass.ending) {
+    case SMC_REACHED:
+        return is_round_off(at) ? "it stagnates at round-off"
+                                : "it stagnates, as it does if the operator is singular, or too "
+                                  "ill-conditioned for the precision";
+    case SMC_BASIS_FULL:
+        return "it stalls between restarts; the operator may be singular, or need a larger restart "
+               "or another preconditioner";
+    case SMC_BREAKDOWN:
+        return "it broke down on a division by zero, as it can if the operator is singular";
+    case SMC_DIVERGED:
+        return "it diverges";
+    case SMC_NOT_FINITE:
+        return "the operator or the preconditioner gave a NaN or an infinity";
+    case SMC_INDEFINITE_OPERATOR:
+        return "the operator is indefinite or singular";
+    case SMC_INDEFINITE_PRECONDITIONER:
+        return "the preconditioner is not definite, and so the operator may not be";
+    default:
+        return "it ran out of iterations";
+    }
+}
+
+static sumac_status give_up(progress *at)
+{
+    sumac_solver *const solver = at->solver;
+    solver->met_round_off |= is_round_off(at);
+    if (is_round_off(at) && solver->choices.rtol < 0)
+        return SUMAC_OK;
+    smc_text name = {0};
+    smc_solver_describe(solver, &name);
+    smc_error_set(&at->b->space.context->error,
+                  "%s did not converge: %s. The relative residual is %.3g after %" PRId64
+                  " iteration%s, and the tolerance %.3g",
+                  smc_text_string(&name), cause(at), relative(at), at->pass.iterations,
+                  at->pass.iterations == 1 ? "" : "s", at->target / at->reference);
+    smc_text_release(&name);
+    return SUMAC_ERROR_CONVERGENCE;
+}
+
+/* Whether another pass may do better than one that started from the residual `before`. */
+static bool is_worth_another(const progress *at, double before)
+{
+    switch (at->pass.ending) {
+    case SMC_REACHED:
+        return at->norm < 0.5 * before;
+    case SMC_BASIS_FULL:
+    case SMC_BREAKDOWN:
+        return at->norm < 0.999 * before;
+    default:
+        return false;
+    }
+}
+
+static sumac_status iterate(progress *at)
+{
+    /* After a recurrence has drifted, the next aims lower, to leave room for round-off. */
+    for (double aim = at->target;;) {
+        const double before = at->norm;
+        SMC_CHECK(make_pass(at, aim));
+        if (at->norm <= at->target)
+            return SUMAC_OK;
+        if (!is_worth_another(at, before))
+            return give_up(at);
+        if (at->pass.iterations >= at->pass.most_iterations) {
+            at->pass.ending = SMC_OUT_OF_ITERATIONS;
+            return give_up(at);
+        }
+        if (at->pass.ending == SMC_REACHED)
+            aim = at->target / 4;
+    }
+}
+
+static bool has_fallback(const sumac_solver *solver)
+{
+    return solver->attempt + 1 < solver->attempts.count;
+}
+
+static sumac_status make_attempt(progress *at)
+{
+    sumac_solver *const solver = at->solver;
+    const int64_t most = solver->choices.max_iterations;
+    at->pass =
+        (smc_krylov_pass){.op = solver->op,
+                          .work = &solver->work,
+                          .r = solver->residual,
+                          .e = solver->correction,
+                          .most_iterations = has_fallback(solver) ? SMC_MIN(most, PATIENCE) : most,
+                          .monitor = solver->monitor,
+                          .monitor_data = solver->monitor_data};
+    SMC_CHECK(smc_solver_set_up(solver));
+    at->pass.preconditioner = solver->preconditioner;
+    smc_context_start_timer(solver->op->space.context, "solve");
+    const sumac_status status = iterate(at);
+    smc_context_stop_timer(solver->op->space.context);
+    solver->iterations += at->pass.iterations;
+    return status;
+}
+
+/* Not if the caller's limit, tolerance or monitor ended the attempt. */
+static bool may_fall_back(const progress *at, sumac_status status)
+{
+    const bool has_run = at->pass.preconditioner != NULL;
+    if (!has_fallback(at->solver) || is_round_off(at) ||
+        at->pass.iterations >= at->solver->choices.max_iterations)
+        return false;
+    if (has_run)
+        return status == SUMAC_ERROR_CONVERGENCE && at->pass.ending != SMC_NOT_ENDED;
+    return status == SUMAC_ERROR_CONVERGENCE || status == SUMAC_ERROR_UNSUPPORTED;
+}
+
+static sumac_status fall_back(progress *at)
+{
+    sumac_solver *const solver = at->solver;
+    smc_text_add(&solver->failed, "%s", solver->failed.length > 0 ? " and " : "");
+    smc_solver_describe(solver, &solver->failed);
+    smc_solver_switch(solver, solver->attempt + 1);
+    if (!(at->norm < at->reference))
+        SMC_CHECK(sumac_vector_fill(at->x, 0));
+    return measure(at);
+}
+
+static sumac_status make_attempts(progress *at)
+{
+    smc_error *const error = &at->b->space.context->error;
+    smc_text causes = {0};
+    sumac_status status = make_attempt(at);
+    while (status != SUMAC_OK && may_fall_back(at, status)) {
+        smc_text_add(&causes, "%s. In its place: ", smc_error_message(error));
+        status = fall_back(at);
+        if (status != SUMAC_OK)
+            break;
+        if (at->norm > at->target)
+            status = make_attempt(at);
+    }
+    if (status != SUMAC_OK && causes.length > 0)
+        smc_error_prefix(error, "%s", smc_text_string(&causes));
+    smc_text_release(&causes);
+    return status;
+}
+
+static sumac_status solve_column(void *data, const sumac_vector *b, sumac_vector *x)
+{
+    sumac_solver *const solver = data;
+    progress at = {.solver = solver, .b = b, .x = x};
+    smc_context_start_timer(b->space.context, "solve");
+    sumac_status status = smc_solver_prepare(solver);
+    if (status == SUMAC_OK)
+        status = begin(&at);
+    smc_context_stop_timer(b->space.context);
+    if (status == SUMAC_OK && at.norm > at.target)
+        status = make_attempts(&at);
+    if (!(relative(&at) <= solver->relative_residual))
+        solver->relative_residual = relative(&at);
+    return status;
+}
+
+sumac_status sumac_solver_solve(sumac_solver *solver, const sumac_vector *b, sumac_vector *x)
+{
+    if (!solver)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK(smc_operator_check_pair(solver->op, b, x, __func__, "b", "x"));
+    solver->iterations = 0;
+    solver->relative_residual = 0;
+    solver->met_round_off = false;
+    const sumac_status status = smc_apply_by_column(solve_column, solver, b, x);
+    smc_text *const text = &solver->description;
+    smc_text_release(text);
+    if (solver->has_seen_values)
+        smc_solver_describe(solver, text);
+    if (solver->failed.length > 0)
+        smc_text_add(text, ", after %s failed", smc_text_string(&solver->failed));
+    if (solver->met_round_off)
+        smc_text_add(text, ", stopped by round-off");
+    return status != SUMAC_OK ? status : smc_text_status(text, &b->space.context->error);
+}

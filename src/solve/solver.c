@@ -1,0 +1,278 @@
+#include "solve/solver.h"
+
+#include "assemble/options.h"
+#include "base/memory.h"
+
+#include <math.h>
+
+/* Repeated passes of this refine a direct solve. */
+static sumac_status apply_once(smc_krylov_pass *pass)
+{
+    SMC_CHECK(smc_preconditioner_apply(pass->preconditioner, pass->r, pass->e));
+    pass->iterations++;
+    pass->ending = SMC_REACHED;
+    return SUMAC_OK;
+}
+
+static const smc_method direct = {NULL, 0, false, apply_once};
+
+static const smc_method *const methods[SMC_METHOD_NAMES] = {
+    [SMC_METHOD_CG] = &smc_cg,       [SMC_METHOD_MINRES] = &smc_minres,
+    [SMC_METHOD_GMRES] = &smc_gmres, [SMC_METHOD_BICGSTAB] = &smc_bicgstab,
+    [SMC_METHOD_DIRECT] = &direct,
+};
+
+sumac_status smc_solver_create(sumac_operator *op, const smc_solver_choices *choices,
+                               sumac_solver **solver)
+{
+    SMC_CHECK(SMC_NEW(&op->space.context->error, *solver, 1));
+    **solver = (sumac_solver){.references = 1, .op = smc_operator_retain(op), .choices = *choices};
+    return SUMAC_OK;
+}
+
+sumac_status sumac_solver_create(sumac_operator *op, const sumac_options *options,
+                                 sumac_solver **solver)
+{
+    if (solver)
+        *solver = NULL;
+    if (!op)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&op->space.context->error, solver);
+    SMC_CHECK(smc_options_check(options, op->space.context));
+    const smc_solver_choices choices = smc_options_solver_choices(options);
+    return smc_solver_create(op, &choices, solver);
+}
+
+sumac_status sumac_solver_create_custom(sumac_operator *op, const sumac_options *options,
+                                        const char *name, sumac_solve_function solve,
+                                        sumac_update_function update, void *data,
+                                        sumac_solver **solver)
+{
+    if (solver)
+        *solver = NULL;
+    if (!op)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = &op->space.context->error;
+    SMC_CHECK_GIVEN(error, name);
+    SMC_CHECK_GIVEN(error, solve);
+    SMC_CHECK_GIVEN(error, solver);
+    smc_custom_solver custom = {NULL, solve, update, data};
+    SMC_CHECK(smc_copy_string(error, name, &custom.name));
+    const sumac_status status = sumac_solver_create(op, options, solver);
+    if (status != SUMAC_OK) {
+        free(custom.name);
+        return status;
+    }
+    (*solver)->custom = custom;
+    (*solver)->needs_update = true;
+    return SUMAC_OK;
+}
+
+sumac_solver *smc_solver_retain(sumac_solver *solver)
+{
+    solver->references++;
+    return solver;
+}
+
+static void drop_attempt(sumac_solver *solver)
+{
+    if (!solver->was_given_preconditioner) {
+        sumac_preconditioner_destroy(solver->preconditioner);
+        solver->preconditioner = NULL;
+    }
+    smc_workspace_release(&solver->work);
+    solver->method = NULL;
+}
+
+void sumac_solver_destroy(sumac_solver *solver)
+{
+    if (!solver || --solver->references > 0)
+        return;
+    smc_workspace_release(&solver->work);
+    sumac_preconditioner_destroy(solver->preconditioner);
+    sumac_vector_destroy(solver->residual);
+    sumac_vector_destroy(solver->correction);
+    sumac_vector_destroy(solver->held);
+    smc_text_release(&solver->description);
+    smc_text_release(&solver->failed);
+    free(solver->custom.name);
+    sumac_operator_destroy(solver->op);
+    free(solver);
+}
+
+sumac_status sumac_solver_set_preconditioner(sumac_solver *solver,
+                                             sumac_preconditioner *preconditioner)
+{
+    if (!solver)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = &solver->op->space.context->error;
+    SMC_CHECK_GIVEN(error, preconditioner);
+    if (solver->custom.name)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "%s: the solver '%s' takes no preconditioner",
+                        __func__, solver->custom.name);
+    SMC_CHECK(smc_vector_check_fit(&(sumac_vector){.space = preconditioner->op->space},
+                                   solver->op->space, 0, __func__, "the preconditioner"));
+    preconditioner->references++;
+    sumac_preconditioner_destroy(solver->preconditioner);
+    solver->preconditioner = preconditioner;
+    solver->was_given_preconditioner = true;
+    solver->choices.preconditioner = SMC_PRECONDITIONER_NONE;
+    solver->has_seen_values = false;
+    return SUMAC_OK;
+}
+
+sumac_status sumac_solver_set_tolerance(sumac_solver *solver, double rtol, double atol)
+{
+    if (!solver)
+        return SUMAC_ERROR_ARGUMENT;
+    if (!(rtol >= 0 && rtol < 1 && atol >= 0 && isfinite(atol)))
+        return SMC_FAIL(&solver->op->space.context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: rtol must be at least 0 and below 1, and atol at least 0 and finite, "
+                        "but they are %g and %g",
+                        __func__, rtol, atol);
+    solver->choices.rtol = rtol;
+    solver->choices.atol = atol;
+    return SUMAC_OK;
+}
+
+sumac_status sumac_solver_set_monitor(sumac_solver *solver, sumac_monitor_function monitor,
+                                      void *data)
+{
+    if (!solver)
+        return SUMAC_ERROR_ARGUMENT;
+    solver->monitor = monitor;
+    solver->monitor_data = data;
+    return SUMAC_OK;
+}
+
+sumac_status sumac_solver_update(sumac_solver *solver)
+{
+    if (!solver)
+        return SUMAC_ERROR_ARGUMENT;
+    solver->has_seen_values = false;
+    solver->needs_update = true;
+    return SUMAC_OK;
+}
+
+/* The identity's rows give a random vector's entries back. Any other row does so by a chance of
+ * about one in the number of reals from 1 to 2, which in single precision calls for more tries. */
+static sumac_status find_held_rows(sumac_solver *solver)
+{
+    sumac_vector *const probe = solver->correction, *const image = solver->residual;
+    const int64_t tries = solver->op->space.precision == SMC_SINGLE ? 3 : 1;
+    for (int64_t k = 0; k < tries; k++) {
+        SMC_CHECK(sumac_vector_randomize(probe, k, 1, 2));
+        SMC_CHECK(smc_operator_apply(solver->op, probe, image));
+        SMC_CHECK(smc_vector_compare(k == 0 ? solver->held : image, probe, image));
+        if (k > 0)
+            SMC_CHECK(sumac_vector_multiply(solver->held, solver->held, image));
+    }
+    double count = 0;
+    SMC_CHECK(sumac_vector_sum(solver->held, &count, 1));
+    solver->has_held_rows = count > 0;
+    return SUMAC_OK;
+}
+
+/* New weights can change a form's symmetry, and with it the choice. */
+static void choose(sumac_solver *solver)
+{
+    const smc_attempts chosen = smc_choose_attempts(solver->op, &solver->choices);
+    const smc_attempt first = chosen.list[0], old = solver->attempts.list[0];
+    if (first.method == old.method && first.preconditioner == old.preconditioner &&
+        chosen.count == solver->attempts.count)
+        return;
+    drop_attempt(solver);
+    solver->attempts = chosen;
+    solver->attempt = 0;
+    smc_text_release(&solver->failed);
+}
+
+sumac_status smc_solver_prepare(sumac_solver *solver)
+{
+    if (solver->has_seen_values)
+        return SUMAC_OK;
+    sumac_vector **const vectors[] = {&solver->residual, &solver->correction, &solver->held};
+    for (size_t k = 0; k < SMC_LENGTH(vectors); k++)
+        if (!*vectors[k])
+            SMC_CHECK(
+                sumac_operator_create_vector(solver->op, "the solver's vectors", 1, vectors[k]));
+    if (!solver->custom.name)
+        choose(solver);
+    SMC_CHECK(find_held_rows(solver));
+    solver->has_seen_values = true;
+    return SUMAC_OK;
+}
+
+static sumac_status set_up_preconditioner(sumac_solver *solver, smc_attempt attempt)
+{
+    if (solver->preconditioner && !solver->needs_update && !solver->preconditioner->is_broken)
+        return SUMAC_OK;
+    if (solver->preconditioner) {
+        const sumac_status status = sumac_preconditioner_update(solver->preconditioner);
+        if (status != SUMAC_OK)
+            drop_attempt(solver);
+        return status;
+    }
+    smc_solver_choices choices = solver->choices;
+    choices.method = attempt.method;
+    return smc_preconditioner_create(solver->op, attempt.preconditioner, &choices,
+                                     &solver->preconditioner);
+}
+
+sumac_status smc_solver_set_up(sumac_solver *solver)
+{
+    const smc_attempt attempt = solver->attempts.list[solver->attempt];
+    sumac_status status = SUMAC_OK;
+    if (!solver->custom.name) {
+        status = set_up_preconditioner(solver, attempt);
+    } else if (solver->needs_update && solver->custom.update) {
+        smc_context_start_timer(solver->op->space.context, "precondition");
+        status = solver->custom.update(solver->custom.data);
+        smc_context_stop_timer(solver->op->space.context);
+    }
+    SMC_CHECK(status);
+    solver->needs_update = false;
+    if (solver->method || solver->custom.name)
+        return SUMAC_OK;
+    smc_workspace_release(&solver->work);
+    SMC_CHECK(smc_workspace_create(solver->op, methods[attempt.method], solver->choices.restart,
+                                   &solver->work));
+    solver->method = methods[attempt.method];
+    return SUMAC_OK;
+}
+
+void smc_solver_switch(sumac_solver *solver, uint32_t attempt)
+{
+    drop_attempt(solver);
+    solver->attempt = attempt;
+}
+
+void smc_solver_describe(const sumac_solver *solver, smc_text *text)
+{
+    if (solver->custom.name) {
+        smc_text_add(text, "%s", solver->custom.name);
+        return;
+    }
+    const smc_attempt attempt = solver->attempts.list[solver->attempt];
+    if (attempt.method != SMC_METHOD_DIRECT)
+        smc_text_add(text, "%s with ", methods[attempt.method]->name);
+    if (solver->preconditioner)
+        solver->preconditioner->kind.describe(solver->preconditioner->data, text);
+    else
+        smc_text_add(text, "%s", smc_preconditioner_title(attempt.preconditioner));
+}
+
+int64_t sumac_solver_iterations(const sumac_solver *solver)
+{
+    return solver ? solver->iterations : 0;
+}
+
+double sumac_solver_residual(const sumac_solver *solver)
+{
+    return solver ? solver->relative_residual : 0;
+}
+
+const char *sumac_solver_description(const sumac_solver *solver)
+{
+    return solver ? smc_text_string(&solver->description) : NULL;
+}

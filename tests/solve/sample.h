@@ -1,0 +1,48 @@
+/* Small systems for the tests of solvers. */
+#ifndef SUMAC_TESTS_SOLVE_SAMPLE_H
+#define SUMAC_TESTS_SOLVE_SAMPLE_H
+
+#include "support/tap.h"
+
+extern sumac_context *sample_context;
+#define MUST(call) tap_require((call), sample_context)
+
+void sample_open(void);
+
+/* Closes the context, and gives main() its result. */
+int sample_done(void);
+
+/* From words such as "solver=cg rtol=1e-6". */
+sumac_options *sample_options(const char *words);
+
+typedef struct sample {
+    sumac_plan *plan;
+    sumac_matrix *matrix;
+    sumac_operator *op;
+    sumac_vector *b, *x;
+} sample;
+
+/* A form on the unit square. `settings` are words such as "k=2"; the one for u fixes it on xmin. */
+sample sample_from_form(const char *form, int64_t divisions, const char *settings,
+                        const char *options);
+
+/* A tridiagonal matrix with no form behind it, and a random right-hand side. */
+sample sample_tridiagonal(int64_t size, double below, double diagonal, double above,
+                          const char *options);
+void sample_destroy(sample *system);
+
+sumac_solver *sample_solver(const sample *system, const char *options);
+
+/* From x = 0. */
+sumac_status sample_solve(const sample *system, sumac_solver *solver);
+
+/* The iterations of a solver that must converge. */
+int64_t sample_iterations(const sample *system, const char *options);
+
+/* |b - A x| / |b|, worked out on the host. */
+double sample_residual(const sample *system);
+
+/* The entries, which the caller frees. */
+double *sample_read(const sumac_vector *vector);
+
+#endif

@@ -61,11 +61,13 @@ stock_forms = \
 	data/forms/advection-diffusion.form \
 	data/forms/anisotropic-elasticity.form \
 	data/forms/elasticity.form \
+	data/forms/elastodynamics.form \
 	data/forms/euler.form \
 	data/forms/heat.form \
 	data/forms/mass.form \
 	data/forms/navier-stokes.form \
 	data/forms/neohookean.form \
+	data/forms/plane-stress-dynamics.form \
 	data/forms/plane-stress.form \
 	data/forms/plasticity.form \
 	data/forms/poisson.form \

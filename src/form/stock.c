@@ -20,6 +20,8 @@ static const stock_form stock_forms[] = {
     {"elasticity", "data/forms/elasticity.form"},
     {"plane-stress", "data/forms/plane-stress.form"},
     {"neohookean", "data/forms/neohookean.form"},
+    {"elastodynamics", "data/forms/elastodynamics.form"},
+    {"plane-stress-dynamics", "data/forms/plane-stress-dynamics.form"},
     {"heat", "data/forms/heat.form"},
     {"thermoelasticity", "data/forms/thermoelasticity.form"},
     {"anisotropic-elasticity", "data/forms/anisotropic-elasticity.form"},

@@ -30,6 +30,7 @@ data() {
   advection-diffusion) echo "$heated --fix u=0@xmin --set velocity=[1,2,3] --state u=x" ;;
   poisson-dg) echo "$heated --set dirichlet=1@xmin --set g=1" ;;
   elasticity | plane-stress) echo "$solid $held" ;;
+  elastodynamics | plane-stress-dynamics) echo "$solid $held --set rho=1" ;;
   anisotropic-elasticity) echo "--set C=identity(6) $held" ;;
   thermoelasticity) echo "$solid $held $heated --set alpha=1 --state T=x" ;;
   neohookean) echo "$solid $held --state u=position/10" ;;
@@ -45,7 +46,7 @@ data() {
 # run FORM: leaves the result in $json, and the wall time in $seconds.
 run() {
   cells=2,2,2 own_type=$type
-  [ "$1" != plane-stress ] || cells=2,2 own_type=tri3
+  [ "${1%-dynamics}" != plane-stress ] || cells=2,2 own_type=tri3
   "$sumac" mesh box --cells $cells --type "$own_type" -o "$scratch/box.msh" >/dev/null
   options=$(data "$1")
   start=$(now)

@@ -3,6 +3,7 @@
 #define DIFFUSION "k=1+x*y; f=y; flux=0.5@x<0.4; h=2@y>0.6; ambient=0.25"
 #define ELASTIC "E=2; E=3@x<0.4; nu=0.3; "
 #define LOADS "force=[1,y,0]; traction=[0.5,1,0]@x<0.4; pressure=0.25@y>0.6"
+#define VIBRATING ELASTIC LOADS "; rho=2; damping=0.5"
 #define THERMAL ELASTIC LOADS "; alpha=0.2; T_reference=0.1; T_absolute=3; rho=2; c=3; " DIFFUSION
 #define CRYSTAL                                                                                    \
     "C=outer([1,2,3,4,5,6],[1,2,3,4,5,6])/20+identity(6); "                                        \
@@ -33,6 +34,8 @@ const stock_case stock_cases[] = {
     {"neohookean", STOCK_NONLINEAR, SUMAC_CELL_TET10, RUBBER, false},
     {"heat", STOCK_LINEAR, SUMAC_CELL_TRI6, DIFFUSION "; rho=2; c=3", false},
     {"heat", STOCK_LINEAR, SUMAC_CELL_PRISM6, DIFFUSION "; rho=2; c=3", false},
+    {"elastodynamics", STOCK_LINEAR, SUMAC_CELL_TET4, VIBRATING, false},
+    {"plane-stress-dynamics", STOCK_LINEAR, SUMAC_CELL_TRI3, VIBRATING "; thickness=0.5", false},
     {"thermoelasticity", STOCK_LINEAR, SUMAC_CELL_QUAD4, THERMAL, false},
     {"thermoelasticity", STOCK_LINEAR, SUMAC_CELL_TET4, THERMAL, false},
     {"anisotropic-elasticity", STOCK_LINEAR, SUMAC_CELL_TRI3, CRYSTAL, false},

@@ -19,3 +19,4 @@ libinternal_la_SOURCES += \
 	src/solve/solve.c \
 	src/solve/solver.c \
 	src/solve/solver.h
+libinternal_la_SOURCES += src/solve/direct.c

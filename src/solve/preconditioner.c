@@ -25,6 +25,9 @@ static void describe_custom(const void *data, smc_text *text)
 static const smc_preconditioner_kind none = {.apply = copy, .describe = describe_none};
 
 static const smc_preconditioner_kind *const kinds[SMC_PRECONDITIONER_NAMES] = {
+#ifdef HAVE_SUPERLU
+    [SMC_PRECONDITIONER_DIRECT] = &smc_direct,
+#endif
     [SMC_PRECONDITIONER_NONE] = &none,
     [SMC_PRECONDITIONER_JACOBI] = &smc_jacobi,
 };

@@ -47,14 +47,14 @@ INLINE void wait_for_team(void)
  * the first visit of all, and stores nothing. */
 kernel __attribute__((reqd_work_group_size(TEAM * TEAMS, 1, 1))) void
 stage(global const real *state, global const real *rate, global const real *second_rate,
-      global const real *coordinates, global const real *nodal, global const real *by_cell,
-      global const real *settings, global const real *by_point, global const uint *restrict records,
-      global const input *restrict sources, global const task *restrict tasks,
-      global const strand *restrict strands, global const real *restrict tables,
-      global lanes *global_scratch, global uint *failure, global const visit *restrict visits,
-      global real *vectors, global real *matrices, const ulong vector_offset,
-      const ulong matrix_offset, const ulong first_task, const ulong end_task,
-      const ulong first_visit, const ulong end_visit)
+      global const real *direction, global const real *coordinates, global const real *nodal,
+      global const real *by_cell, global const real *settings, global const real *by_point,
+      global const uint *restrict records, global const input *restrict sources,
+      global const task *restrict tasks, global const strand *restrict strands,
+      global const real *restrict tables, global lanes *global_scratch, global uint *failure,
+      global const visit *restrict visits, global real *vectors, global real *matrices,
+      const ulong vector_offset, const ulong matrix_offset, const ulong first_task,
+      const ulong end_task, const ulong first_visit, const ulong end_visit)
 {
     const uint team = get_local_id(0) / TEAM, member = get_local_id(0) % TEAM;
     const size_t launched_team = get_group_id(0) * TEAMS + team;
@@ -84,9 +84,10 @@ stage(global const real *state, global const real *rate, global const real *seco
     (origin == 0   ? state                                                                         \
      : origin == 1 ? rate                                                                          \
      : origin == 2 ? second_rate                                                                   \
-     : origin == 3 ? coordinates                                                                   \
-     : origin == 4 ? nodal                                                                         \
-     : origin == 5 ? by_cell                                                                       \
+     : origin == 3 ? direction                                                                     \
+     : origin == 4 ? coordinates                                                                   \
+     : origin == 5 ? nodal                                                                         \
+     : origin == 6 ? by_cell                                                                       \
                    : settings)
 #if LANES > 1
     for (uint k = 0; k < INPUTS; k += sources[k].run) {
@@ -127,6 +128,6 @@ stage(global const real *state, global const real *rate, global const real *seco
     }
 #endif
     FOR_LANES (l)
-        if (health.lane[l] != 0)
+        if (failure && health.lane[l] != 0)
             atomic_min(failure, record[l][RECORD_LABEL]);
 }

@@ -141,3 +141,12 @@ libinternal_la_SOURCES += \
 	src/assemble/tuning_key.h
 
 dist_man_MANS += man/sumac-tuning.5 man/sumac_tuning.3
+
+libinternal_la_SOURCES += \
+	src/assemble/action.c \
+	src/assemble/action.h \
+	src/assemble/action_parts.h \
+	src/assemble/action_plan.c \
+	src/assemble/action_probes.c \
+	src/assemble/action_rows.c
+embedded += kernels/action.cl

@@ -100,7 +100,8 @@ sumac_status smc_contributions_find(smc_planner *planner, const smc_rule_terms *
                                     smc_items *items, smc_contributions *found)
 {
     sumac_status status = SUMAC_OK;
-    const bool wants_matrix = !planner->plan->base.choices.is_vector_only;
+    const smc_choices *const choices = &planner->plan->base.choices;
+    const bool wants_matrix = !choices->is_vector_only || choices->is_matrix_free;
     study job = {.planner = planner, .terms = terms, .items = items, .found = found};
     uint32_t kept = 0;
     *found = (smc_contributions){0};

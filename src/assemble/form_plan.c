@@ -21,6 +21,7 @@ static void release(sumac_plan *base)
     release_steps(&plan->matrix);
     release_steps(&plan->vector);
     smc_staged_destroy(plan->staged);
+    smc_action_destroy(plan->action);
     smc_history_release(&plan->history);
     smc_outputs_release(&plan->outputs);
     smc_functionals_release(&plan->functionals);
@@ -61,8 +62,9 @@ static sumac_status assemble(sumac_plan *base, sumac_matrix *matrix, sumac_vecto
         return SUMAC_OK;
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
-    SMC_CHECK(plan->is_staged ? smc_staged_assemble(plan, matrix, vector)
-                              : assemble_fused(plan, matrix, vector));
+    SMC_CHECK(plan->action      ? smc_action_assemble(plan, smc_vector_span(vector))
+              : plan->is_staged ? smc_staged_assemble(plan, matrix, vector)
+                                : assemble_fused(plan, matrix, vector));
     return vector ? smc_ties_add_loads(plan, smc_vector_span(vector)) : SUMAC_OK;
 }
 

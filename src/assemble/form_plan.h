@@ -2,6 +2,7 @@
 #ifndef SUMAC_ASSEMBLE_FORM_PLAN_H
 #define SUMAC_ASSEMBLE_FORM_PLAN_H
 
+#include "assemble/action.h"
 #include "assemble/constants.h"
 #include "assemble/form_cells.h"
 #include "assemble/form_data.h"
@@ -47,6 +48,7 @@ struct smc_form_plan {
     smc_form_cells *cells;    /* NULL if there are no points, and the coordinates are fixed */
     smc_steps matrix, vector; /* if it is fused */
     smc_staged *staged;
+    smc_action *action; /* in place of that, if the plan is matrix-free */
     uint32_t highest_rate;
     smc_form_traits traits;
     smc_history history;

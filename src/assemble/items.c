@@ -187,3 +187,12 @@ uint32_t smc_items_stored_nodes(const smc_items *items, uint32_t item, const smc
     }
     return count;
 }
+
+sumac_status smc_items_create_terms(const smc_planner *planner, const smc_items *items,
+                                    bool has_state, smc_rule_terms *terms)
+{
+    const smc_domain domain = items->regions->domain;
+    const sumac_cell_type types[2] = {items->sides[0].type, items->sides[1].type};
+    return smc_planner_create_terms(
+        planner, domain, types, smc_planner_degree(planner, domain, types[0]), has_state, terms);
+}

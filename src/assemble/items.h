@@ -24,6 +24,10 @@ static inline uint32_t smc_items_side_count(const smc_items *items)
     return items->regions->domain == SMC_INTERIOR ? 2 : 1;
 }
 
+/* As smc_planner_create_terms(), with the plan's rule. */
+sumac_status smc_items_create_terms(const smc_planner *planner, const smc_items *items,
+                                    bool has_state, smc_rule_terms *terms);
+
 /* Puts an item in the place of an earlier one, for a caller that drops some. */
 void smc_items_move(smc_items *items, uint32_t from, uint32_t to);
 

@@ -15,6 +15,7 @@ typedef struct smc_choices {
     bool lumps;
     bool is_never_fused;
     bool is_vector_only; /* a form's plan has no K */
+    bool is_matrix_free; /* nor has this one, which can apply K instead */
     bool ignores_tuning;
     smc_state_kind state;
     uint32_t workset_size; /* in rows of blocks; 0 for worksets only if need be */

@@ -63,7 +63,8 @@ static sumac_status check_has_matrix(const sumac_plan *plan)
     if (plan->pattern)
         return SUMAC_OK;
     return SMC_FAIL(&plan->context->error, SUMAC_ERROR_ARGUMENT,
-                    "the plan has no matrix, since it was made with the option results=vector");
+                    "the plan has no matrix, since it was made with the option %s",
+                    plan->choices.is_matrix_free ? "matrix-free=yes" : "results=vector");
 }
 
 sumac_status smc_plan_check_results(const sumac_plan *plan, const sumac_matrix *matrix,

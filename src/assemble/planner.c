@@ -137,6 +137,8 @@ static sumac_status schedule_sums(smc_planner *planner)
 {
     smc_form_plan *const plan = planner->plan;
     const smc_axis axis = {plan->order, plan->base.numbering};
+    if (plan->base.choices.is_matrix_free)
+        return smc_planner_add_action(planner);
     if (plan->is_staged)
         return plan->base.fit == SMC_FIT_WHOLE ? smc_planner_add_stages(planner) : SUMAC_OK;
     planner->matrix = smc_matrix_target(plan->base.pattern, axis, axis);

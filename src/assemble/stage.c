@@ -150,9 +150,11 @@ static sumac_status create(smc_planner *planner, const smc_items *items, smc_sta
     SMC_TRY(upload_work(&source, variants.count, stage));
     SMC_TRY(upload_settings(planner, items, &source, stage));
     smc_planner_note_source(planner,
-                            request->terms        ? "K and F, staged"
-                            : request->integrates ? "a functional"
-                                                  : "values at the points",
+                            request->makes_diagonal ? "K's diagonal"
+                            : request->stored_slots ? "F or K x, without a matrix"
+                            : request->terms        ? "K and F, staged"
+                            : request->integrates   ? "a functional"
+                                                    : "values at the points",
                             request->domain, request->types, &source.text);
     SMC_TRY(build_kernel(&source, record_words, stage));
 done:
@@ -174,7 +176,9 @@ sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_
     smc_stage_request wanted = {.terms = request->terms,
                                 .matrix_items = request->wants_matrices ? request->items->count
                                                                         : request->chosen_count,
-                                .stores_all_rows = request->chosen_count > 0};
+                                .stores_all_rows = request->chosen_count > 0,
+                                .stored_slots = request->stored_slots,
+                                .makes_diagonal = request->makes_diagonal};
     if (model)
         wanted.matrix_items = SMC_MIN(wanted.matrix_items, 1);
     const smc_visit_request chosen = {.count = model ? 0 : request->chosen_count,

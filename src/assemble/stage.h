@@ -35,7 +35,9 @@ typedef struct smc_integral_request {
     const smc_rule_terms *terms;
     bool wants_matrices; /* of all items; else the layout has room for those of the chosen only */
     uint32_t chosen_count;
-    const uint32_t *chosen; /* ascending items, whose matrices F needs */
+    const uint32_t *chosen;      /* ascending items, whose matrices F needs */
+    const uint8_t *stored_slots; /* this and the next are as in smc_stage_request */
+    bool makes_diagonal;
 } smc_integral_request;
 
 /* Builds the kernels, and uploads what they need of the request, which is not kept. With a
@@ -51,6 +53,10 @@ const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage);
  * else is wanted. */
 sumac_status smc_stage_run_integral(const smc_stage *stage, smc_span matrices, bool chosen_only,
                                     smc_span vectors);
+
+/* Enqueues the vectors of terms that may read a direction, which is laid out as the state. */
+sumac_status smc_stage_run_along(const smc_stage *stage, const smc_buffer *direction,
+                                 bool blames_cells, smc_span vectors);
 
 typedef struct smc_values_request {
     const smc_items *items;

@@ -27,16 +27,6 @@ void smc_staged_destroy(smc_staged *staged)
     free(staged);
 }
 
-static sumac_status create_terms(const smc_planner *planner, const smc_items *items,
-                                 smc_rule_terms *terms)
-{
-    const smc_domain domain = items->regions->domain;
-    const sumac_cell_type types[2] = {items->sides[0].type, items->sides[1].type};
-    return smc_planner_create_terms(planner, domain, types,
-                                    smc_planner_degree(planner, domain, types[0]),
-                                    planner->problem->state != NULL, terms);
-}
-
 static sumac_status add_integral(const draft *job, smc_items *items)
 {
     sumac_status status = SUMAC_OK;
@@ -45,7 +35,7 @@ static sumac_status add_integral(const draft *job, smc_items *items)
     smc_contributions *const found = &job->contributions[staged->count];
     smc_staged_integral *const own = &staged->integrals[staged->count];
     smc_rule_terms terms = {0};
-    SMC_TRY(create_terms(planner, items, &terms));
+    SMC_TRY(smc_items_create_terms(planner, items, planner->problem->state != NULL, &terms));
     SMC_TRY(smc_contributions_find(planner, &terms, items, found));
     if (items->count == 0) {
         smc_contributions_release(found);

@@ -146,3 +146,7 @@ embedded += \
 	kernels/stage_sum.cl \
 	kernels/stage_task.cl \
 	kernels/stage_vector.cl
+
+libinternal_la_SOURCES += \
+	src/form/stage_action.c \
+	src/form/stage_action.h

@@ -8,12 +8,12 @@
 #include "form/stage_source.h"
 
 /* The functions that are interpolated from a cell's nodes: position, the nodal parameters, and each
- * rate of each field. */
+ * source of each field. */
 enum {
     SMC_INTERPOLANT_POSITION,
     SMC_INTERPOLANT_NODAL,
     SMC_FIRST_FIELD_INTERPOLANT,
-    SMC_INTERPOLANTS = SMC_FIRST_FIELD_INTERPOLANT + SMC_MAX_FIELDS * SMC_RATES,
+    SMC_INTERPOLANTS = SMC_FIRST_FIELD_INTERPOLANT + SMC_MAX_FIELDS * SMC_FIELD_SOURCES,
 };
 
 /* A unit is one component of the fields on one side; its slots start at SMC_SLOTS times it. */
@@ -159,8 +159,14 @@ typedef struct smc_slot_factors {
     bool is_for_matrix, is_symmetric;
 } smc_slot_factors;
 
+/* Pulls them back to the reference cell, and multiplies them by the measure. */
+void smc_stage_pull_back(smc_stage_term *term, smc_slot_factors *factors);
+
 /* Appends the strands that integrate them, and the coefficients that those read. */
 void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors);
+
+/* The same for the diagonal alone, of one unit with itself, which a vector's task makes. */
+void smc_stage_add_diagonal_strands(smc_stage_term *term, const smc_slot_factors *factors);
 void smc_stage_add_coefficient(smc_stage_term *term, smc_expr value, bool is_uniform,
                                bool is_for_matrix);
 void smc_stage_emit_term(smc_stage_term *term);

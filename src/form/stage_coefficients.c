@@ -26,7 +26,7 @@ static void pull_slots(smc_stage_term *term, const smc_sided_element *functions,
     }
 }
 
-static void pull_back(smc_stage_term *term, smc_slot_factors *factors)
+void smc_stage_pull_back(smc_stage_term *term, smc_slot_factors *factors)
 {
     smc_expr *const values = &factors->values[0][0];
     smc_stage_mapping(term, 0);
@@ -137,13 +137,9 @@ static void add_uniform_strand(smc_stage_term *term, const smc_slot_factors *fac
     add_strand(term->builder, &strand);
 }
 
-void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors)
+static void add_pulled_strands(smc_stage_term *term, smc_slot_factors pulled)
 {
     const uint32_t pointwise = 1U << SMC_LEAF_VARIABLE | 1U << SMC_LEAF_POINT;
-    smc_slot_factors pulled = *factors;
-    if (smc_all_zero(&factors->values[0][0], SMC_SLOT_PAIRS))
-        return;
-    pull_back(term, &pulled);
     for (uint32_t s = 0; s < SMC_SLOTS; s++) {
         if (!(smc_leaves_of(term->builder->graph, pulled.values[s], SMC_SLOTS) & pointwise))
             continue;
@@ -155,6 +151,33 @@ void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors
             pulled.values[s][t] = SMC_ZERO;
     }
     add_uniform_strand(term, &pulled);
+}
+
+void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors)
+{
+    smc_slot_factors pulled = *factors;
+    if (smc_all_zero(&factors->values[0][0], SMC_SLOT_PAIRS))
+        return;
+    smc_stage_pull_back(term, &pulled);
+    add_pulled_strands(term, pulled);
+}
+
+/* Each slot of the trial function gives a load on the functions' products with that slot. */
+void smc_stage_add_diagonal_strands(smc_stage_term *term, const smc_slot_factors *factors)
+{
+    smc_slot_factors pulled = *factors;
+    if (smc_all_zero(&factors->values[0][0], SMC_SLOT_PAIRS))
+        return;
+    smc_stage_pull_back(term, &pulled);
+    for (uint32_t t = 0; t < SMC_SLOTS; t++) {
+        smc_slot_factors load = {.rows = pulled.rows, .columns = smc_unit_function(term->builder)};
+        load.rows.partner = 1 + t;
+        load.values[t][0] = pulled.values[t][t];
+        for (uint32_t s = 0; s < t; s++)
+            load.values[s][0] =
+                smc_add(term->builder->graph, pulled.values[s][t], pulled.values[t][s]);
+        add_pulled_strands(term, load);
+    }
 }
 
 /* The matrices' coefficients come last, behind a condition. */

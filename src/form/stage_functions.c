@@ -35,7 +35,7 @@ smc_sided_element smc_cell_functions(smc_finite_element element)
 
 smc_sided_element smc_facet_functions(smc_finite_element element, uint32_t side)
 {
-    smc_sided_element functions = {element, side, 0, SMC_FACET_FIRST};
+    smc_sided_element functions = {element, side, .listing = SMC_FACET_FIRST};
     for (uint32_t facet = 0; facet < smc_cell_of(smc_shape_linear_type(element.shape))->facet_count;
          facet++) {
         uint32_t count = 0;

@@ -19,11 +19,12 @@ typedef struct smc_sided_element {
     smc_finite_element element;
     uint32_t side, count;
     smc_listing listing;
+    uint32_t partner; /* unless 0, each function is multiplied by its own slot `partner - 1` */
 } smc_sided_element;
 
 static inline smc_sided_element smc_all_functions(smc_finite_element element, uint32_t side)
 {
-    return (smc_sided_element){element, side, element.function_count, SMC_AS_IN_ELEMENT};
+    return (smc_sided_element){element, side, element.function_count, .listing = SMC_AS_IN_ELEMENT};
 }
 
 /* All the functions, as a lattice if they are products of those of a line, of order 2 or more. */

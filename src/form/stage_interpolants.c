@@ -20,7 +20,7 @@ static smc_sided_element functions_of(const smc_stage_builder *builder, smc_fini
     if (index == SMC_INTERPOLANT_POSITION || element.order == 0 ||
         smc_stage_is_linear_simplex(builder, &element))
         return smc_all_functions(element, side);
-    return (smc_sided_element){element, side, element.function_count, SMC_FACET_FIRST};
+    return (smc_sided_element){element, side, element.function_count, .listing = SMC_FACET_FIRST};
 }
 
 smc_interpolant smc_stage_interpolant_of(const smc_stage_builder *builder, uint32_t side,
@@ -37,8 +37,8 @@ smc_interpolant smc_stage_interpolant_of(const smc_stage_builder *builder, uint3
                                  request->nodal_components,
                                  {.origin = SMC_FROM_NODAL_PARAMETERS, .side = side},
                                  geometry};
-    const uint32_t field = (index - SMC_FIRST_FIELD_INTERPOLANT) / SMC_RATES;
-    const uint32_t rate = (index - SMC_FIRST_FIELD_INTERPOLANT) % SMC_RATES;
+    const uint32_t field = (index - SMC_FIRST_FIELD_INTERPOLANT) / SMC_FIELD_SOURCES;
+    const uint32_t rate = (index - SMC_FIRST_FIELD_INTERPOLANT) % SMC_FIELD_SOURCES;
     const uint32_t *const firsts = request->form->first_components;
     return (smc_interpolant){
         index,

@@ -33,14 +33,20 @@ typedef struct line_factors {
     double at[SMC_MAX_GAUSS_POINTS][2][SMC_MAX_ORDER + 1];
 } line_factors;
 
-static line_factors factors_of(const smc_stage_term *term, uint32_t order, bool is_weighted)
+static line_factors factors_of(const smc_stage_term *term, const smc_stage_table *table,
+                               uint32_t axis)
 {
+    const uint32_t order = table->functions.element.order, partner = table->functions.partner;
     const smc_gauss_rule rule = smc_gauss_rule_of(term->degree, 0);
     line_factors factors = {.points = rule.count, .functions = order + 1};
     for (uint32_t q = 0; q < rule.count; q++) {
         smc_evaluate_line(order, rule.points[q], factors.at[q]);
-        for (uint32_t k = 0; is_weighted && k < 2 * factors.functions; k++)
-            factors.at[q][k % 2][k / 2] *= rule.weights[q];
+        for (uint32_t a = 0; table->kind != SMC_PLAIN_LINE_TABLE && a <= order; a++) {
+            const double scale =
+                rule.weights[q] * (partner > 0 ? factors.at[q][partner == 2 + axis][a] : 1);
+            factors.at[q][0][a] *= scale;
+            factors.at[q][1][a] *= scale;
+        }
     }
     return factors;
 }
@@ -48,8 +54,7 @@ static line_factors factors_of(const smc_stage_term *term, uint32_t order, bool 
 void smc_stage_fill_line_table(const smc_stage_term *term, const smc_stage_table *table,
                                double *into)
 {
-    const line_factors line =
-        factors_of(term, table->functions.element.order, table->kind == SMC_WEIGHTED_LINE_TABLE);
+    const line_factors line = factors_of(term, table, 0);
     for (uint32_t q = 0; q < line.points; q++)
         for (uint32_t k = 0; k < 2 * line.functions; k++)
             *into++ = line.at[q][k / line.functions][k % line.functions];
@@ -58,12 +63,11 @@ void smc_stage_fill_line_table(const smc_stage_term *term, const smc_stage_table
 void smc_stage_fill_cross_table(const smc_stage_term *term, const smc_stage_table *table,
                                 double *into)
 {
-    const line_factors line =
-        factors_of(term, table->functions.element.order, table->kind == SMC_WEIGHTED_CROSS_TABLE);
+    const line_factors line = factors_of(term, table, 1), last = factors_of(term, table, 2);
     const uint32_t axes = smc_lattice_axes(&table->functions);
     for (uint32_t axis = 0; axis < axes; axis++)
         for (uint32_t a = 0; a < smc_line_count(axes, line.functions); a++)
             for (uint32_t q = 0; q < smc_line_count(axes, line.points); q++)
                 *into++ = line.at[q % line.points][axis == 1][a % line.functions] *
-                          (axes == 3 ? line.at[q / line.points][axis == 2][a / line.functions] : 1);
+                          (axes == 3 ? last.at[q / line.points][axis == 2][a / line.functions] : 1);
 }

@@ -80,9 +80,9 @@ static smc_expr field_slot(smc_stage_term *term, uint32_t side, uint32_t rate, u
 {
     const smc_stage_request *const request = term->builder->request;
     const uint32_t field = smc_field_of_slot(request->form, index);
-    if (!request->has_rate[rate])
+    if (rate != SMC_DIRECTION && !request->has_rate[rate])
         return SMC_ZERO;
-    return slot_in_space(term, side, SMC_FIRST_FIELD_INTERPOLANT + field * SMC_RATES + rate,
+    return slot_in_space(term, side, SMC_FIRST_FIELD_INTERPOLANT + field * SMC_FIELD_SOURCES + rate,
                          index - request->form->first_components[field] * SMC_SLOTS);
 }
 

@@ -45,7 +45,9 @@ static sumac_status start_terms(smc_stage_builder *builder)
 static sumac_status take_factors(smc_stage_term *term, const smc_rule_term *given)
 {
     smc_error *const error = term->builder->emitter.error;
-    const size_t couplings = term->builder->request->matrix_items > 0 ? given->coupling_count : 0;
+    const smc_stage_request *const request = term->builder->request;
+    const size_t couplings =
+        request->matrix_items > 0 || request->makes_diagonal ? given->coupling_count : 0;
     smc_expr *roots = NULL;
     if (couplings > 0)
         SMC_CHECK(SMC_NEW(error, term->couplings, SMC_TEST_SLOTS));

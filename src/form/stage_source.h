@@ -10,6 +10,9 @@
 #include "form/stage_functions.h"
 #include "form/terms.h"
 
+/* A field's leaf with this for its rate stands for the vector that K is applied to. */
+enum { SMC_DIRECTION = SMC_RATES, SMC_FIELD_SOURCES };
+
 /* For each item in turn, a dense matrix row by row, or a vector. A field's unknowns in an item run
  * by side, by function of its element, and by component. */
 typedef struct smc_stage_block {
@@ -43,6 +46,10 @@ typedef struct smc_stage_request {
     const smc_stage_variant *variants;
     uint32_t vector_items, matrix_items; /* that the layout has room for */
     bool stores_all_rows;                /* of vectors, as of matrices; it changes no bit */
+    /* For a plan without a matrix, whose stages share one layout; else NULL. By field: the slots,
+     * as bits, that its vector is to have room for. */
+    const uint8_t *stored_slots;
+    bool makes_diagonal; /* the vectors are the diagonals of the matrices */
 
     const smc_rule_terms *terms; /* or NULL, and the following */
     uint32_t degree, value_count;
@@ -50,10 +57,10 @@ typedef struct smc_stage_request {
     bool integrates;
 } smc_stage_request;
 
-/* Where an input comes from. The state and its rates are in the order of their rate. */
+/* Where an input comes from. The state, its rates and the direction are in that order. */
 typedef enum smc_origin {
     SMC_FROM_STATE,
-    SMC_FROM_COORDINATES = SMC_RATES,
+    SMC_FROM_COORDINATES = SMC_FIELD_SOURCES,
     SMC_FROM_NODAL_PARAMETERS,
     SMC_FROM_CELL_PARAMETERS,
     SMC_FROM_SETTINGS,

@@ -84,6 +84,7 @@ static bool is_same_table(const smc_stage_table *one, const smc_stage_table *oth
                                                                      &other->functions.element;
     return one->kind == other->kind && one->term == other->term &&
            one->functions.side == other->functions.side &&
+           one->functions.partner == other->functions.partner &&
            one->functions.count == other->functions.count &&
            one->functions.listing == other->functions.listing && a->family == b->family &&
            a->order == b->order && a->function_count == b->function_count &&
@@ -161,7 +162,7 @@ static void fill_functions(const smc_stage_table *table, const sided_rule *rule,
                            const smc_stage_term *term, const uint8_t *list, double *into)
 {
     const smc_rule *const own = table->functions.side == 0 ? &rule->plus : &rule->minus;
-    const size_t count = table->functions.count;
+    const size_t count = table->functions.count, partner = table->functions.partner;
     for (uint32_t q = 0; q < term->points; q++, into += SMC_SLOTS * count) {
         double values[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
         const double weight = table->kind == SMC_PLAIN_TABLE ? 1
@@ -171,10 +172,14 @@ static void fill_functions(const smc_stage_table *table, const sided_rule *rule,
                                     own->points[SMC_MIN(q, own->count - 1)], values, gradients);
         if (term->lumped)
             smc_round_nodal_values(values, table->functions.element.function_count);
-        for (size_t a = 0; a < count; a++)
+        for (size_t a = 0; a < count; a++) {
+            const double *const gradient = gradients[list[a]];
+            const double slots[SMC_SLOTS] = {values[list[a]], gradient[0], gradient[1],
+                                             gradient[2]};
+            const double scale = partner > 0 ? weight * slots[partner - 1] : weight;
             for (size_t slot = 0; slot < SMC_SLOTS; slot++)
-                into[slot * count + a] =
-                    weight * (slot == 0 ? values[list[a]] : gradients[list[a]][slot - 1]);
+                into[slot * count + a] = scale * slots[slot];
+        }
     }
 }
 

@@ -13,6 +13,8 @@ typedef struct vector_unit {
 static uint32_t loaded_slots(const smc_stage_request *request, uint32_t field)
 {
     uint32_t slots = 0;
+    if (request->stored_slots)
+        return request->stored_slots[field];
     for (size_t k = 0; k < request->terms->count; k++)
         for (uint32_t slot = 0; slot < SMC_TEST_SLOTS; slot++)
             if (request->terms->terms[k].load[slot] != SMC_ZERO &&
@@ -31,15 +33,26 @@ static smc_sided_element tested_functions(const smc_stage_request *request, uint
                                              : smc_all_functions(element, side);
 }
 
-static void add_load_strands(smc_stage_builder *builder, const vector_unit *unit)
+static void add_diagonal_strands(smc_stage_term *term, const vector_unit *unit)
 {
-    for (smc_stage_term *term = builder->terms; term < builder->terms + builder->term_count;
-         term++) {
-        smc_slot_factors factors = {.rows = unit->functions, .columns = smc_unit_function(builder)};
-        for (uint32_t s = 0; s < SMC_SLOTS; s++)
-            factors.values[s][0] = term->loads[unit->index * SMC_SLOTS + s];
-        smc_stage_add_strands(term, &factors);
-    }
+    const uint32_t first = unit->index * SMC_SLOTS;
+    smc_slot_factors factors = {
+        .rows = unit->functions, .columns = unit->functions, .is_symmetric = true};
+    for (uint32_t s = 0; term->couplings && s < SMC_SLOTS; s++)
+        for (uint32_t t = 0; t < SMC_SLOTS; t++) {
+            factors.values[s][t] = term->couplings[first + s][first + t];
+            factors.is_symmetric &= factors.values[s][t] == term->couplings[first + t][first + s];
+        }
+    smc_stage_add_diagonal_strands(term, &factors);
+}
+
+static void add_load_strands(smc_stage_term *term, const vector_unit *unit)
+{
+    smc_slot_factors factors = {.rows = unit->functions,
+                                .columns = smc_unit_function(term->builder)};
+    for (uint32_t s = 0; s < SMC_SLOTS; s++)
+        factors.values[s][0] = term->loads[unit->index * SMC_SLOTS + s];
+    smc_stage_add_strands(term, &factors);
 }
 
 /* Stored functions that no load reaches get tasks with no strands, and so zeros. */
@@ -57,7 +70,11 @@ static void add_unit(smc_stage_builder *builder, const smc_stage_block *block,
                                smc_stage_function_table(builder->terms, SMC_PLACE_TABLE, stored),
                            .first_place = unit->first_row,
                            .targets = {{block->first, block->rows, unit->row_step}}};
-    add_load_strands(builder, unit);
+    for (size_t k = 0; k < builder->term_count; k++)
+        if (builder->request->makes_diagonal)
+            add_diagonal_strands(&builder->terms[k], unit);
+        else
+            add_load_strands(&builder->terms[k], unit);
     builder->vector_tile_rows = SMC_MAX(builder->vector_tile_rows, tile);
     for (; task.first_row < stored_count; task.first_row += task.rows, task.column++) {
         const bool is_loaded = task.first_row < count;

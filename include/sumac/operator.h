@@ -26,6 +26,9 @@ SUMAC_API sumac_status sumac_operator_create(const sumac_vector *model, sumac_ap
  * symmetry, coordinates and supports. */
 SUMAC_API sumac_status sumac_operator_create_for_matrix(sumac_matrix *matrix, sumac_plan *plan,
                                                         sumac_operator **op);
+
+/* K at the plan's present data, with no matrix. The plan has the option matrix-free=yes. */
+SUMAC_API sumac_status sumac_operator_create_matrix_free(sumac_plan *plan, sumac_operator **op);
 SUMAC_API void sumac_operator_destroy(sumac_operator *op);
 
 /* A form's operator knows its symmetry. Any other is unsymmetric until it is told. */

@@ -66,15 +66,15 @@ sumac_status smc_action_build_kernels(const smc_form_plan *plan)
 }
 
 /* The held unknowns of the result are those of `held`, or ones if that is nothing. */
-static sumac_status run_part(const smc_form_plan *plan, smc_action_part part,
-                             const smc_buffer *direction, smc_span held, smc_span result)
+static sumac_status run_part(const smc_form_plan *plan, smc_action_part part, smc_span held,
+                             smc_span result)
 {
     const smc_action *const action = plan->action;
     for (size_t k = 0; k < action->count; k++) {
         const smc_action_integral *const own = &action->integrals[k];
-        SMC_CHECK(own->stages[part] ? smc_stage_run_along(own->stages[part], direction,
-                                                          part != SMC_ACTION_PRODUCT, own->vectors)
-                                    : smc_span_zero(own->vectors));
+        SMC_CHECK(own->stages[part]
+                      ? smc_stage_run_integral(own->stages[part], nothing, false, own->vectors)
+                      : smc_span_zero(own->vectors));
     }
     SMC_CHECK(sum_rows(plan, plan->base.numbering->node_count, held, result));
     return smc_combination_run(
@@ -85,7 +85,7 @@ static sumac_status run_part(const smc_form_plan *plan, smc_action_part part,
 sumac_status smc_action_assemble(const smc_form_plan *plan, smc_span vector)
 {
     const smc_buffer *const increments = &plan->data.arrays[SMC_INCREMENTS];
-    return run_part(plan, SMC_ACTION_LOAD, increments, smc_whole(increments), vector);
+    return run_part(plan, SMC_ACTION_LOAD, smc_whole(increments), vector);
 }
 
 /* The direction is zero where it is held. */
@@ -93,7 +93,7 @@ static sumac_status apply_to_direction(const smc_form_plan *plan, smc_span held,
 {
     const smc_span direction = smc_whole(&plan->action->direction);
     SMC_CHECK(smc_combination_run(plan, &plan->ties.from_free, direction, nothing, direction));
-    return run_part(plan, SMC_ACTION_PRODUCT, direction.buffer, held, result);
+    return run_part(plan, SMC_ACTION_PRODUCT, held, result);
 }
 
 sumac_status smc_action_apply(const smc_form_plan *plan, smc_span x, smc_span y)
@@ -109,7 +109,7 @@ sumac_status smc_action_diagonal(const smc_form_plan *plan, smc_span diagonal)
     const smc_span direction = smc_whole(&plan->action->direction);
     SMC_CHECK(smc_supplies_check_given(&plan->supplies));
     SMC_CHECK(smc_cells_check(plan));
-    SMC_CHECK(run_part(plan, SMC_ACTION_DIAGONAL, NULL, nothing, diagonal));
+    SMC_CHECK(run_part(plan, SMC_ACTION_DIAGONAL, nothing, diagonal));
     for (size_t round = 0; round < probes->round_count; round++) {
         const uint64_t first = round > 0 ? probes->round_ends[round - 1] : 0;
         SMC_CHECK(smc_span_zero(direction));

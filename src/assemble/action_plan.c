@@ -61,8 +61,14 @@ static sumac_status add_integral(smc_planner *planner, smc_items *items, smc_act
     smc_action_integral *const own = &action->integrals[action->count++];
     own->items = items;
     for (size_t part = 0; part < SMC_ACTION_PARTS; part++) {
-        const smc_integral_request wanted = {items, &terms[part], .stored_slots = slots,
-                                             .makes_diagonal = part == SMC_ACTION_DIAGONAL};
+        const smc_integral_request wanted = {
+            items,
+            &terms[part],
+            .stored_slots = slots,
+            .makes_diagonal = part == SMC_ACTION_DIAGONAL,
+            .blames_no_cell = part == SMC_ACTION_PRODUCT,
+            .direction = part == SMC_ACTION_LOAD ? &planner->plan->data.arrays[SMC_INCREMENTS]
+                                                 : &action->direction};
         if (!is_needed[part])
             continue;
         SMC_TRY(smc_stage_create_integral(planner, &wanted, NULL, &own->stages[part]));
@@ -84,10 +90,7 @@ static sumac_status create_vectors(const smc_planner *planner, smc_action *actio
         own->vectors = (smc_span){&action->vectors, bytes, own->layout->vector_values * size};
         bytes += own->vectors.bytes;
     }
-    SMC_CHECK(
-        smc_buffer_create_scratch(plan->context, "the element vectors", bytes, &action->vectors));
-    return smc_buffer_create_scratch(plan->context, "the operator's input",
-                                     planner->problem->unknown_count * size, &action->direction);
+    return smc_buffer_create_scratch(plan->context, "the element vectors", bytes, &action->vectors);
 }
 
 static sumac_status plan_action(smc_planner *planner, smc_domain_items domains[SMC_DOMAINS])
@@ -95,6 +98,11 @@ static sumac_status plan_action(smc_planner *planner, smc_domain_items domains[S
     size_t list_count = 0;
     SMC_CHECK(SMC_NEW(planner->error, planner->plan->action, 1));
     smc_action *const action = planner->plan->action;
+    const sumac_plan *const plan = &planner->plan->base;
+    SMC_CHECK(smc_buffer_create(plan->context, "the operator's input",
+                                planner->problem->unknown_count *
+                                    smc_real_size(plan->choices.schedule.precision),
+                                NULL, &action->direction));
     for (smc_domain domain = SMC_CELLS; domain < SMC_DOMAINS; domain++) {
         if (smc_binding_has_integral(&planner->binding, domain))
             SMC_CHECK(smc_domain_items_create(planner, domain, &domains[domain]));

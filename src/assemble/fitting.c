@@ -86,11 +86,13 @@ sumac_status smc_plan_make(sumac_context *context, const smc_way *way, const sum
 {
     const making own = {context, way, options, fill, job};
     const bool may_be_whole = smc_options_choices(options).workset_size == 0;
-    if (way == &smc_form_way && smc_options_choices(options).is_matrix_free)
-        return may_be_whole ? attempt(&own, &(smc_fit){SMC_FIT_WHOLE}, plan)
-                            : SMC_FAIL(&context->error, SUMAC_ERROR_UNSUPPORTED,
-                                       "a plan with matrix-free=yes has no worksets, so it takes "
-                                       "no workset-size");
+    if (way == &smc_form_way && smc_options_choices(options).is_matrix_free) {
+        if (!may_be_whole)
+            return SMC_FAIL(
+                &context->error, SUMAC_ERROR_UNSUPPORTED,
+                "a plan with matrix-free=yes has no worksets, so it takes no workset-size");
+        return attempt(&own, &(smc_fit){SMC_FIT_WHOLE}, plan);
+    }
     for (smc_fit fit = may_be_whole ? SMC_FIT_WHOLE : SMC_FIT_ROOMY;; fit++) {
         if (fit == SMC_FIT_TIGHT)
             SMC_CHECK(check_least(&own, may_be_whole));

@@ -117,7 +117,8 @@ static sumac_status check_points(const smc_planner *planner, const smc_items *it
 }
 
 static sumac_status create(smc_planner *planner, const smc_items *items, smc_stage_request *request,
-                           smc_visit_request chosen, smc_stage_model *model, smc_stage **made)
+                           smc_visit_request chosen, const smc_integral_request *integral,
+                           smc_stage_model *model, smc_stage **made)
 {
     sumac_status status = SUMAC_OK;
     sumac_context *const context = planner->plan->base.context;
@@ -137,6 +138,8 @@ static sumac_status create(smc_planner *planner, const smc_items *items, smc_sta
                          .layout = source.layout,
                          .shape = smc_stage_shape_of(&source, &planner->plan->base.choices.schedule,
                                                      &context->device->traits),
+                         .direction = integral ? integral->direction : NULL,
+                         .blames_no_cell = integral && integral->blames_no_cell,
                          .has_all_matrices = !chosen.is_compact,
                          .is_at_points = request->value_count > 0 && !request->integrates,
                          .vector_tasks = source.vector_task_count,
@@ -184,7 +187,7 @@ sumac_status smc_stage_create_integral(smc_planner *planner, const smc_integral_
     const smc_visit_request chosen = {.count = model ? 0 : request->chosen_count,
                                       .items = request->chosen,
                                       .is_compact = !request->wants_matrices};
-    return create(planner, request->items, &wanted, chosen, model, stage);
+    return create(planner, request->items, &wanted, chosen, request, model, stage);
 }
 
 sumac_status smc_stage_create_values(smc_planner *planner, const smc_values_request *request,
@@ -194,7 +197,7 @@ sumac_status smc_stage_create_values(smc_planner *planner, const smc_values_requ
                                 .value_count = request->value_count,
                                 .values = request->values,
                                 .integrates = request->integrates};
-    return create(planner, request->items, &wanted, (smc_visit_request){0}, NULL, stage);
+    return create(planner, request->items, &wanted, (smc_visit_request){0}, NULL, NULL, stage);
 }
 
 const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage)

@@ -38,6 +38,8 @@ typedef struct smc_integral_request {
     const uint32_t *chosen;      /* ascending items, whose matrices F needs */
     const uint8_t *stored_slots; /* this and the next are as in smc_stage_request */
     bool makes_diagonal;
+    bool blames_no_cell;         /* for what is not finite */
+    const smc_buffer *direction; /* if the terms read one: laid out as the state, and kept */
 } smc_integral_request;
 
 /* Builds the kernels, and uploads what they need of the request, which is not kept. With a
@@ -53,10 +55,6 @@ const smc_stage_layout *smc_stage_layout_of(const smc_stage *stage);
  * else is wanted. */
 sumac_status smc_stage_run_integral(const smc_stage *stage, smc_span matrices, bool chosen_only,
                                     smc_span vectors);
-
-/* Enqueues the vectors of terms that may read a direction, which is laid out as the state. */
-sumac_status smc_stage_run_along(const smc_stage *stage, const smc_buffer *direction,
-                                 bool blames_cells, smc_span vectors);
 
 typedef struct smc_values_request {
     const smc_items *items;

@@ -6,8 +6,6 @@
 typedef struct pass {
     const smc_visit_list *visits;
     smc_span vectors, matrices;
-    const smc_buffer *direction;
-    bool blames_no_cell;
 } pass;
 
 /* Gives the index of the first argument that is left. */
@@ -19,7 +17,7 @@ static sumac_status bind(const smc_stage *stage, const pass *own, uint32_t *inde
     const smc_buffer *const buffers[] = {&arrays[SMC_STATE],
                                          &arrays[SMC_RATE],
                                          &arrays[SMC_SECOND_RATE],
-                                         own->direction ? own->direction : &none,
+                                         stage->direction ? stage->direction : &none,
                                          &arrays[SMC_COORDINATES],
                                          &arrays[SMC_NODAL_PARAMETERS],
                                          &arrays[SMC_CELL_PARAMETERS],
@@ -31,7 +29,7 @@ static sumac_status bind(const smc_stage *stage, const pass *own, uint32_t *inde
                                          &stage->buffers[SMC_STAGE_STRANDS],
                                          &stage->buffers[SMC_STAGE_TABLES],
                                          &stage->buffers[SMC_STAGE_SCRATCH],
-                                         own->blames_no_cell ? &none : &stage->plan->base.failure,
+                                         stage->blames_no_cell ? &none : &stage->plan->base.failure,
                                          &own->visits->buffer,
                                          own->vectors.bytes > 0 ? own->vectors.buffer : &none,
                                          own->matrices.bytes > 0 ? own->matrices.buffer : &none};
@@ -78,16 +76,9 @@ sumac_status smc_stage_run_integral(const smc_stage *stage, smc_span matrices, b
                                     smc_span vectors)
 {
     if (stage->has_all_matrices && !chosen_only)
-        return run(stage, (pass){&stage->all, vectors, .matrices = matrices});
+        return run(stage, (pass){&stage->all, vectors, matrices});
     SMC_CHECK(run(stage, (pass){.visits = &stage->all, .vectors = vectors}));
     return run(stage, (pass){.visits = &stage->chosen, .matrices = matrices});
-}
-
-sumac_status smc_stage_run_along(const smc_stage *stage, const smc_buffer *direction,
-                                 bool blames_cells, smc_span vectors)
-{
-    return run(stage, (pass){&stage->all, vectors, .direction = direction,
-                             .blames_no_cell = !blames_cells});
 }
 
 sumac_status smc_stage_run_values(const smc_stage *stage, smc_span results)

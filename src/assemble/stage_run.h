@@ -28,7 +28,8 @@ struct smc_stage {
     smc_kernel kernel; /* none if there is nothing to store */
     smc_buffer settings, buffers[SMC_STAGE_BUFFERS];
     smc_visit_list all, chosen;
-    bool has_all_matrices, is_at_points;
+    const smc_buffer *direction; /* or NULL */
+    bool has_all_matrices, is_at_points, blames_no_cell;
     uint64_t vector_tasks, tasks;
 };
 

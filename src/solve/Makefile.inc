@@ -20,3 +20,5 @@ libinternal_la_SOURCES += \
 	src/solve/solver.c \
 	src/solve/solver.h
 libinternal_la_SOURCES += src/solve/direct.c
+
+libinternal_la_SOURCES += src/solve/matrix_free.c

@@ -156,7 +156,9 @@ smc_choices smc_options_choices(const sumac_options *options)
 
 smc_solver_choices smc_options_solver_choices(const sumac_options *options)
 {
-    return options ? options->solver : smc_solver_defaults();
+    smc_solver_choices choices = options ? options->solver : smc_solver_defaults();
+    choices.shape = options ? options->values[SHAPE] : SMC_SHAPE_AUTO;
+    return choices;
 }
 
 const char *smc_strategy_name(smc_strategy strategy)

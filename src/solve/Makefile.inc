@@ -22,3 +22,25 @@ libinternal_la_SOURCES += \
 libinternal_la_SOURCES += src/solve/direct.c
 
 libinternal_la_SOURCES += src/solve/matrix_free.c
+
+embedded += kernels/multigrid.cl kernels/multigrid_steps.h
+libinternal_la_SOURCES += \
+	src/solve/lapack.h \
+	src/solve/multigrid.c \
+	src/solve/multigrid.h \
+	src/solve/multigrid_aggregates.c \
+	src/solve/multigrid_aggregates.h \
+	src/solve/multigrid_blocks.c \
+	src/solve/multigrid_blocks.h \
+	src/solve/multigrid_bottom.c \
+	src/solve/multigrid_bottom.h \
+	src/solve/multigrid_device.c \
+	src/solve/multigrid_device.h \
+	src/solve/multigrid_diagonal.c \
+	src/solve/multigrid_levels.c \
+	src/solve/multigrid_orders.c \
+	src/solve/multigrid_product.c \
+	src/solve/multigrid_smoother.c \
+	src/solve/multigrid_smoother.h \
+	src/solve/multigrid_transfer.c \
+	src/solve/multigrid_transfer.h

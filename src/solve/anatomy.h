@@ -17,11 +17,13 @@ typedef struct smc_anatomy_field {
     const smc_space *space; /* or NULL; has the nodes' coordinates */
 } smc_anatomy_field;
 
+enum { SMC_PRESCRIBED = 1, SMC_SLAVE = 2 };
+
 typedef struct smc_anatomy {
     uint32_t dimension; /* of the space; 0 if there is no form */
     uint32_t field_count, row_count;
     smc_anatomy_field fields[SMC_MAX_FIELDS];
-    uint8_t *is_held; /* by row: prescribed, or a slave; the row is the identity's */
+    uint8_t *is_held; /* by row: 0, or one of the two above; a held row is the identity's */
     /* The caller's near null space: by column, and then by row in the caller's numbering. */
     uint32_t given_count;
     double *given;

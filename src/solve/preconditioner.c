@@ -30,6 +30,7 @@ static const smc_preconditioner_kind *const kinds[SMC_PRECONDITIONER_NAMES] = {
 #endif
     [SMC_PRECONDITIONER_NONE] = &none,
     [SMC_PRECONDITIONER_JACOBI] = &smc_jacobi,
+    [SMC_PRECONDITIONER_MULTIGRID] = &smc_multigrid,
 };
 
 bool smc_has_preconditioner(smc_preconditioner_name name)

@@ -32,6 +32,7 @@
 #include <sumac/plan.h>
 #include <sumac/problem.h>
 #include <sumac/profile.h>
+#include <sumac/results.h>
 #include <sumac/solver.h>
 #include <sumac/step.h>
 #include <sumac/tuning.h>

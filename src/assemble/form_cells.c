@@ -97,6 +97,11 @@ sumac_status smc_cells_prepare_move(const smc_form_plan *plan)
     return SUMAC_OK;
 }
 
+bool smc_cells_have_moved(const smc_form_plan *plan)
+{
+    return plan->cells && plan->cells->has_moved;
+}
+
 sumac_status smc_cells_check(const smc_form_plan *plan)
 {
     smc_form_cells *const cells = plan->cells;

@@ -16,6 +16,8 @@ void smc_form_cells_destroy(smc_form_cells *cells);
 /* To be called before the coordinates change. */
 sumac_status smc_cells_prepare_move(const smc_form_plan *plan);
 
+bool smc_cells_have_moved(const smc_form_plan *plan);
+
 /* Enqueues the check of the cells, if they have moved since they last passed it. A cell that fails
  * goes to the plan's `failure`. */
 sumac_status smc_cells_check(const smc_form_plan *plan);

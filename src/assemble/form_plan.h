@@ -34,6 +34,10 @@ typedef struct smc_points {
     uint32_t per_cell[SMC_CELL_TYPES], degrees[SMC_CELL_TYPES];
 } smc_points;
 
+/* Counts them, and gives each cell's first. Release those with free(), after a failure too. */
+sumac_status smc_points_number(const sumac_mesh *mesh, const uint32_t *cell_positions,
+                               smc_points *points, uint32_t **first_points);
+
 struct smc_form_plan {
     sumac_plan base;
     sumac_mesh *mesh;

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static sumac_status mark_nodes(const smc_space *space, const char *group, uint8_t *marks)
+sumac_status smc_mark_group_nodes(const smc_space *space, const char *group, uint8_t *marks)
 {
     if (!group) {
         memset(marks, 1, space->node_count);
@@ -29,7 +29,7 @@ static sumac_status copy_nodes(const smc_space *space, const char *function, con
     smc_error *const error = &space->mesh->context->error;
     uint8_t *marks = NULL;
     SMC_TRY(SMC_NEW(error, marks, space->node_count));
-    SMC_TRY(mark_nodes(space, group, marks));
+    SMC_TRY(smc_mark_group_nodes(space, group, marks));
     for (uint32_t node = 0; node < space->node_count; node++)
         *count += marks[node];
     if (nodes && capacity < *count)

@@ -161,6 +161,22 @@ smc_solver_choices smc_options_solver_choices(const sumac_options *options)
     return choices;
 }
 
+sumac_status smc_options_create_for_vector(sumac_context *context, const smc_choices *choices,
+                                           sumac_options **options)
+{
+    SMC_CHECK(sumac_options_create(context, options));
+    uint32_t *const values = (*options)->values;
+    values[RESULTS] = 1;
+    values[PRECISION] = choices->schedule.precision;
+    values[SHAPE] = choices->schedule.shape;
+    values[COORDINATES] = choices->fixes_coordinates;
+    values[MASS] = choices->lumps;
+    values[FUSION] = choices->is_never_fused;
+    values[QUADRATURE] = (uint32_t)choices->quadrature;
+    (*options)->is_set[QUADRATURE] = choices->quadrature >= 0;
+    return SUMAC_OK;
+}
+
 const char *smc_strategy_name(smc_strategy strategy)
 {
     return known[STRATEGY].words[strategy];

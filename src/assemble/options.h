@@ -27,6 +27,10 @@ sumac_status smc_options_check(const sumac_options *options, sumac_context *cont
 smc_choices smc_options_choices(const sumac_options *options);
 const char *smc_strategy_name(smc_strategy strategy);
 
+/* Options for a plan of F alone, with the arithmetic that a plan of these choices has. */
+sumac_status smc_options_create_for_vector(sumac_context *context, const smc_choices *choices,
+                                           sumac_options **options);
+
 /* Values for the options that change nothing but speed, the shape first. Starts zeroed. */
 enum { SMC_TUNABLES = 6 };
 typedef struct smc_tuned {

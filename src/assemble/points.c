@@ -42,18 +42,20 @@ int32_t smc_planner_degree(const smc_planner *planner, smc_domain domain, sumac_
                : plan->base.choices.quadrature;
 }
 
-static sumac_status number_points(smc_planner *planner)
+sumac_status smc_points_number(const sumac_mesh *mesh, const uint32_t *cell_positions,
+                               smc_points *points, uint32_t **first_points)
 {
-    const sumac_mesh *const mesh = planner->plan->mesh;
-    smc_points *const points = &planner->plan->points;
+    smc_error *const error = &mesh->context->error;
     uint32_t *starts = NULL;
     uint64_t count = 0;
-    SMC_CHECK(SMC_NEW(planner->error, planner->first_points, mesh->cell_count));
-    SMC_CHECK(SMC_NEW(planner->error, starts, mesh->cell_count));
-    for (uint32_t k = 0; k < planner->type_count; k++) {
-        const smc_block *const block = &mesh->blocks[planner->types[k]];
+    SMC_CHECK(SMC_NEW(error, *first_points, mesh->cell_count));
+    SMC_CHECK(SMC_NEW(error, starts, mesh->cell_count));
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        if (!smc_has_cells(mesh, type))
+            continue;
+        const smc_block *const block = &mesh->blocks[type];
         for (uint32_t cell = block->first; cell < block->first + block->count; cell++)
-            starts[planner->cell_positions[cell]] = points->per_cell[planner->types[k]];
+            starts[cell_positions[cell]] = points->per_cell[type];
     }
     for (uint32_t position = 0; position < mesh->cell_count; position++) {
         const uint32_t own = starts[position];
@@ -61,10 +63,10 @@ static sumac_status number_points(smc_planner *planner)
         count += own;
     }
     for (uint32_t cell = 0; cell < mesh->cell_count; cell++)
-        planner->first_points[cell] = starts[planner->cell_positions[cell]];
+        (*first_points)[cell] = starts[cell_positions[cell]];
     free(starts);
     if (count > UINT32_MAX)
-        return SMC_FAIL(planner->error, SUMAC_ERROR_UNSUPPORTED,
+        return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
                         "%s: a parameter can have values at up to %" PRIu32
                         " points, and the mesh has %" PRIu64,
                         mesh->name, UINT32_MAX, count);
@@ -83,7 +85,8 @@ sumac_status smc_planner_index_places(smc_planner *planner)
         return SUMAC_OK;
     for (uint32_t k = 0; k < planner->type_count; k++)
         SMC_CHECK(choose_rule(planner, planner->types[k]));
-    return number_points(planner);
+    return smc_points_number(planner->plan->mesh, planner->cell_positions, &planner->plan->points,
+                             &planner->first_points);
 }
 
 static smc_quantity with_points(const smc_form_plan *plan, smc_quantity quantity)

@@ -167,6 +167,7 @@ static sumac_status create(const char *function, sumac_mesh *mesh, sumac_form *f
     SMC_CHECK(check_order(error, order));
     sumac_problem *made = NULL;
     SMC_CHECK(SMC_NEW(error, made, 1));
+    made->references = 1;
     made->mesh = smc_mesh_retain(mesh);
     made->form = smc_form_retain(form);
     made->error = error;
@@ -192,9 +193,15 @@ sumac_status sumac_problem_create_with(sumac_mesh *mesh, sumac_form *form, int32
     return create(__func__, mesh, form, order, is_axisymmetric != 0, problem);
 }
 
+sumac_problem *smc_problem_retain(sumac_problem *problem)
+{
+    problem->references++;
+    return problem;
+}
+
 void sumac_problem_destroy(sumac_problem *problem)
 {
-    if (!problem)
+    if (!problem || --problem->references > 0)
         return;
     release_prepared(problem);
     free(problem->exterior.list.facets);
@@ -233,7 +240,8 @@ static sumac_status change_frame(sumac_problem *problem, smc_frame frame, const 
                         "%s: call this before giving the problem parameters, constraints or a "
                         "state",
                         function);
-    sumac_problem fresh = {.mesh = problem->mesh,
+    sumac_problem fresh = {.references = problem->references,
+                           .mesh = problem->mesh,
                            .form = problem->form,
                            .error = problem->error,
                            .frame = frame,

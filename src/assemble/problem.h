@@ -48,6 +48,7 @@ typedef struct smc_requestables {
 typedef enum smc_request_kind { SMC_FUNCTIONALS, SMC_OUTPUTS, SMC_REQUEST_KINDS } smc_request_kind;
 
 struct sumac_problem {
+    uint32_t references;
     sumac_mesh *mesh;
     sumac_form *form;
     smc_error *error;
@@ -74,6 +75,9 @@ struct sumac_problem {
     smc_equations ties; /* as given */
     uint32_t *partners; /* by exterior facet: the one that it is periodic with, or SMC_NO_INDEX */
 };
+
+/* Returns its argument; sumac_problem_destroy() drops the reference. */
+sumac_problem *smc_problem_retain(sumac_problem *problem);
 
 /* The order that the form states, or else the nearest to the mesh's at which its fields exist. */
 uint32_t smc_default_order(const sumac_mesh *mesh, const sumac_form *form);
@@ -115,6 +119,9 @@ sumac_status smc_find_state(const sumac_form *form, const char *text, uint32_t *
 /* For a public function, whose problem and name may be NULL. */
 sumac_status smc_problem_field_named(const sumac_problem *problem, const char *function,
                                      const char *name, const smc_problem_field **field);
+
+/* Sets the marks, which start zeroed, of the nodes in a group; of all, if that is NULL. */
+sumac_status smc_mark_group_nodes(const smc_space *space, const char *group, uint8_t *marks);
 
 /* A whole field or one component, or a rate of either: "u", "u.x", "q[3]" or "dt(u.x)". */
 typedef struct smc_field_part {

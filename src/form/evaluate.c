@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-/* Operands and roots are numbered within `steps`. */
-struct smc_evaluator {
-    size_t step_count, root_count;
-    smc_node *steps;
-    smc_expr *roots;
-    double *values;
-};
-
 static void copy_marked(smc_evaluator *evaluator, const smc_graph *graph, const uint8_t *marks,
                         smc_expr *step_of)
 {

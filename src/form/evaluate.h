@@ -4,8 +4,14 @@
 
 #include "form/graph.h"
 
-/* Holds its own copy of what the roots use, and scratch: it serves one thread. */
-typedef struct smc_evaluator smc_evaluator;
+/* Holds its own copy of what the roots use, and scratch: it serves one thread. Operands and roots
+ * are numbered within `steps`. */
+typedef struct smc_evaluator {
+    size_t step_count, root_count;
+    smc_node *steps;
+    smc_expr *roots;
+    double *values;
+} smc_evaluator;
 
 sumac_status smc_evaluator_create(const smc_graph *graph, const smc_expr *roots, size_t count,
                                   smc_evaluator **evaluator, smc_error *error);

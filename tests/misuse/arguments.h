@@ -29,6 +29,7 @@ typedef struct objects {
     sumac_plan *plan, *sum_plan;
     sumac_problem *problem, *periodic_problem;
     sumac_profile *profile;
+    sumac_results *results;
     sumac_vector *vector, *second_vector, *sum_vector;
     double *values;
     cl_event event;

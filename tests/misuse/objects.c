@@ -66,6 +66,8 @@ static void make_plans(objects *all)
     MUST(sumac_plan_create_matrix(all->plan, &all->matrix));
     MUST(sumac_plan_create_vector(all->plan, &all->vector));
     MUST(sumac_plan_create_vector(all->plan, &all->second_vector));
+    MUST(sumac_results_create(all->problem, all->plan, &all->results));
+    MUST(sumac_results_update(all->results, all->vector));
     MUST(sumac_connectivity_create(all->context, 3, 3, 1, &all->empty_connectivity));
     MUST(sumac_connectivity_create(all->context, 3, 3, 1, &all->connectivity));
     MUST(sumac_connectivity_add_cells(all->connectivity, 1, 3, LIST(0, 1, 2), 3, NULL));
@@ -131,6 +133,7 @@ void objects_destroy(objects *all)
     sumac_problem_destroy(all->problem);
     sumac_problem_destroy(all->periodic_problem);
     sumac_profile_destroy(all->profile);
+    sumac_results_destroy(all->results);
     sumac_vector_destroy(all->vector);
     sumac_vector_destroy(all->second_vector);
     sumac_vector_destroy(all->sum_vector);

@@ -58,6 +58,7 @@ include tests/elements/Makefile.inc
 include tests/worksets/Makefile.inc
 include tests/solve/Makefile.inc
 include tests/multigrid/Makefile.inc
+include tests/saddle/Makefile.inc
 include tests/free/Makefile.inc
 include tests/external/Makefile.inc
 include tests/model/Makefile.inc

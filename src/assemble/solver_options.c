@@ -25,6 +25,7 @@ static const solver_option known[] = {
            "multigrid", "saddle", "direct")},
     {REAL(rtol, "rtol", 1), .preset = -1},
     {REAL(atol, "atol", HUGE_VAL)},
+    {WORDS(allows_singular, "singular", "refuse", "allow")},
     {COUNT(max_iterations, "max-iterations", 1, INT32_MAX), .preset = 10000},
     {COUNT(restart, "restart", 1, 1000), .preset = 50},
     {COUNT(chebyshev_degree, "chebyshev-degree", 1, 100), .preset = 4},

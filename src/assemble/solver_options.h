@@ -33,6 +33,7 @@ typedef struct smc_solver_choices {
     uint32_t preconditioner; /* an smc_preconditioner_name */
     double rtol;             /* negative if it is left to the solver */
     double atol;
+    uint32_t allows_singular;
     uint32_t max_iterations, restart, chebyshev_degree;
     uint32_t shape; /* an smc_schedule_shape: the option is the plans' too */
 } smc_solver_choices;

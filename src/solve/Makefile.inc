@@ -1,7 +1,15 @@
 
 libinternal_la_SOURCES += \
 	src/solve/anatomy.c \
-	src/solve/anatomy.h
+	src/solve/anatomy.h \
+	src/solve/motions.c \
+	src/solve/motions.h \
+	src/solve/parts.c \
+	src/solve/parts.h \
+	src/solve/supports.c \
+	src/solve/supports.h \
+	src/solve/supports_search.c \
+	src/solve/supports_search.h
 libinternal_la_SOURCES += \
 	src/solve/bicgstab.c \
 	src/solve/cg.c \

@@ -2,6 +2,7 @@
 
 #include "assemble/options.h"
 #include "base/memory.h"
+#include "solve/supports.h"
 
 #include <math.h>
 
@@ -198,6 +199,8 @@ sumac_status smc_solver_prepare(sumac_solver *solver)
                 sumac_operator_create_vector(solver->op, "the solver's vectors", 1, vectors[k]));
     if (!solver->custom.name)
         choose(solver);
+    if (!solver->choices.allows_singular && !solver->is_supported)
+        SMC_CHECK(smc_check_supports(solver->op, &solver->is_supported));
     SMC_CHECK(find_held_rows(solver));
     solver->has_seen_values = true;
     return SUMAC_OK;

@@ -30,6 +30,7 @@ struct sumac_solver {
     sumac_vector *residual, *correction;
     sumac_vector *held; /* 1 in the rows that are the identity's, and 0 elsewhere */
     bool has_held_rows;
+    bool is_supported;    /* whatever the values are */
     bool has_seen_values; /* the choice and the held rows are those of the present ones */
     bool needs_update;    /* the preconditioner is not */
 

@@ -1,0 +1,5 @@
+check_PROGRAMS += tests/saddle/supports
+
+saddle_system = tests/saddle/system.c tests/saddle/system.h
+tests_saddle_supports_SOURCES = tests/saddle/supports.c $(saddle_system)
+tests_saddle_supports_LDADD = $(assemble_test_libraries)

@@ -1,0 +1,25 @@
+/* A problem's linear system on the device, with a solver. */
+#ifndef SUMAC_TESTS_SADDLE_SYSTEM_H
+#define SUMAC_TESTS_SADDLE_SYSTEM_H
+
+#include "assemble/meshes.h"
+
+typedef struct linear_system {
+    sumac_plan *plan;
+    sumac_matrix *matrix;
+    sumac_vector *b, *x;
+    sumac_operator *op;
+    sumac_solver *solver;
+} linear_system;
+
+/* As make_problem(), but destroys the mesh. */
+sumac_problem *problem_of(sumac_mesh *mesh, const char *form, const char *data);
+
+/* Destroys the problem. */
+linear_system system_of(sumac_problem *problem, const char *options);
+
+/* Assembles, and solves from zero. */
+sumac_status solve_system(const linear_system *system);
+void destroy_system(const linear_system *system);
+
+#endif

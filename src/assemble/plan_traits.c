@@ -155,6 +155,16 @@ done:
     return status;
 }
 
+static void follow_blocks(smc_plan_traits *traits)
+{
+    for (uint32_t field = 0; field < traits->field_count; field++)
+        traits->reaches[field] = (uint16_t)(traits->blocks[field] | 1U << field);
+    for (uint32_t via = 0; via < traits->field_count; via++)
+        for (uint32_t field = 0; field < traits->field_count; field++)
+            if (traits->reaches[field] >> via & 1)
+                traits->reaches[field] |= traits->reaches[via];
+}
+
 smc_plan_traits smc_traits_at(const sumac_plan *plan, const double weights[SMC_RATES])
 {
     if (!plan || plan->way != &smc_form_way)
@@ -184,6 +194,7 @@ smc_plan_traits smc_traits_at(const sumac_plan *plan, const double weights[SMC_R
         traits.zero_diagonals |= (uint16_t)(1U << field);
         traits.is_saddle_point |= traits.blocks[field] != 0;
     }
+    follow_blocks(&traits);
     return traits;
 }
 

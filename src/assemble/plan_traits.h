@@ -31,6 +31,7 @@ typedef struct smc_plan_traits {
     uint32_t field_count;
     uint16_t zero_diagonals; /* a bit for each field that has no diagonal block */
     uint16_t blocks[SMC_MAX_FIELDS], unsymmetric[SMC_MAX_FIELDS];
+    uint16_t reaches[SMC_MAX_FIELDS]; /* itself, and the fields that a chain of blocks leads to */
 } smc_plan_traits;
 
 /* At the plan's present weights, and at others. */

@@ -6,6 +6,7 @@
 #include "linalg/node_rows.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static uint32_t device_row(const smc_numbering *numbering, uint32_t unknown)
 {
@@ -165,6 +166,29 @@ static void copy_given(const smc_anatomy *anatomy, uint32_t field, uint32_t coun
                 modes[k * count + mode] = part[k];
         mode += part != NULL;
     }
+}
+
+sumac_status smc_anatomy_of_field(const smc_anatomy *whole, uint32_t field, smc_anatomy **anatomy,
+                                  smc_error *error)
+{
+    const smc_anatomy_field *const own = &whole->fields[field];
+    const uint32_t side = own->components, rows = own->node_count * side;
+    SMC_CHECK(SMC_NEW(error, *anatomy, 1));
+    smc_anatomy *const made = *anatomy;
+    *made = (smc_anatomy){.dimension = whole->dimension, .field_count = 1, .row_count = rows};
+    made->fields[0] = *own;
+    made->fields[0].has_zero_diagonal = false;
+    SMC_CHECK(list_rows(&made->fields[0], NULL, 0, error));
+    SMC_CHECK(SMC_NEW(error, made->is_held, rows));
+    SMC_CHECK(SMC_NEW(error, made->given, (size_t)whole->given_count * rows));
+    for (uint32_t row = 0; row < rows; row++)
+        made->is_held[row] = whole->is_held[own->first_rows[row / side] + row % side];
+    for (uint32_t column = 0; column < whole->given_count; column++) {
+        const double *const part = given_part(whole, field, column);
+        if (part)
+            memcpy(made->given + (size_t)made->given_count++ * rows, part, rows * sizeof *part);
+    }
+    return SUMAC_OK;
 }
 
 static void fill_motions(const smc_anatomy *anatomy, const smc_anatomy_field *field, double *modes)

@@ -35,6 +35,10 @@ sumac_status smc_anatomy_create(smc_vector_space space, const sumac_plan *plan,
                                 const sumac_matrix *matrix, const sumac_vector *near_null_space,
                                 smc_anatomy **anatomy);
 
+/* That of one field alone, whose rows are then in its own order. Destroy it after a failure too. */
+sumac_status smc_anatomy_of_field(const smc_anatomy *whole, uint32_t field, smc_anatomy **anatomy,
+                                  smc_error *error);
+
 /* Accepts NULL. */
 void smc_anatomy_destroy(smc_anatomy *anatomy);
 

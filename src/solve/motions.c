@@ -107,8 +107,11 @@ static uint32_t only_entry(const double *values, uint32_t count)
 static void add_direction(smc_text *text, const double *values, uint32_t count)
 {
     const uint32_t axis = only_entry(values, count);
-    const double size = norm_of(values, count);
-    double unit[3] = {0};
+    double size = norm_of(values, count), unit[3] = {0};
+    uint32_t first = 0;
+    while (first + 1 < count && fabs(values[first]) < negligible * size)
+        first++;
+    size = copysign(size, values[first]);
     for (uint32_t k = 0; k < count; k++)
         unit[k] = values[k] / size;
     if (axis < count)
@@ -134,9 +137,21 @@ static void add_constant(smc_text *text, const smc_anatomy_field *field, const d
     }
 }
 
+/* Whether the first `constants` combinations shift an axis of this direction anywhere. */
+static bool moves_axis(const smc_motions *motions, uint32_t constants, uint32_t dimension,
+                       const double spin[3])
+{
+    for (uint32_t k = 0; dimension == 3 && constants == 2 && k < constants; k++) {
+        const double *const shift = motions->weights[k];
+        if (fabs(shift[0] * spin[0] + shift[1] * spin[1] + shift[2] * spin[2]) > negligible)
+            return false;
+    }
+    return constants >= 2;
+}
+
 /* The motion t + w x r turns about the axis through r = w x t / |w|^2. */
 static void add_rotation(smc_text *text, const smc_motions *motions, uint32_t dimension,
-                         const double *weights, bool has_axis)
+                         const double *weights, uint32_t constants)
 {
     double shift[3] = {0}, spin[3] = {0}, point[3];
     memcpy(shift, weights, dimension * sizeof *shift);
@@ -144,7 +159,7 @@ static void add_rotation(smc_text *text, const smc_motions *motions, uint32_t di
            (dimension == 2 ? 1 : 3) * sizeof *spin);
     smc_text_add(text, "a rotation about ");
     add_direction(text, spin, 3);
-    if (!has_axis)
+    if (moves_axis(motions, constants, dimension, spin))
         return;
     const double speed = norm_of(spin, 3);
     for (size_t axis = 0; axis < 3; axis++) {
@@ -168,6 +183,6 @@ void smc_motions_describe(const smc_motions *motions, const smc_anatomy_field *f
         if (k < constants)
             add_constant(text, field, tidy.weights[k]);
         else
-            add_rotation(text, &tidy, components, tidy.weights[k], constants < components);
+            add_rotation(text, &tidy, components, tidy.weights[k], constants);
     }
 }

@@ -185,14 +185,10 @@ static sumac_status prepare_products(smc_support_search *job)
 /* K is singular if the block of some fields that all depend on one another is. */
 static uint32_t witnesses_of(const smc_support_search *job)
 {
-    smc_plan_traits traits = smc_traits_of(&job->plan->base);
-    uint32_t witnesses = 1U << job->field;
-    for (uint32_t via = 0; via < traits.field_count; via++)
-        for (uint32_t f = 0; f < traits.field_count; f++)
-            if (traits.blocks[f] >> via & 1)
-                traits.blocks[f] |= traits.blocks[via];
+    const smc_plan_traits traits = smc_traits_of(&job->plan->base);
+    uint32_t witnesses = 0;
     for (uint32_t f = 0; f < traits.field_count; f++)
-        if (traits.blocks[f] >> job->field & traits.blocks[job->field] >> f & 1)
+        if (traits.reaches[f] >> job->field & traits.reaches[job->field] >> f & 1)
             witnesses |= 1U << f;
     return witnesses;
 }

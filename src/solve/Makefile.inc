@@ -6,6 +6,15 @@ libinternal_la_SOURCES += \
 	src/solve/motions.h \
 	src/solve/parts.c \
 	src/solve/parts.h \
+	src/solve/saddle.c \
+	src/solve/saddle_apply.c \
+	src/solve/saddle_blocks.c \
+	src/solve/saddle_blocks.h \
+	src/solve/saddle_field.c \
+	src/solve/saddle_field.h \
+	src/solve/saddle_mass.c \
+	src/solve/saddle_schur.c \
+	src/solve/saddle_schur.h \
 	src/solve/supports.c \
 	src/solve/supports.h \
 	src/solve/supports_search.c \

@@ -57,7 +57,8 @@ static sumac_status read_form(smc_anatomy *anatomy, const smc_form_plan *plan, s
             hold_prescribed(anatomy, &anatomy->fields[f], plan->data.fixed + given->first_node);
     }
     for (size_t k = 0; k < plan->ties.slaves.count; k++)
-        anatomy->is_held[device_row(plan->base.numbering, plan->ties.slaves.list[k].slave)] = SMC_SLAVE;
+        anatomy->is_held[device_row(plan->base.numbering, plan->ties.slaves.list[k].slave)] =
+            SMC_SLAVE;
     return SUMAC_OK;
 }
 

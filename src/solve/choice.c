@@ -1,5 +1,6 @@
 #include "solve/choice.h"
 
+#include "assemble/plan_traits.h"
 #include "linalg/matrix.h"
 
 /* The unknowns up to which a direct solve is the first choice for a hard system, and the last. */
@@ -18,6 +19,8 @@ static smc_preconditioner_name plain_preconditioner(const sumac_operator *op)
 
 smc_preconditioner_name smc_default_preconditioner(const sumac_operator *op)
 {
+    if (op->matrix && smc_traits_of(op->plan).field_count > 1)
+        return SMC_PRECONDITIONER_SADDLE;
     if (op->matrix && smc_has_preconditioner(SMC_PRECONDITIONER_MULTIGRID))
         return SMC_PRECONDITIONER_MULTIGRID;
     return plain_preconditioner(op);

@@ -31,6 +31,7 @@ static const smc_preconditioner_kind *const kinds[SMC_PRECONDITIONER_NAMES] = {
     [SMC_PRECONDITIONER_NONE] = &none,
     [SMC_PRECONDITIONER_JACOBI] = &smc_jacobi,
     [SMC_PRECONDITIONER_MULTIGRID] = &smc_multigrid,
+    [SMC_PRECONDITIONER_SADDLE] = &smc_saddle,
 };
 
 bool smc_has_preconditioner(smc_preconditioner_name name)

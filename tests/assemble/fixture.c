@@ -25,6 +25,10 @@ int finish(void)
     if (sumac_context_device_name(test_context())) {
         tap_note("on %s, with %.1f s of building", sumac_context_device_name(context),
                  sumac_context_seconds(context, "build"));
+        /* Reductions keep their scratch for the context's life. */
+        if (context->vector_kernels.data)
+            context->vector_kernels.release(context->vector_kernels.data);
+        context->vector_kernels = (smc_attachment){0};
         tap_ok(context->held_bytes == 0, "no device memory is left held");
     }
     sumac_context_destroy(context);

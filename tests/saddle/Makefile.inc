@@ -1,5 +1,7 @@
-check_PROGRAMS += tests/saddle/supports
+check_PROGRAMS += tests/saddle/blocks tests/saddle/supports
 
 saddle_system = tests/saddle/system.c tests/saddle/system.h
 tests_saddle_supports_SOURCES = tests/saddle/supports.c $(saddle_system)
 tests_saddle_supports_LDADD = $(assemble_test_libraries)
+tests_saddle_blocks_SOURCES = tests/saddle/blocks.c $(saddle_system)
+tests_saddle_blocks_LDADD = $(assemble_test_libraries)

@@ -1,6 +1,6 @@
 /* A problem is a form on a mesh, with its data: see sumac_problem(3).
  *
- * An `expression` is in x, y, z and pi, and for a parameter also in t. A `group` is a name, a
+ * An `expression` is in x, y, z and pi and, but for a state, also in t. A `group` is a name, a
  * number, "DIM:TAG", "boundary" or a condition such as "x<1e-9"; NULL means everywhere. Where calls
  * overlap, the last wins. A failed call leaves the problem as it was. */
 #ifndef SUMAC_PROBLEM_H

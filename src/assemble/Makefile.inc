@@ -32,6 +32,8 @@ libinternal_la_SOURCES += \
 	src/assemble/group_nodes.c \
 	src/assemble/history.c \
 	src/assemble/history.h \
+	src/assemble/holds.c \
+	src/assemble/holds.h \
 	src/assemble/integral.c \
 	src/assemble/items.c \
 	src/assemble/items.h \
@@ -96,6 +98,8 @@ libinternal_la_SOURCES += \
 	src/assemble/supplies.c \
 	src/assemble/supplies.h \
 	src/assemble/time.c \
+	src/assemble/timed_values.c \
+	src/assemble/timed_values.h \
 	src/assemble/value_stages.c \
 	src/assemble/value_stages.h \
 	src/assemble/tied_rows.c \

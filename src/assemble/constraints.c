@@ -1,6 +1,7 @@
 /* Records which of a problem's unknowns are prescribed or loaded, and with what values. */
 #include "assemble/position.h"
 #include "assemble/problem.h"
+#include "assemble/timed_values.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -13,16 +14,18 @@ typedef struct record {
     const char *participle;
     uint8_t **masks;
     double **values;
+    smc_formula ***formulas;
 } record;
 
 static record prescribing(sumac_problem *problem)
 {
-    return (record){problem, "prescribed", &problem->fixed, &problem->prescribed};
+    return (record){problem, "prescribed", &problem->fixed, &problem->prescribed,
+                    &problem->prescribed_in_time};
 }
 
 static record loading(sumac_problem *problem)
 {
-    return (record){problem, "loaded", &problem->loaded, &problem->loads};
+    return (record){problem, "loaded", &problem->loaded, &problem->loads, &problem->loads_in_time};
 }
 
 static sumac_status parse_unknown(record into, const char *unknown, smc_field_part *part)
@@ -69,13 +72,19 @@ static sumac_status make_room(record into)
     return status;
 }
 
-static void store(record into, const smc_field_part *part, size_t node, const double *values)
+/* `formulas` may be NULL. */
+static void store(record into, const smc_field_part *part, size_t node, const double *values,
+                  smc_formula *const *formulas)
 {
     const smc_problem_field *const field = &into.problem->fields[part->field];
-    double *const own = *into.values + field->first_unknown + node * field->components;
+    const size_t first = field->first_unknown + node * field->components + part->first;
     for (uint32_t k = 0; k < smc_shape_size(part->shape); k++) {
         (*into.masks)[field->first_node + node] |= (uint8_t)(1 << (part->first + k));
-        own[part->first + k] = values[k];
+        (*into.values)[first + k] = values[k];
+        if (!*into.formulas)
+            continue;
+        smc_formula_release((*into.formulas)[first + k]);
+        (*into.formulas)[first + k] = formulas ? smc_formula_retain(formulas[k]) : NULL;
     }
 }
 
@@ -90,15 +99,22 @@ static sumac_status record_in_group(record into, const char *unknown, const char
     const size_t node_count = space->node_count, count = smc_shape_size(part.shape);
     uint8_t *marks = NULL;
     double *values = NULL;
+    smc_formula *formulas[SMC_MAX_FIELD_COMPONENTS] = {0};
     SMC_TRY(SMC_NEW(problem->error, marks, node_count));
     SMC_TRY(SMC_NEW(problem->error, values, node_count * count));
     SMC_TRY(mark_nodes(problem, space, group, marks));
-    SMC_TRY(smc_interpolate(space, expression, part.shape, marks, values));
+    SMC_TRY(smc_formulas_create(problem->mesh, expression, part.shape, formulas));
+    if (!formulas[0])
+        SMC_TRY(smc_interpolate(space, expression, part.shape, marks, values));
+    else if (!*into.formulas)
+        SMC_TRY(SMC_NEW(problem->error, *into.formulas, problem->unknown_count));
     SMC_TRY(make_room(into));
     for (size_t node = 0; node < node_count; node++)
         if (marks[node])
-            store(into, &part, node, values + node * count);
+            store(into, &part, node, values + node * count, formulas);
 done:
+    for (size_t k = 0; k < count; k++)
+        smc_formula_release(formulas[k]);
     free(marks);
     free(values);
     return status;
@@ -144,7 +160,7 @@ static sumac_status record_at_nodes(record into, const char *function, const cha
                                values + k * count, count));
     SMC_CHECK(make_room(into));
     for (int64_t k = 0; k < node_count; k++)
-        store(into, &part, (size_t)nodes[k], values + k * count);
+        store(into, &part, (size_t)nodes[k], values + k * count, NULL);
     return SUMAC_OK;
 }
 

@@ -11,11 +11,6 @@ static const smc_data_array parameter_arrays[SMC_PLACES] = {[SUMAC_AT_NODES] = S
                                                             [SUMAC_AT_POINTS] =
                                                                 SMC_POINT_PARAMETERS};
 
-static const smc_buffer *prescribed_buffer(const smc_form_data *data)
-{
-    return data->prescribed.bytes > 0 ? &data->prescribed : &data->arrays[SMC_INCREMENTS];
-}
-
 static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_count)
 {
     const smc_form_data *const data = &plan->data;
@@ -25,15 +20,16 @@ static sumac_status find_increments(const smc_form_plan *plan, uint32_t node_cou
         [SMC_DOUBLE] = SMC_BY_VALUE(weight), [SMC_SINGLE] = SMC_BY_VALUE(rounded)};
     const smc_argument arguments[] = {{.buffer = &data->masks},
                                       SMC_BY_VALUE(plan->base.numbering->components),
-                                      {.buffer = prescribed_buffer(data)},
+                                      {.buffer = smc_prescribed_buffer(data)},
                                       {.buffer = &data->arrays[SMC_STATE]},
                                       weights[plan->base.choices.schedule.precision],
                                       {.buffer = &data->arrays[SMC_INCREMENTS]}};
     if (data->masks.bytes == 0)
         return SUMAC_OK;
     if (data->is_parked)
-        return node_count ? smc_parked_find_increments(plan, prescribed_buffer(data)) : SUMAC_OK;
-    SMC_CHECK(smc_ties_prescribe_slaves(plan, prescribed_buffer(data)));
+        return node_count ? smc_parked_find_increments(plan, smc_prescribed_buffer(data))
+                          : SUMAC_OK;
+    SMC_CHECK(smc_ties_prescribe_slaves(plan, smc_prescribed_buffer(data)));
     return smc_data_kernel_run(&data->find_increments, node_count, arguments,
                                SMC_LENGTH(arguments));
 }
@@ -75,7 +71,7 @@ static smc_destination field_in(const smc_form_plan *plan, uint32_t field, const
 sumac_status smc_data_set_prescribed(const smc_form_plan *plan, uint32_t field,
                                      const smc_numbers *numbers)
 {
-    const smc_destination to = field_in(plan, field, prescribed_buffer(&plan->data));
+    const smc_destination to = field_in(plan, field, smc_prescribed_buffer(&plan->data));
     SMC_CHECK(smc_place_numbers(plan, numbers, &to));
     return smc_data_find_increments(plan);
 }
@@ -259,10 +255,11 @@ sumac_status smc_planner_upload_data(smc_planner *planner)
         SMC_CHECK(upload_fields(plan, rate == 0 ? problem->state : problem->rates[rate - 1],
                                 &plan->data.arrays[smc_state_array(rate)]));
     if (problem->fixed)
-        SMC_CHECK(upload_fields(plan, problem->prescribed, prescribed_buffer(&plan->data)));
+        SMC_CHECK(upload_fields(plan, problem->prescribed, smc_prescribed_buffer(&plan->data)));
     SMC_CHECK(smc_data_find_increments(plan));
     SMC_CHECK(upload_fields(plan, problem->loads, &plan->data.loads));
     SMC_CHECK(smc_planner_upload_loading(planner));
+    SMC_CHECK(smc_planner_upload_timed(planner));
     return upload_parameters(planner);
 }
 

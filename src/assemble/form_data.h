@@ -42,6 +42,11 @@ typedef struct smc_form_data {
     smc_data_kernel place, find_increments;
 } smc_form_data;
 
+static inline const smc_buffer *smc_prescribed_buffer(const smc_form_data *data)
+{
+    return data->prescribed.bytes > 0 ? &data->prescribed : &data->arrays[SMC_INCREMENTS];
+}
+
 /* Creates the plan's arrays, gives them the problem's numbers, and fills in `prescribed`. */
 sumac_status smc_planner_upload_data(smc_planner *planner);
 void smc_form_data_release(smc_form_data *data);

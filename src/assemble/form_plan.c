@@ -30,6 +30,8 @@ static void release(sumac_plan *base)
     smc_form_cells_destroy(plan->cells);
     smc_form_data_release(&plan->data);
     smc_ties_release(&plan->ties);
+    smc_timed_values_release(&plan->timed_prescribed);
+    smc_timed_values_release(&plan->timed_loads);
     smc_constants_release(&plan->constants);
     smc_supplies_release(&plan->supplies);
     smc_numbering_release(plan->order);

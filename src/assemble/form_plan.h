@@ -12,6 +12,7 @@
 #include "assemble/plan_traits.h"
 #include "assemble/staged.h"
 #include "assemble/ties.h"
+#include "assemble/timed_values.h"
 
 /* One integral on one type of cell, or the constraints. */
 typedef struct smc_step {
@@ -49,6 +50,9 @@ struct smc_form_plan {
     smc_points points;
     smc_form_data data;
     smc_ties ties;
+    smc_timed_values timed_prescribed, timed_loads;
+    /* Count the caller's changes of what K is made from, and of what F alone is. */
+    uint64_t matrix_edits, vector_edits;
     smc_form_cells *cells;    /* NULL if there are no points, and the coordinates are fixed */
     smc_steps matrix, vector; /* if it is fused */
     smc_staged *staged;

@@ -54,12 +54,6 @@ static int compare_terms(const void *first, const void *second)
     return (a->source > b->source) - (a->source < b->source);
 }
 
-static uint32_t place_in(const smc_numbering *numbering, uint32_t unknown)
-{
-    const uint32_t size = numbering->components;
-    return numbering->to_device[unknown / size] * size + unknown % size;
-}
-
 sumac_status smc_planner_upload_loading(const smc_planner *planner)
 {
     sumac_status status = SUMAC_OK;
@@ -74,8 +68,10 @@ sumac_status smc_planner_upload_loading(const smc_planner *planner)
     if (list.count > 0)
         qsort(list.terms, list.count, sizeof *list.terms, compare_terms);
     for (size_t k = 0; k < list.count; k++) {
-        list.terms[k].target = place_in(plan->base.numbering, list.terms[k].target);
-        list.terms[k].source = place_in(smc_plan_state_order(plan), list.terms[k].source);
+        list.terms[k].target =
+            smc_numbering_device_unknown(plan->base.numbering, list.terms[k].target);
+        list.terms[k].source =
+            smc_numbering_device_unknown(smc_plan_state_order(plan), list.terms[k].source);
     }
     SMC_TRY(smc_combination_create(plan, "the nodal loads", list.terms, list.count,
                                    &plan->ties.loading));

@@ -4,14 +4,15 @@
 #include "assemble/planner.h"
 #include "linalg/host_values.h"
 
-/* Stages, and the search for points, read whole arrays. */
+/* Stages, the search for points, and values that follow the time take whole arrays. */
 static bool needs_whole_arrays(const smc_planner *planner)
 {
     const smc_requestables *const functionals = &planner->problem->requestables[SMC_FUNCTIONALS];
     for (size_t k = 0; k < functionals->count; k++)
         if (functionals->list[k].is_requested)
             return true;
-    return planner->plan->is_staged || planner->plan->points.count > 0;
+    return planner->plan->is_staged || planner->plan->points.count > 0 ||
+           planner->plan->timed_prescribed.count > 0;
 }
 
 bool smc_planner_parks_data(const smc_planner *planner, uint64_t bytes)

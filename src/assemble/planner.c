@@ -34,6 +34,7 @@ static sumac_status bind_form(smc_planner *planner)
     smc_form_plan *const plan = planner->plan;
     SMC_CHECK(smc_binding_create(planner->problem, &plan->supplies, &planner->binding));
     plan->highest_rate = planner->binding.form.highest_rate;
+    SMC_CHECK(smc_planner_list_timed(planner));
     SMC_CHECK(smc_planner_resolve_ties(planner));
     plan->is_staged = smc_is_staged(&planner->binding, &plan->base.choices);
     return smc_constants_create(&planner->binding, plan->base.choices.schedule.precision,

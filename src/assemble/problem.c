@@ -1,6 +1,7 @@
 /* A problem's life, and the frame in which its form is read. */
 #include "assemble/problem.h"
 
+#include "assemble/timed_values.h"
 #include "base/memory.h"
 #include "form/transform.h"
 
@@ -199,6 +200,13 @@ sumac_problem *smc_problem_retain(sumac_problem *problem)
     return problem;
 }
 
+static void release_formulas(const sumac_problem *problem, smc_formula **formulas)
+{
+    for (uint32_t unknown = 0; formulas && unknown < problem->unknown_count; unknown++)
+        smc_formula_release(formulas[unknown]);
+    free((void *)formulas);
+}
+
 void sumac_problem_destroy(sumac_problem *problem)
 {
     if (!problem || --problem->references > 0)
@@ -210,6 +218,8 @@ void sumac_problem_destroy(sumac_problem *problem)
     free(problem->prescribed);
     free(problem->loaded);
     free(problem->loads);
+    release_formulas(problem, problem->prescribed_in_time);
+    release_formulas(problem, problem->loads_in_time);
     smc_equations_release(&problem->ties);
     free(problem->partners);
     free(problem->state);

@@ -72,6 +72,8 @@ struct sumac_problem {
     double *rates[SMC_RATES - 1]; /* dt(u) and dt(dt(u)); with either there is a state */
     uint8_t *loaded;              /* as `fixed` */
     double *loads;
+    /* By unknown: the expression in t that it follows, if any, in place of its value above. */
+    struct smc_formula **prescribed_in_time, **loads_in_time;
     smc_equations ties; /* as given */
     uint32_t *partners; /* by exterior facet: the one that it is periodic with, or SMC_NO_INDEX */
 };

@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-static sumac_status resolve(const smc_planner *planner, uint8_t *is_prescribed)
+static sumac_status resolve(const smc_planner *planner, const double *prescribed,
+                            uint8_t *is_prescribed)
 {
     const sumac_problem *const problem = planner->problem;
     smc_tied_field fields[SMC_MAX_FIELDS];
@@ -20,11 +21,27 @@ static sumac_status resolve(const smc_planner *planner, uint8_t *is_prescribed)
     for (uint32_t unknown = 0; problem->fixed && unknown < problem->unknown_count; unknown++)
         is_prescribed[unknown] = smc_problem_unknown(problem, unknown).is_fixed;
     const smc_tied_unknowns unknowns = {problem->unknown_count, problem->form->field_count, fields,
-                                        is_prescribed, problem->prescribed};
+                                        is_prescribed, prescribed};
     const sumac_status status = smc_resolve_equations(&unknowns, &problem->ties,
                                                       &planner->plan->ties.slaves, planner->error);
     if (status == SUMAC_ERROR_INPUT)
         smc_error_prefix(planner->error, "%s: ", problem->mesh->name);
+    return status;
+}
+
+static sumac_status resolve_at_start(const smc_planner *planner, uint8_t *is_prescribed)
+{
+    const sumac_problem *const problem = planner->problem;
+    const smc_timed_values *const timed = &planner->plan->timed_prescribed;
+    double *prescribed = NULL;
+    if (timed->count == 0)
+        return resolve(planner, problem->prescribed, is_prescribed);
+    SMC_CHECK(SMC_NEW(planner->error, prescribed, problem->unknown_count));
+    memcpy(prescribed, problem->prescribed, problem->unknown_count * sizeof *prescribed);
+    for (size_t k = 0; k < timed->count; k++)
+        prescribed[timed->list[k].unknown] = timed->values[k];
+    const sumac_status status = resolve(planner, prescribed, is_prescribed);
+    free(prescribed);
     return status;
 }
 
@@ -34,7 +51,7 @@ sumac_status smc_planner_resolve_ties(smc_planner *planner)
     const smc_equations *const slaves = &planner->plan->ties.slaves;
     if (problem->ties.count > 0) {
         SMC_CHECK(SMC_NEW(planner->error, planner->is_held, problem->unknown_count));
-        SMC_CHECK(resolve(planner, planner->is_held));
+        SMC_CHECK(resolve_at_start(planner, planner->is_held));
     }
     if (!problem->fixed && slaves->count == 0)
         return SUMAC_OK;

@@ -45,7 +45,11 @@ sumac_status sumac_plan_set_time(sumac_plan *plan, double t)
 {
     SMC_CHECK(smc_plan_check_way(plan, &smc_form_way, __func__));
     SMC_CHECK(check_finite(&plan->context->error, __func__, "the time", t));
-    return change_settings((smc_form_plan *)plan, SMC_SETTING_TIME, &t, 1);
+    smc_form_plan *const own = (smc_form_plan *)plan;
+    SMC_CHECK(smc_timed_evaluate(own, &own->timed_prescribed, t + 0.0, 0));
+    SMC_CHECK(smc_timed_evaluate(own, &own->timed_loads, t + 0.0, 0));
+    SMC_CHECK(change_settings(own, SMC_SETTING_TIME, &t, 1));
+    return smc_timed_send(own);
 }
 
 sumac_status sumac_plan_set_weights(sumac_plan *plan, double w0, double w1, double w2)

@@ -65,8 +65,9 @@ static sumac_status drop_unused_axes(const sumac_mesh *mesh, smc_numbers *number
 
 static sumac_status set_coordinates(sumac_plan *base, const char *function, offer given)
 {
-    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_form_plan *const plan = (smc_form_plan *)base;
     SMC_CHECK(check_call(base, function, "position", given));
+    plan->matrix_edits++;
     if (base->choices.fixes_coordinates)
         return SMC_FAIL(&base->context->error, SUMAC_ERROR_ARGUMENT,
                         "%s: the plan was made with the option coordinates=fixed", function);
@@ -118,6 +119,7 @@ static sumac_status set_parameter(sumac_plan *base, const char *function, const 
     smc_form_plan *const plan = (smc_form_plan *)base;
     smc_supply *supply = NULL;
     SMC_CHECK(check_call(base, function, parameter, given));
+    plan->matrix_edits++;
     SMC_CHECK(smc_supplies_find(&plan->supplies, parameter, group, &supply));
     const smc_quantity quantity = smc_supply_quantity(plan, supply);
     if (supply->kind == SMC_SUPPLY_CONSTANT)
@@ -144,10 +146,11 @@ sumac_status sumac_plan_set_parameter_array(sumac_plan *plan, const char *parame
 static sumac_status set_history(sumac_plan *base, const char *function, const char *history,
                                 offer given)
 {
-    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_form_plan *const plan = (smc_form_plan *)base;
     smc_supply columns;
     smc_numbers numbers;
     SMC_CHECK(check_call(base, function, history, given));
+    plan->matrix_edits++;
     SMC_CHECK(smc_find_history(plan, history, &columns));
     const smc_quantity quantity = smc_supply_quantity(plan, &columns);
     SMC_CHECK(take_finite(plan, &quantity, given, NULL, &numbers));
@@ -247,9 +250,10 @@ sumac_status sumac_plan_set_rate_vector(sumac_plan *plan, int32_t derivative,
 static sumac_status set_prescribed(sumac_plan *base, const char *function, const char *field,
                                    offer given)
 {
-    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_form_plan *const plan = (smc_form_plan *)base;
     smc_numbers numbers;
     SMC_CHECK(check_call(base, function, field, given));
+    plan->vector_edits++;
     if (!plan->data.fixed)
         return SMC_FAIL(&base->context->error, SUMAC_ERROR_INPUT,
                         "%s: the plan prescribes no unknown; choose them with sumac_problem_fix() "
@@ -277,9 +281,10 @@ sumac_status sumac_plan_set_prescribed_array(sumac_plan *plan, const char *field
 static sumac_status set_loads(sumac_plan *base, const char *function, const char *field,
                               offer given)
 {
-    const smc_form_plan *const plan = (const smc_form_plan *)base;
+    smc_form_plan *const plan = (smc_form_plan *)base;
     smc_numbers numbers;
     SMC_CHECK(check_call(base, function, field, given));
+    plan->vector_edits++;
     if (!plan->ties.loaded)
         return SMC_FAIL(&base->context->error, SUMAC_ERROR_INPUT,
                         "%s: the plan loads no unknown; choose them with sumac_problem_load() "

@@ -45,6 +45,13 @@ static inline uint64_t smc_numbering_unknown_count(const smc_numbering *numberin
     return (uint64_t)numbering->node_count * numbering->components;
 }
 
+static inline uint32_t smc_numbering_device_unknown(const smc_numbering *numbering,
+                                                    uint32_t file_unknown)
+{
+    const uint32_t components = numbering->components;
+    return numbering->to_device[file_unknown / components] * components + file_unknown % components;
+}
+
 static inline uint64_t smc_numbering_file_unknown(const smc_numbering *numbering,
                                                   uint64_t device_unknown)
 {

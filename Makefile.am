@@ -18,6 +18,7 @@ pkginclude_HEADERS = \
 	include/sumac/loop.h \
 	include/sumac/matrix.h \
 	include/sumac/mesh.h \
+	include/sumac/model.h \
 	include/sumac/operator.h \
 	include/sumac/output.h \
 	include/sumac/plan.h \
@@ -26,6 +27,7 @@ pkginclude_HEADERS = \
 	include/sumac/results.h \
 	include/sumac/solver.h \
 	include/sumac/step.h \
+	include/sumac/stepper.h \
 	include/sumac/tuning.h \
 	include/sumac/vector.h
 

@@ -112,6 +112,7 @@ libinternal_la_SOURCES += \
 
 embedded += kernels/form_data.cl
 embedded += kernels/lifting.cl
+embedded += kernels/mass_inverse.cl
 embedded += kernels/ties.cl
 dist_man_MANS += man/sumac_options.3 man/sumac_plan_set.3 man/sumac_problem.3
 dist_man_MANS += man/sumac_plan_evaluate.3

@@ -27,6 +27,7 @@ sumac_status smc_data_kernel_create(const smc_form_plan *plan, const char *name,
     smc_source_include(&source, "kernels/form_data.cl");
     smc_source_include(&source, "kernels/lifting.cl");
     smc_source_include(&source, "kernels/ties.cl");
+    smc_source_include(&source, "kernels/mass_inverse.cl");
     smc_source_include(&source, "kernels/action.cl");
     const sumac_status status =
         smc_kernel_create(plan->base.context, &source, name, &kernel->kernel);

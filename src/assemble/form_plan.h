@@ -72,6 +72,11 @@ static inline const smc_numbering *smc_plan_state_order(const smc_form_plan *pla
     return plan->is_staged ? plan->base.numbering : plan->order;
 }
 
+static inline double smc_plan_time(const smc_form_plan *plan)
+{
+    return plan->constants.leaves[SMC_SETTING_TIME];
+}
+
 /* As smc_declared_quantity(), with the plan's points. */
 smc_quantity smc_supply_quantity(const smc_form_plan *plan, const smc_supply *supply);
 smc_quantity smc_point_quantity(const smc_form_plan *plan, const char *name,

@@ -144,7 +144,7 @@ sumac_status smc_holds_drive(const smc_holds *holds, uint32_t rate, sumac_vector
     SMC_CHECK(sumac_plan_expand_mode(&plan->base, vector));
     if (timed->count == 0)
         return SUMAC_OK;
-    SMC_CHECK(smc_timed_evaluate(plan, timed, plan->constants.leaves[SMC_SETTING_TIME], rate));
+    SMC_CHECK(smc_timed_evaluate(plan, timed, smc_plan_time(plan), rate));
     const smc_numbers numbers = {
         .host = timed->values, .place_count = timed->count, .strides = smc_dense_strides(1)};
     SMC_CHECK(smc_place_numbers(plan, &numbers, &(smc_destination){&holds->rates, 1, 0, NULL}));

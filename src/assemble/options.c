@@ -144,6 +144,7 @@ smc_choices smc_options_choices(const sumac_options *options)
         .renumbers = values[NUMBERING],
         .fixes_coordinates = values[COORDINATES],
         .lumps = values[MASS],
+        .states_mass = options->is_set[MASS],
         .is_never_fused = values[FUSION] || values[MATRIX_FREE],
         .is_vector_only = values[RESULTS] || values[MATRIX_FREE],
         .is_matrix_free = values[MATRIX_FREE],

@@ -12,7 +12,7 @@ typedef struct smc_choices {
     smc_layout layout;
     bool renumbers; /* K and F are in the order of the schedule, not in the caller's */
     bool fixes_coordinates;
-    bool lumps;
+    bool lumps, states_mass;
     bool is_never_fused;
     bool is_vector_only; /* a form's plan has no K */
     bool is_matrix_free; /* nor has this one, which can apply K instead */

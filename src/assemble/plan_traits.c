@@ -70,7 +70,7 @@ static void find_blocks(study *job, bool has_state)
                          (smc_expr *)job->mirrored);
 }
 
-enum { USES_TIME = 1, USES_HISTORY = 2, IS_NONLINEAR = 4 };
+enum { USES_TIME = 1, USES_HISTORY = 2, IS_NONLINEAR = 4, REACHES_OUT = 8 };
 
 static bool is_linear_operation(const smc_graph *graph, const smc_node *node)
 {
@@ -104,6 +104,8 @@ static void flag_nodes(const smc_graph *graph, uint32_t history_columns, uint8_t
             flags[expr] = USES_TIME;
         else if (node->leaf == SMC_LEAF_POINT && index / SMC_SLOTS < history_columns)
             flags[expr] = USES_HISTORY;
+        else if (node->leaf == SMC_LEAF_TEST || node->leaf == SMC_LEAF_VARIABLE)
+            flags[expr] = index % SMC_SLOTS != 0 || node->index & SMC_MINUS_SIDE ? REACHES_OUT : 0;
         for (uint32_t k = 0; k < smc_operand_count(node->operation); k++)
             flags[expr] |= flags[node->operands[k]];
     }
@@ -124,6 +126,7 @@ static smc_rate_traits read_rate(const study *job, uint32_t rate, const uint8_t 
             traits.depends_on_state |= smc_depends_on(job->graph, block, SMC_LEAF_FIELD);
             traits.depends_on_time |= (flags[block] & USES_TIME) != 0;
             traits.depends_on_history |= (flags[block] & USES_HISTORY) != 0;
+            traits.reaches_out |= (flags[block] & REACHES_OUT) != 0;
         }
     return traits;
 }

@@ -10,6 +10,7 @@ typedef struct smc_rate_traits {
     uint16_t blocks[SMC_MAX_FIELDS];      /* by test field, a bit for each trial field it meets */
     uint16_t unsymmetric[SMC_MAX_FIELDS]; /* those that are not their mirror image's transpose */
     bool depends_on_state, depends_on_time, depends_on_history;
+    bool reaches_out; /* from a point: through a gradient, or across a facet */
 } smc_rate_traits;
 
 typedef struct smc_form_traits {

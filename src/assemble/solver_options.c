@@ -29,6 +29,14 @@ static const solver_option known[] = {
     {COUNT(max_iterations, "max-iterations", 1, INT32_MAX), .preset = 10000},
     {COUNT(restart, "restart", 1, 1000), .preset = 50},
     {COUNT(chebyshev_degree, "chebyshev-degree", 1, 100), .preset = 4},
+    {COUNT(newton_iterations, "newton-iterations", 1, INT32_MAX), .preset = 40},
+    {WORDS(line_search, "line-search", "auto", "strict", "off")},
+    {COUNT(load_steps, "load-steps", 1, 1 << 30), .preset = 1},
+    {COUNT(cutbacks, "cutbacks", 0, 20), .preset = 10},
+    {WORDS(scheme, "scheme", "auto", "backward-euler", "bdf2", "crank-nicolson", "newmark", "rk1",
+           "rk2", "rk3", "rk4")},
+    {REAL(newmark_beta, "newmark-beta", 10), .preset = -1},
+    {REAL(newmark_gamma, "newmark-gamma", 10), .preset = 0.5},
 };
 
 static void store(smc_solver_choices *choices, const solver_option *option, double value)
@@ -54,6 +62,11 @@ static const solver_option *find(const char *name)
         if (strcmp(known[k].keyword.name, name) == 0)
             return &known[k];
     return NULL;
+}
+
+const char *smc_scheme_name(smc_scheme scheme)
+{
+    return find("scheme")->keyword.words[scheme];
 }
 
 bool smc_is_solver_option(const char *name)

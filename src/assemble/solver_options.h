@@ -27,6 +27,22 @@ typedef enum smc_preconditioner_name {
     SMC_PRECONDITIONER_NAMES
 } smc_preconditioner_name;
 
+typedef enum smc_line_search { SMC_SEARCH_AUTO, SMC_SEARCH_STRICT, SMC_SEARCH_OFF } smc_line_search;
+
+typedef enum smc_scheme {
+    SMC_SCHEME_AUTO,
+    SMC_SCHEME_BACKWARD_EULER,
+    SMC_SCHEME_BDF2,
+    SMC_SCHEME_CRANK_NICOLSON,
+    SMC_SCHEME_NEWMARK,
+    SMC_SCHEME_RK1,
+    SMC_SCHEME_RK2,
+    SMC_SCHEME_RK3,
+    SMC_SCHEME_RK4,
+} smc_scheme;
+
+const char *smc_scheme_name(smc_scheme scheme);
+
 /* A member is a double for a real, and otherwise a uint32_t: a count, or the index of a word. */
 typedef struct smc_solver_choices {
     uint32_t method;         /* an smc_method_name */
@@ -36,6 +52,11 @@ typedef struct smc_solver_choices {
     uint32_t allows_singular;
     uint32_t max_iterations, restart, chebyshev_degree;
     uint32_t shape; /* an smc_schedule_shape: the option is the plans' too */
+    uint32_t newton_iterations, load_steps, cutbacks;
+    uint32_t line_search; /* an smc_line_search */
+    uint32_t scheme;      /* an smc_scheme */
+    double newmark_gamma;
+    double newmark_beta; /* negative if it follows from gamma */
 } smc_solver_choices;
 
 /* NULL gives the defaults. */

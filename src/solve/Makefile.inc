@@ -61,3 +61,16 @@ libinternal_la_SOURCES += \
 	src/solve/multigrid_smoother.h \
 	src/solve/multigrid_transfer.c \
 	src/solve/multigrid_transfer.h
+libinternal_la_SOURCES += \
+	src/solve/load_steps.c \
+	src/solve/mass_inverse.c \
+	src/solve/mass_inverse.h \
+	src/solve/model.c \
+	src/solve/model.h \
+	src/solve/model_evaluate.c \
+	src/solve/model_problem.c \
+	src/solve/newton.c \
+	src/solve/stepper.c \
+	src/solve/stepper.h \
+	src/solve/stepper_explicit.c \
+	src/solve/stepper_implicit.c

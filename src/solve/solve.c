@@ -67,10 +67,16 @@ static sumac_status name_not_finite(progress *at)
                                         : "its operator gives");
 }
 
+double smc_solver_rtol(const sumac_solver *solver)
+{
+    const double given = solver->choices.rtol;
+    return given < 0 ? default_rtol[solver->op->space.precision] : given;
+}
+
 static sumac_status begin(progress *at)
 {
     const smc_solver_choices *const choices = &at->solver->choices;
-    const double rtol = choices->rtol < 0 ? default_rtol[at->b->space.precision] : choices->rtol;
+    const double rtol = smc_solver_rtol(at->solver);
     SMC_CHECK(find_reference(at));
     at->target = SMC_MAX(rtol * at->reference, choices->atol);
     if (at->reference == 0)

@@ -47,6 +47,9 @@ sumac_solver *smc_solver_retain(sumac_solver *solver);
 sumac_status smc_solver_create(sumac_operator *op, const smc_solver_choices *choices,
                                sumac_solver **solver);
 
+/* The relative tolerance, whether it was given or not. */
+double smc_solver_rtol(const sumac_solver *solver);
+
 /* Makes the choice and the vectors, and finds the held rows, unless that is current. */
 sumac_status smc_solver_prepare(sumac_solver *solver);
 

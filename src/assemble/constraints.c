@@ -14,7 +14,7 @@ typedef struct record {
     const char *participle;
     uint8_t **masks;
     double **values;
-    smc_formula ***formulas;
+    smc_time_formula ***formulas;
 } record;
 
 static record prescribing(sumac_problem *problem)
@@ -74,7 +74,7 @@ static sumac_status make_room(record into)
 
 /* `formulas` may be NULL. */
 static void store(record into, const smc_field_part *part, size_t node, const double *values,
-                  smc_formula *const *formulas)
+                  smc_time_formula *const *formulas)
 {
     const smc_problem_field *const field = &into.problem->fields[part->field];
     const size_t first = field->first_unknown + node * field->components + part->first;
@@ -83,8 +83,8 @@ static void store(record into, const smc_field_part *part, size_t node, const do
         (*into.values)[first + k] = values[k];
         if (!*into.formulas)
             continue;
-        smc_formula_release((*into.formulas)[first + k]);
-        (*into.formulas)[first + k] = formulas ? smc_formula_retain(formulas[k]) : NULL;
+        smc_time_formula_release((*into.formulas)[first + k]);
+        (*into.formulas)[first + k] = formulas ? smc_time_formula_retain(formulas[k]) : NULL;
     }
 }
 
@@ -99,11 +99,11 @@ static sumac_status record_in_group(record into, const char *unknown, const char
     const size_t node_count = space->node_count, count = smc_shape_size(part.shape);
     uint8_t *marks = NULL;
     double *values = NULL;
-    smc_formula *formulas[SMC_MAX_FIELD_COMPONENTS] = {0};
+    smc_time_formula *formulas[SMC_MAX_FIELD_COMPONENTS] = {0};
     SMC_TRY(SMC_NEW(problem->error, marks, node_count));
     SMC_TRY(SMC_NEW(problem->error, values, node_count * count));
     SMC_TRY(mark_nodes(problem, space, group, marks));
-    SMC_TRY(smc_formulas_create(problem->mesh, expression, part.shape, formulas));
+    SMC_TRY(smc_time_formulas_create(problem->mesh, expression, part.shape, formulas));
     if (!formulas[0])
         SMC_TRY(smc_interpolate(space, expression, part.shape, marks, values));
     else if (!*into.formulas)
@@ -114,7 +114,7 @@ static sumac_status record_in_group(record into, const char *unknown, const char
             store(into, &part, node, values + node * count, formulas);
 done:
     for (size_t k = 0; k < count; k++)
-        smc_formula_release(formulas[k]);
+        smc_time_formula_release(formulas[k]);
     free(marks);
     free(values);
     return status;

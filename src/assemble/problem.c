@@ -200,10 +200,10 @@ sumac_problem *smc_problem_retain(sumac_problem *problem)
     return problem;
 }
 
-static void release_formulas(const sumac_problem *problem, smc_formula **formulas)
+static void release_formulas(const sumac_problem *problem, smc_time_formula **formulas)
 {
     for (uint32_t unknown = 0; formulas && unknown < problem->unknown_count; unknown++)
-        smc_formula_release(formulas[unknown]);
+        smc_time_formula_release(formulas[unknown]);
     free((void *)formulas);
 }
 

@@ -73,7 +73,7 @@ struct sumac_problem {
     uint8_t *loaded;              /* as `fixed` */
     double *loads;
     /* By unknown: the expression in t that it follows, if any, in place of its value above. */
-    struct smc_formula **prescribed_in_time, **loads_in_time;
+    struct smc_time_formula **prescribed_in_time, **loads_in_time;
     smc_equations ties; /* as given */
     uint32_t *partners; /* by exterior facet: the one that it is periodic with, or SMC_NO_INDEX */
 };

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-struct smc_formula {
+struct smc_time_formula {
     size_t references;
     char *text;
     bool is_uniform;
@@ -19,7 +19,7 @@ struct smc_formula {
 };
 
 static sumac_status create_formula(smc_graph *graph, smc_expr value, const char *text,
-                                   smc_formula **formula, smc_error *error)
+                                   smc_time_formula **formula, smc_error *error)
 {
     const smc_expr time = smc_leaf_of(graph, SMC_LEAF_SETTING, SMC_SETTING_TIME);
     SMC_CHECK(SMC_NEW(error, *formula, 1));
@@ -34,8 +34,8 @@ static sumac_status create_formula(smc_graph *graph, smc_expr value, const char 
     return smc_copy_string(error, text, &(*formula)->text);
 }
 
-sumac_status smc_formulas_create(const sumac_mesh *mesh, const char *text, smc_tensor_shape shape,
-                                 smc_formula **formulas)
+sumac_status smc_time_formulas_create(const sumac_mesh *mesh, const char *text,
+                                      smc_tensor_shape shape, smc_time_formula **formulas)
 {
     smc_error *const error = &mesh->context->error;
     smc_graph *graph = NULL;
@@ -52,14 +52,14 @@ sumac_status smc_formulas_create(const sumac_mesh *mesh, const char *text, smc_t
     return status;
 }
 
-smc_formula *smc_formula_retain(smc_formula *formula)
+smc_time_formula *smc_time_formula_retain(smc_time_formula *formula)
 {
     if (formula)
         formula->references++;
     return formula;
 }
 
-void smc_formula_release(smc_formula *formula)
+void smc_time_formula_release(smc_time_formula *formula)
 {
     if (!formula || --formula->references > 0)
         return;
@@ -69,7 +69,7 @@ void smc_formula_release(smc_formula *formula)
     free(formula);
 }
 
-static sumac_status list(const smc_planner *planner, smc_formula *const *formulas,
+static sumac_status list(const smc_planner *planner, smc_time_formula *const *formulas,
                          smc_timed_values *timed)
 {
     const sumac_problem *const problem = planner->problem;
@@ -85,7 +85,7 @@ static sumac_status list(const smc_planner *planner, smc_formula *const *formula
             continue;
         const smc_unknown own = smc_problem_unknown(problem, unknown);
         timed->list[timed->count++] =
-            (smc_timed_value){smc_formula_retain(formulas[unknown]),
+            (smc_timed_value){smc_time_formula_retain(formulas[unknown]),
                               problem->fields[own.field].space, own.node, unknown};
     }
     return smc_timed_evaluate(planner->plan, timed, problem->time, 0);
@@ -124,7 +124,7 @@ sumac_status smc_planner_upload_timed(const smc_planner *planner)
 void smc_timed_values_release(smc_timed_values *timed)
 {
     for (size_t k = 0; k < timed->count; k++)
-        smc_formula_release(timed->list[k].formula);
+        smc_time_formula_release(timed->list[k].formula);
     free(timed->list);
     free(timed->values);
     smc_buffer_release(&timed->places);
@@ -139,7 +139,7 @@ sumac_status smc_timed_evaluate(const smc_form_plan *plan, const smc_timed_value
         timed->list[k].formula->uniform_value = NAN;
     for (size_t k = 0; k < timed->count; k++) {
         const smc_timed_value *const own = &timed->list[k];
-        smc_formula *const formula = own->formula;
+        smc_time_formula *const formula = own->formula;
         const double *const x = own->space->positions + 3 * (size_t)own->node;
         const double *const leaves[SMC_LEAF_KINDS] = {
             [SMC_LEAF_SETTING] = &t, [SMC_LEAF_POSITION] = x};

@@ -6,18 +6,18 @@
 #include "assemble/form_data.h"
 
 /* One component of an expression. A problem and its plans share it. */
-typedef struct smc_formula smc_formula;
+typedef struct smc_time_formula smc_time_formula;
 
 /* Gives a formula for each component, or leaves them NULL if the text has no t. */
-sumac_status smc_formulas_create(const sumac_mesh *mesh, const char *text, smc_tensor_shape shape,
-                                 smc_formula **formulas);
+sumac_status smc_time_formulas_create(const sumac_mesh *mesh, const char *text,
+                                      smc_tensor_shape shape, smc_time_formula **formulas);
 
 /* Both accept NULL. */
-smc_formula *smc_formula_retain(smc_formula *formula);
-void smc_formula_release(smc_formula *formula);
+smc_time_formula *smc_time_formula_retain(smc_time_formula *formula);
+void smc_time_formula_release(smc_time_formula *formula);
 
 typedef struct smc_timed_value {
-    smc_formula *formula;
+    smc_time_formula *formula;
     const smc_space *space;
     uint32_t node, unknown; /* of the files' numbering, in which the list ascends */
 } smc_timed_value;

@@ -13,8 +13,10 @@ enum smc_transformation {
     SMC_DO_ABS,
     SMC_DO_RECIPROCAL,
     SMC_DO_INVERT,  /* the same, but 1 for 0 */
+    SMC_DO_ROOT,    /* of the magnitude */
     SMC_DO_COMPARE, /* 1 where two inputs are equal, and otherwise 0 */
     SMC_DO_SELECT,  /* the second input where the first is not 0, and otherwise the third */
+    SMC_DO_RELAX,   /* a combination whose first term is times the second input less the third */
 };
 
 /* What a sum adds up, for entries x and y and a scale s. */

@@ -42,7 +42,44 @@ VECTOR_KERNEL vector_sum(ulong4 grid, global const real *x, ulong2 x_place, glob
     exact_end(&sum);
 }
 
-kernel void vector_round(global uint *totals, global real *results)
+/* See smc_advance. `slots` are the divisor's among the results, which may be null, and the sum's.
+ */
+VECTOR_KERNEL vector_advance(ulong4 grid, global real *x, ulong2 x_place, global const real *p,
+                             ulong2 p_place, global real *r, ulong2 r_place, global const real *q,
+                             ulong2 q_place, real4 factors, uint2 slots, global const real *results,
+                             global uint *totals)
 {
-    results[get_global_id(0)] = exact_take(totals + get_global_id(0) * EXACT_TOTAL_WORDS);
+    local exact_word limbs[EXACT_LOCAL_WORDS];
+    const chunk part = find_chunk(grid);
+    const real divisor = results ? results[slots.x] : 1;
+    const bool is_lost = results && !isfinite(factors.x / divisor);
+    const lanes x_gain = is_lost ? 0 : factors.x / divisor;
+    const lanes r_gain = is_lost ? 0 : factors.z / divisor;
+    x += chunk_offset(part, x_place, 0);
+    p += chunk_offset(part, p_place, 0);
+    r += chunk_offset(part, r_place, 0);
+    q += chunk_offset(part, q_place, 0);
+    exact_sum sum = exact_begin(limbs, totals + slots.y * EXACT_TOTAL_WORDS);
+    FOR_BATCHES (at, part) {
+        lanes xs[BATCH], ps[BATCH], rs[BATCH], qs[BATCH];
+        load_batch(xs, x, at, part);
+        load_batch(ps, p, at, part);
+        load_batch(rs, r, at, part);
+        load_batch(qs, q, at, part);
+        FOR_BATCH (b) {
+            xs[b] = fma(x_gain, ps[b], xs[b]);
+            rs[b] = fma(r_gain, qs[b], factors.y * rs[b]);
+        }
+        store_batch(xs, x, at, part);
+        store_batch(rs, r, at, part);
+        FOR_BATCH (b)
+            exact_add(&sum, rs[b] * rs[b]);
+    }
+    exact_end(&sum);
+}
+
+kernel void vector_round(global uint *totals, global real *results, ulong first)
+{
+    const ulong slot = first + get_global_id(0);
+    results[slot] = exact_take(totals + slot * EXACT_TOTAL_WORDS);
 }

@@ -23,6 +23,7 @@ INLINE lanes begin_entry(uint operation, lanes x, real coefficient)
     case SMC_DO_FILL:
         return coefficient;
     case SMC_DO_COMBINE:
+    case SMC_DO_RELAX:
         return coefficient * x;
     case SMC_DO_ABS:
         return fabs(x);
@@ -30,13 +31,15 @@ INLINE lanes begin_entry(uint operation, lanes x, real coefficient)
         return 1 / x;
     case SMC_DO_INVERT:
         return x == 0 ? 1 : 1 / x;
+    case SMC_DO_ROOT:
+        return sqrt(fabs(x));
     default:
         return x;
     }
 }
 
-/* Takes in input k, which is x. */
-INLINE lanes continue_entry(uint operation, uint k, lanes value, lanes first, lanes x,
+/* Takes in input k, which is x. `first` is what begin_entry() gave. */
+INLINE lanes continue_entry(uint operation, uint k, bool is_last, lanes value, lanes first, lanes x,
                             real coefficient)
 {
     if (k == 1 && operation == SMC_DO_MULTIPLY)
@@ -45,6 +48,8 @@ INLINE lanes continue_entry(uint operation, uint k, lanes value, lanes first, la
         return value == x ? (lanes)1 : (lanes)0;
     if (k <= 2 && operation == SMC_DO_SELECT)
         return k == 1 ? x : first != 0 ? value : x;
+    if (k <= 2 && operation == SMC_DO_RELAX)
+        return k == 2 ? first * (value - x) : is_last ? first * x : x;
     return fma((lanes)coefficient, x, value);
 }
 
@@ -63,15 +68,15 @@ VECTOR_KERNEL vector_transform(ulong4 grid, global real *result, ulong2 result_p
         if (input_count > 0)
             load_batch(first, inputs[0] + chunk_offset(part, place.of[0], part.column), at, part);
         FOR_BATCH (b)
-            value[b] = begin_entry(operation, first[b], coefficient.of[0]);
+            value[b] = first[b] = begin_entry(operation, first[b], coefficient.of[0]);
         UNROLL
         for (uint k = 1; k < SMC_VECTOR_INPUTS; k++) {
             if (k >= input_count)
                 continue;
             load_batch(x, inputs[k] + chunk_offset(part, place.of[k], part.column), at, part);
             FOR_BATCH (b)
-                value[b] =
-                    continue_entry(operation, k, value[b], first[b], x[b], coefficient.of[k]);
+                value[b] = continue_entry(operation, k, k + 1 == input_count, value[b], first[b],
+                                          x[b], coefficient.of[k]);
         }
         store_batch(value, result, at, part);
         /* A GPU's chunk is one batch. Saying so keeps the addresses of all the inputs from being

@@ -42,6 +42,10 @@ SUMAC_API sumac_matrix *sumac_operator_matrix(const sumac_operator *op);
 SUMAC_API sumac_status sumac_operator_set_near_null_space(sumac_operator *op,
                                                           const sumac_vector *modes);
 
+/* A new vector with those columns, or else each field's constants or rigid motions. */
+SUMAC_API sumac_status sumac_operator_copy_near_null_space(sumac_operator *op,
+                                                           sumac_vector **modes);
+
 /* A zero vector that fits as x or y. */
 SUMAC_API sumac_status sumac_operator_create_vector(const sumac_operator *op, const char *label,
                                                     int32_t columns, sumac_vector **vector);

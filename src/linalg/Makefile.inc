@@ -28,6 +28,8 @@ libinternal_la_SOURCES += \
 	src/linalg/vector_kernels.c \
 	src/linalg/vector_kernels.h \
 	src/linalg/vector_reduce.c \
+	src/linalg/vector_steps.c \
+	src/linalg/vector_steps.h \
 	src/linalg/vector_transform.c
 
 dist_man_MANS += \

@@ -85,22 +85,6 @@ typedef struct smc_borrowed_vector {
 const sumac_vector *smc_vector_borrow(const sumac_vector *vector, uint32_t count,
                                       smc_borrowed_vector *room);
 
-/* ---- For solvers: these take vectors of one space and one column, and check nothing ---- */
-
-/* These enqueue, entry by entry: x = 1 / x, or 1 for 0; result = 1 where x equals y, and otherwise
- * 0; result = x where the mask is not 0. */
-sumac_status smc_vector_invert(sumac_vector *x);
-sumac_status smc_vector_compare(sumac_vector *result, const sumac_vector *x, const sumac_vector *y);
-sumac_status smc_vector_select(sumac_vector *result, const sumac_vector *mask,
-                               const sumac_vector *x);
-
-typedef struct smc_vector_pair {
-    const sumac_vector *x, *y;
-} smc_vector_pair;
-
-/* A few dot products, for one wait. */
-sumac_status smc_vector_dots(uint32_t count, const smc_vector_pair *pairs, double *results);
-
 /* Exact sums of columns, to which several vectors may add before one rounding. A zeroed one may be
  * released. */
 typedef struct smc_column_sums {

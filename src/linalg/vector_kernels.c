@@ -24,6 +24,7 @@ static const struct {
     [SMC_VECTOR_RANDOM] = {"vector_random", "kernels/vector_random.cl", 8},
     [SMC_VECTOR_RENUMBER] = {"vector_renumber", "kernels/vector_renumber.cl", 1},
     [SMC_VECTOR_SUM] = {"vector_sum", "kernels/vector_sum.cl", 32},
+    [SMC_VECTOR_ADVANCE] = {"vector_advance", "kernels/vector_sum.cl", 32},
     [SMC_VECTOR_ROUND] = {"vector_round", "kernels/vector_sum.cl", 1},
     [SMC_VECTOR_MAX] = {"vector_max", "kernels/vector_max.cl", 16},
 };
@@ -73,7 +74,7 @@ static sumac_status build(smc_vector_space space, smc_vector_kernel which, smc_k
     smc_source_include(&source, "kernels/real.cl");
     smc_source_include(&source, "kernels/vector_operations.h");
     smc_source_include(&source, "kernels/vector.cl");
-    if (which == SMC_VECTOR_SUM || which == SMC_VECTOR_ROUND)
+    if (which == SMC_VECTOR_SUM || which == SMC_VECTOR_ADVANCE || which == SMC_VECTOR_ROUND)
         smc_exact_sums_write((smc_exact_sums){space.precision, 1, sizes.group_size == 1}, &source);
     smc_source_include(&source, recipes[which].path);
     const sumac_status status =

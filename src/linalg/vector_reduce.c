@@ -1,6 +1,7 @@
 /* Sums, dot products and norms. */
 #include "base/memory.h"
 #include "linalg/vector_kernels.h"
+#include "linalg/vector_steps.h"
 #include "loop/exact_sum.h"
 
 #include <math.h>
@@ -41,15 +42,15 @@ static sumac_status read_results(smc_precision precision, const smc_buffer *roun
     return SUMAC_OK;
 }
 
-static sumac_status take_totals(smc_vector_space space, uint32_t count, const smc_buffer *totals,
-                                const smc_buffer *rounded, double *results)
+static sumac_status round_totals(smc_vector_space space, uint32_t first, uint32_t count,
+                                 const smc_buffer *totals, const smc_buffer *rounded)
 {
     smc_vector_launch launch;
     SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_ROUND, "vector_round", &launch));
     SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 0, totals));
     SMC_CHECK(smc_kernel_set_buffer(launch.kernel, 1, rounded));
-    SMC_CHECK(smc_kernel_launch(launch.kernel, count, 1));
-    return read_results(space.precision, rounded, count, results);
+    SMC_CHECK(smc_kernel_set_count(launch.kernel, 2, first));
+    return smc_kernel_launch(launch.kernel, count, 1);
 }
 
 static sumac_status add_terms(smc_vector_launch *launch, const reduction *sums, uint64_t first,
@@ -66,48 +67,23 @@ static sumac_status add_terms(smc_vector_launch *launch, const reduction *sums, 
     return smc_vector_launch_run(launch);
 }
 
-/* Makes the shared totals ready for launches to add to. */
-static sumac_status open_totals(smc_vector_space space, smc_vector_kernels *shared)
+static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t count, double *results)
 {
+    const smc_vector_space space = sums->x->space;
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_SUM, sums->label, &launch));
+    smc_vector_kernels *const shared = launch.shared;
     SMC_CHECK(
         reserve(space, MAX_RESULTS * smc_exact_total_bytes(space.precision), &shared->totals));
     SMC_CHECK(reserve_results(space, shared));
     if (shared->has_stale_totals)
         SMC_CHECK(smc_buffer_zero(&shared->totals));
     shared->has_stale_totals = true;
-    return SUMAC_OK;
-}
-
-static sumac_status close_totals(smc_vector_space space, smc_vector_kernels *shared, uint32_t count,
-                                 double *results)
-{
-    SMC_CHECK(take_totals(space, count, &shared->totals, &shared->results, results));
+    SMC_CHECK(add_terms(&launch, sums, first, &shared->totals, 0));
+    SMC_CHECK(round_totals(space, 0, count, &shared->totals, &shared->results));
+    SMC_CHECK(read_results(space.precision, &shared->results, count, results));
     shared->has_stale_totals = false;
     return SUMAC_OK;
-}
-
-static sumac_status add_some(const reduction *sums, uint64_t first, uint32_t count, double *results)
-{
-    const smc_vector_space space = sums->x->space;
-    smc_vector_launch launch;
-    SMC_CHECK(smc_vector_launch_begin(space, count, SMC_VECTOR_SUM, sums->label, &launch));
-    SMC_CHECK(open_totals(space, launch.shared));
-    SMC_CHECK(add_terms(&launch, sums, first, &launch.shared->totals, 0));
-    return close_totals(space, launch.shared, count, results);
-}
-
-sumac_status smc_vector_dots(uint32_t count, const smc_vector_pair *pairs, double *results)
-{
-    const smc_vector_space space = pairs[0].x->space;
-    smc_vector_launch blank;
-    SMC_CHECK(smc_vector_launch_begin(space, 1, SMC_VECTOR_SUM, "vector_dot", &blank));
-    SMC_CHECK(open_totals(space, blank.shared));
-    for (uint32_t k = 0; k < count; k++) {
-        const reduction dot = {"vector_dot", SMC_PRODUCTS, pairs[k].x, pairs[k].y, 1, 1};
-        smc_vector_launch launch = blank;
-        SMC_CHECK(add_terms(&launch, &dot, 0, &blank.shared->totals, k));
-    }
-    return close_totals(space, blank.shared, count, results);
 }
 
 sumac_status smc_column_sums_create(sumac_context *context, smc_precision precision,
@@ -136,7 +112,28 @@ sumac_status smc_column_sums_add(const smc_column_sums *sums, const sumac_vector
 
 sumac_status smc_column_sums_take(const smc_column_sums *sums, uint32_t count, double *results)
 {
-    return take_totals(sums->space, count, &sums->totals, &sums->results, results);
+    return smc_sums_take(sums, count, count, results);
+}
+
+sumac_status smc_sums_add_dot(const smc_column_sums *sums, uint32_t slot, const sumac_vector *x,
+                              const sumac_vector *y)
+{
+    const reduction dot = {"vector_dot", SMC_PRODUCTS, x, y, 1, 1};
+    smc_vector_launch launch;
+    SMC_CHECK(smc_vector_launch_begin(x->space, 1, SMC_VECTOR_SUM, dot.label, &launch));
+    return add_terms(&launch, &dot, 0, &sums->totals, slot);
+}
+
+sumac_status smc_sums_round(const smc_column_sums *sums, uint32_t slot)
+{
+    return round_totals(sums->space, slot, 1, &sums->totals, &sums->results);
+}
+
+sumac_status smc_sums_take(const smc_column_sums *sums, uint32_t rounded, uint32_t count,
+                           double *results)
+{
+    SMC_CHECK(round_totals(sums->space, 0, rounded, &sums->totals, &sums->results));
+    return read_results(sums->space.precision, &sums->results, count, results);
 }
 
 static sumac_status add_all(const reduction *sums, uint64_t count, double *results)

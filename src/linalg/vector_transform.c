@@ -12,8 +12,9 @@ sumac_status smc_vector_transform(smc_vector_space space, uint32_t columns,
         [SMC_DO_FILL] = "vector_fill",         [SMC_DO_COPY] = "vector_assign",
         [SMC_DO_COMBINE] = "vector_combine",   [SMC_DO_MULTIPLY] = "vector_multiply",
         [SMC_DO_ABS] = "vector_abs",           [SMC_DO_RECIPROCAL] = "vector_reciprocal",
-        [SMC_DO_INVERT] = "vector_reciprocal", [SMC_DO_COMPARE] = "vector_compare",
-        [SMC_DO_SELECT] = "vector_select",
+        [SMC_DO_INVERT] = "vector_reciprocal", [SMC_DO_ROOT] = "vector_root",
+        [SMC_DO_COMPARE] = "vector_compare",   [SMC_DO_SELECT] = "vector_select",
+        [SMC_DO_RELAX] = "vector_relax",
     };
     const cl_uint code = operation;
     cl_ulong places[SMC_VECTOR_INPUTS][2] = {{0}};
@@ -85,28 +86,6 @@ sumac_status sumac_vector_multiply(sumac_vector *result, const sumac_vector *fac
     const smc_vector_inputs inputs = {
         .count = 2, .operands = {smc_vector_operand(factors, 0), smc_vector_operand(x, 0)}};
     return transform(result, SMC_DO_MULTIPLY, &inputs);
-}
-
-sumac_status smc_vector_invert(sumac_vector *x)
-{
-    return transform(x, SMC_DO_INVERT, &(smc_vector_inputs){1, {smc_vector_operand(x, 0)}, {0}});
-}
-
-sumac_status smc_vector_compare(sumac_vector *result, const sumac_vector *x, const sumac_vector *y)
-{
-    const smc_vector_inputs inputs = {
-        .count = 2, .operands = {smc_vector_operand(x, 0), smc_vector_operand(y, 0)}};
-    return transform(result, SMC_DO_COMPARE, &inputs);
-}
-
-sumac_status smc_vector_select(sumac_vector *result, const sumac_vector *mask,
-                               const sumac_vector *x)
-{
-    const smc_vector_inputs inputs = {.count = 3,
-                                      .operands = {smc_vector_operand(mask, 0),
-                                                   smc_vector_operand(x, 0),
-                                                   smc_vector_operand(result, 0)}};
-    return transform(result, SMC_DO_SELECT, &inputs);
 }
 
 sumac_status sumac_vector_randomize(sumac_vector *result, int64_t seed, double low, double high)

@@ -21,6 +21,7 @@ libinternal_la_SOURCES += \
 	src/solve/supports_search.h
 libinternal_la_SOURCES += \
 	src/solve/bicgstab.c \
+	src/solve/block_jacobi.c \
 	src/solve/cg.c \
 	src/solve/choice.c \
 	src/solve/choice.h \
@@ -29,13 +30,17 @@ libinternal_la_SOURCES += \
 	src/solve/krylov.c \
 	src/solve/krylov.h \
 	src/solve/minres.c \
+	src/solve/near_null_space.c \
 	src/solve/operator.c \
 	src/solve/operator.h \
 	src/solve/preconditioner.c \
 	src/solve/preconditioner.h \
 	src/solve/solve.c \
 	src/solve/solver.c \
-	src/solve/solver.h
+	src/solve/solver.h \
+	src/solve/spectrum.c \
+	src/solve/spectrum.h
+embedded += kernels/block_jacobi.cl
 libinternal_la_SOURCES += src/solve/direct.c
 
 libinternal_la_SOURCES += src/solve/matrix_free.c

@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { RR, RHO, TR, TT, SHADOW_V, SUMS };
+
 /* z = M x and y = A z. */
 static sumac_status apply_both(const smc_krylov_pass *pass, const sumac_vector *x, sumac_vector *z,
                                sumac_vector *y)
@@ -14,35 +16,39 @@ static sumac_status apply_both(const smc_krylov_pass *pass, const sumac_vector *
 
 static sumac_status run(smc_krylov_pass *pass)
 {
+    const smc_column_sums *const sums = &pass->work->sums;
     sumac_vector *const *const work = pass->work->vectors;
-    sumac_vector *const r = pass->r, *const shadow = work[0], *const p = work[1];
+    sumac_vector *const e = pass->e, *const r = pass->r, *const shadow = work[0],
+                        *const p = work[1];
     sumac_vector *const v = work[2], *const t = work[3], *const z = work[4];
-    double rho = pass->estimate * pass->estimate;
+    double rho = pass->estimate * pass->estimate, results[SUMS];
     SMC_CHECK(sumac_vector_assign(shadow, r));
     SMC_CHECK(sumac_vector_assign(p, r));
     for (;;) {
-        double along = 0, with_t[2], with_r[2];
         SMC_CHECK(apply_both(pass, p, z, v));
-        SMC_CHECK(sumac_vector_dot(shadow, v, &along, 1));
-        if (!smc_krylov_can_divide(pass, along))
-            return SUMAC_OK;
-        const double alpha = rho / along;
-        SMC_CHECK(sumac_vector_update(pass->e, 1, alpha, z));
-        SMC_CHECK(sumac_vector_update(r, 1, -alpha, v));
+        SMC_CHECK(smc_sums_add_dot(sums, SHADOW_V, shadow, v));
+        SMC_CHECK(smc_sums_round(sums, SHADOW_V));
+        SMC_CHECK(smc_vector_advance(sums, &(smc_advance){e, r, z, v, rho, 1, -rho, SHADOW_V, RR}));
 
         SMC_CHECK(apply_both(pass, r, z, t));
-        SMC_CHECK(smc_vector_dots(2, (smc_vector_pair[]){{t, r}, {t, t}}, with_t));
-        const double omega = with_t[1] == 0 ? 0 : with_t[0] / with_t[1];
-        SMC_CHECK(sumac_vector_update(pass->e, 1, omega, z));
-        SMC_CHECK(sumac_vector_update(r, 1, -omega, t));
-        SMC_CHECK(smc_vector_dots(2, (smc_vector_pair[]){{r, shadow}, {r, r}}, with_r));
-        SMC_CHECK(smc_krylov_count(pass, sqrt(with_r[1])));
+        SMC_CHECK(smc_sums_add_dot(sums, TR, t, r));
+        SMC_CHECK(smc_sums_add_dot(sums, TT, t, t));
+        SMC_CHECK(smc_sums_take(sums, TT + 1, SUMS, results));
+        if (!smc_krylov_can_divide(pass, results[SHADOW_V]))
+            return SUMAC_OK;
+        const double alpha = rho / results[SHADOW_V];
+        const double omega = results[TT] == 0 ? 0 : results[TR] / results[TT];
+        SMC_CHECK(smc_vector_advance(
+            sums, &(smc_advance){e, r, z, t, omega, 1, -omega, SMC_NO_SLOT, RR}));
+        SMC_CHECK(smc_sums_add_dot(sums, RHO, shadow, r));
+        SMC_CHECK(smc_sums_take(sums, RHO + 1, RHO + 1, results));
+        SMC_CHECK(smc_krylov_count(pass, sqrt(results[RR])));
         if (pass->ending != SMC_NOT_ENDED || !smc_krylov_can_divide(pass, omega) ||
-            !smc_krylov_can_divide(pass, with_r[0]))
+            !smc_krylov_can_divide(pass, results[RHO]))
             return SUMAC_OK;
 
-        const double beta = with_r[0] / rho * (alpha / omega);
-        rho = with_r[0];
+        const double beta = results[RHO] / rho * (alpha / omega);
+        rho = results[RHO];
         SMC_CHECK(sumac_vector_combine(p, beta, 2, (double[]){1, -beta * omega},
                                        (sumac_vector *[]){r, v}));
     }

@@ -15,6 +15,7 @@ sumac_status smc_workspace_create(const sumac_operator *op, const smc_method *me
     const uint32_t steps = (uint32_t)SMC_MIN(restart, SMC_MAX(op->space.size, 1));
     const uint32_t count = method->vectors + (method->has_basis ? steps : 0);
     SMC_CHECK(SMC_NEW(error, work->vectors, count));
+    SMC_CHECK(smc_column_sums_create(op->space.context, op->space.precision, &work->sums));
     if (method->has_basis) {
         SMC_CHECK(SMC_NEW(error, work->reals, (size_t)count * (count + 5)));
         SMC_CHECK(sumac_operator_create_vector(op, label, (int32_t)count, &work->basis));
@@ -33,6 +34,7 @@ void smc_workspace_release(smc_workspace *work)
     for (uint32_t k = 0; k < work->count; k++)
         sumac_vector_destroy(work->vectors[k]);
     sumac_vector_destroy(work->basis);
+    smc_column_sums_release(&work->sums);
     free(work->vectors);
     free(work->reals);
     *work = (smc_workspace){0};

@@ -3,6 +3,7 @@
 #ifndef SUMAC_SOLVE_KRYLOV_H
 #define SUMAC_SOLVE_KRYLOV_H
 
+#include "linalg/vector_steps.h"
 #include "solve/preconditioner.h"
 
 #include <float.h>
@@ -25,6 +26,7 @@ typedef struct smc_workspace {
     sumac_vector **vectors;
     sumac_vector *basis; /* NULL, unless `vectors` are its columns */
     double *reals;
+    smc_column_sums sums; /* zero at the start of a pass */
 } smc_workspace;
 
 typedef struct smc_krylov_pass {

@@ -74,9 +74,16 @@ static sumac_status run(smc_krylov_pass *pass)
                                        (sumac_vector *[]){z, w}));
         swap(&w, &last_w);
         swap(&z, &q);
-        SMC_CHECK(sumac_vector_update(pass->e, 1, qr.step, w));
-        SMC_CHECK(sumac_vector_update(pass->r, qr.sine * qr.sine, -qr.step / qr.diagonal, v));
-        SMC_CHECK(sumac_vector_dot(pass->r, pass->r, &rr, 1));
+        const smc_advance step = {.x = pass->e,
+                                  .p = w,
+                                  .x_gain = qr.step,
+                                  .r = pass->r,
+                                  .keep = qr.sine * qr.sine,
+                                  .q = v,
+                                  .r_gain = -qr.step / qr.diagonal,
+                                  .divisor = SMC_NO_SLOT};
+        SMC_CHECK(smc_vector_advance(&pass->work->sums, &step));
+        SMC_CHECK(smc_sums_take(&pass->work->sums, 1, 1, &rr));
         SMC_CHECK(smc_krylov_count(pass, sqrt(rr)));
         last_beta = beta;
         beta = next_beta;

@@ -145,27 +145,6 @@ sumac_matrix *sumac_operator_matrix(const sumac_operator *op)
     return op ? op->matrix : NULL;
 }
 
-sumac_status sumac_operator_set_near_null_space(sumac_operator *op, const sumac_vector *modes)
-{
-    if (!op)
-        return SUMAC_ERROR_ARGUMENT;
-    SMC_CHECK(smc_vector_check_fit(modes, op->space, 0, __func__, "modes"));
-    if (op->anatomy)
-        return SMC_FAIL(&op->space.context->error, SUMAC_ERROR_ARGUMENT,
-                        "%s: the modes must be set before the first solve or preconditioner",
-                        __func__);
-    sumac_status status = SUMAC_OK;
-    sumac_vector *copy = NULL;
-    SMC_TRY(sumac_vector_create_like(modes, "the near null space", (int32_t)modes->columns, &copy));
-    SMC_TRY(sumac_vector_assign(copy, modes));
-    sumac_vector_destroy(op->near_null_space);
-    op->near_null_space = copy;
-    copy = NULL;
-done:
-    sumac_vector_destroy(copy);
-    return status;
-}
-
 sumac_status sumac_operator_create_vector(const sumac_operator *op, const char *label,
                                           int32_t columns, sumac_vector **vector)
 {

@@ -32,6 +32,8 @@ static const smc_preconditioner_kind *const kinds[SMC_PRECONDITIONER_NAMES] = {
     [SMC_PRECONDITIONER_JACOBI] = &smc_jacobi,
     [SMC_PRECONDITIONER_MULTIGRID] = &smc_multigrid,
     [SMC_PRECONDITIONER_SADDLE] = &smc_saddle,
+    [SMC_PRECONDITIONER_BLOCK_JACOBI] = &smc_block_jacobi,
+    [SMC_PRECONDITIONER_CHEBYSHEV] = &smc_chebyshev,
 };
 
 bool smc_has_preconditioner(smc_preconditioner_name name)

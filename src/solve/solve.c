@@ -113,6 +113,8 @@ static sumac_status make_pass(progress *at, double aim)
     pass->ending = SMC_NOT_ENDED;
     SMC_CHECK(sumac_vector_scale(pass->r, 1 / unit));
     SMC_CHECK(sumac_vector_fill(pass->e, 0));
+    if (!solver->custom.name)
+        SMC_CHECK(smc_column_sums_clear(&pass->work->sums));
     const sumac_status status =
         solver->custom.name ? run_custom(&solver->custom, pass) : solver->method->run(pass);
     /* A caller's method that gives up has still left its last iterate. */

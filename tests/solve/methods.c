@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 static const char *const methods[] = {"cg", "minres", "gmres", "bicgstab"};
-static const char *const preconditioners[] = {"none", "jacobi"};
+static const char *const preconditioners[] = {"none", "jacobi", "block-jacobi", "chebyshev"};
 
 static void check_solves(const sample *system, const char *name, const char *options, double rtol)
 {

@@ -2,7 +2,7 @@
 #
 #   handle sumac_mesh
 #   enumeration sumac_status
-#   callback sumac_apply_function
+#   callback sumac_update_function typedef sumac_status (*sumac_update_function)(void *data)
 #   constant SUMAC_OK 0
 #   function sumac_free void sumac_free(void *memory)
 
@@ -47,7 +47,7 @@ function list(statement,    words) {
         print "enumeration", words[3]
         list_constants(statement)
     } else if (statement ~ /^typedef / && match(statement, /\(\*sumac_[a-z_]+_function\)/)) {
-        print "callback", substr(statement, RSTART + 2, RLENGTH - 3)
+        print "callback", substr(statement, RSTART + 2, RLENGTH - 3), statement
     } else if (sub(/^SUMAC_API /, "", statement) && match(statement, /sumac_[a-z0-9_]+\(/)) {
         print "function", substr(statement, RSTART, RLENGTH - 1), statement
     } else {

@@ -41,6 +41,7 @@ libinternal_la_SOURCES += \
 	src/solve/spectrum.c \
 	src/solve/spectrum.h
 embedded += kernels/block_jacobi.cl
+dist_man_MANS += man/sumac_operator.3 man/sumac_preconditioner.3 man/sumac_solver.3
 libinternal_la_SOURCES += src/solve/direct.c
 
 libinternal_la_SOURCES += src/solve/matrix_free.c

@@ -12,7 +12,7 @@ typedef struct jacobi {
     bool is_positive; /* as MINRES needs */
     /* The rest is for a polynomial. */
     uint32_t degree;
-    double bound;
+    double low, high; /* the eigenvalues that it is fitted to */
     sumac_vector *other, *image;
 } jacobi;
 
@@ -23,7 +23,14 @@ static sumac_status update(void *data)
     if (self->is_positive)
         SMC_CHECK(sumac_vector_abs(self->inverse, self->inverse));
     SMC_CHECK(smc_vector_invert(self->inverse));
-    return self->degree > 0 ? smc_bound_spectrum(self->op, self->inverse, &self->bound) : SUMAC_OK;
+    if (self->degree == 0)
+        return SUMAC_OK;
+    SMC_CHECK(smc_bound_spectrum(self->op, self->inverse, &self->high));
+    /* A polynomial of degree n can damp real eigenvalues down to about 1 / n^2 of the largest. It
+     * amplifies complex ones, unless it is fitted to a shorter interval. */
+    const bool is_real = sumac_operator_symmetry(self->op) != SUMAC_UNSYMMETRIC;
+    self->low = self->high / (is_real ? 2.0 * self->degree * self->degree : 4);
+    return SUMAC_OK;
 }
 
 static sumac_status create(sumac_operator *op, smc_method_name method, uint32_t degree, void **data)
@@ -76,16 +83,14 @@ static sumac_status create_chebyshev(sumac_operator *op, const smc_solver_choice
     return create(op, (smc_method_name)choices->method, choices->chebyshev_degree, data);
 }
 
-/* A polynomial of degree n can damp eigenvalues down to about 1 / n^2 of the largest. Two vectors
- * take turns to hold the iterates, so that the last lands in z. */
+/* Two vectors take turns to hold the iterates, so that the last lands in z. */
 static sumac_status apply_chebyshev(void *data, const sumac_vector *r, sumac_vector *z)
 {
     const jacobi *const self = data;
-    const double low = self->bound / (2.0 * self->degree * self->degree);
     sumac_vector *const iterates[] = {self->degree % 2 ? z : self->other,
                                       self->degree % 2 ? self->other : z};
     for (uint32_t k = 0; k < self->degree; k++) {
-        const smc_chebyshev_step step = smc_chebyshev_step_of(low, self->bound, k);
+        const smc_chebyshev_step step = smc_chebyshev_step_of(self->low, self->high, k);
         sumac_vector *const next = iterates[k % 2];
         const sumac_vector *const present = k > 0 ? iterates[1 - k % 2] : NULL;
         if (present)

@@ -24,12 +24,15 @@ typedef struct objects {
     sumac_matrix *matrix, *sum_matrix;
     sumac_mesh *mesh; /* with the group "corners" */
     sumac_mesh_builder *mesh_builder;
+    sumac_operator *operator, * unused_operator;
     sumac_options *options;
     sumac_output *output;
     sumac_plan *plan, *sum_plan;
+    sumac_preconditioner *preconditioner;
     sumac_problem *problem, *periodic_problem;
     sumac_profile *profile;
     sumac_results *results;
+    sumac_solver *solver;
     sumac_vector *vector, *second_vector, *sum_vector;
     double *values;
     cl_event event;

@@ -9,6 +9,7 @@ BEGIN {
 FILENAME == ARGV[1] { if (NF && $1 != "#") rules[++rule_count] = $0; next }
 $1 == "handle" { is_handle[$2] = 1 }
 $1 == "enumeration" { is_enumeration[$2] = 1 }
+$1 == "callback" { write_callback() }
 $1 == "function" { declarations[++function_count] = $0 }
 
 END {
@@ -26,6 +27,23 @@ END {
         table = table "    {\"" name "\", try_" name "},\n"
     }
     print "\nconst public_function public_functions[] = {\n" table "    {NULL, NULL},\n};"
+}
+
+# A function of the type that does nothing.
+function write_callback(    parts, items, n, k) {
+    is_callback[$2] = 1
+    split($0, parts, /[()]/)
+    print "\nstatic sumac_status idle_" $2 "(" parts[4] ")\n{"
+    n = split(parts[4], items, /, /)
+    for (k = 1; k <= n; k++) {
+        sub(/.*[ *]/, "", items[k])
+        print "    (void)" items[k] ";"
+    }
+    print "    return SUMAC_OK;\n}"
+}
+
+function is_pointer(k) {
+    return type[k] ~ /\*|^cl_/ || type[k] in is_callback
 }
 
 # Sets name, result and count and, by parameter: its name, its type, and that with no const or *.
@@ -73,6 +91,8 @@ function is_given_handle(k) {
 function value_for_type(k) {
     if (is_given_handle(k))
         return (type[k] ~ /\*const/ ? "&" : "") "own." member[k]
+    if (type[k] in is_callback)
+        return "idle_" type[k]
     if (base[k] in is_handle)
         return "&made." member[k]
     if (type[k] == "double **" || type[k] == "cl_event *")
@@ -106,7 +126,7 @@ function write_misuses(    k, foreign, is_length) {
     for (k = 2; k <= count; k++) {
         is_length = type[k] == "int64_t" && parameter[k] ~ lengths
         foreign = value[k]
-        if (type[k] ~ /\*|^cl_/ && !is_lenient[k])
+        if (is_pointer(k) && !is_lenient[k])
             write_refusal(k, "NULL", "is NULL", "expect_wrong_call")
         if (type[k] ~ /\*const/)
             write_refusal(k, "(" base[k] " *[]){NULL}", "holds NULL", "expect_wrong_call")
@@ -122,7 +142,7 @@ function write_misuses(    k, foreign, is_length) {
     print "    if (!tap_is_full())\n        return;"
     print "    expect_success(" call(0) ", \"the valid call\");"
     for (k = 2; k <= count; k++)
-        if (type[k] ~ /\*|^cl_/ && is_lenient[k])
+        if (is_pointer(k) && is_lenient[k])
             print "    expect_success(" call(k, "NULL") ", \"" parameter[k] " is NULL\");"
 }
 

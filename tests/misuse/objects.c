@@ -76,6 +76,21 @@ static void make_plans(objects *all)
     MUST(sumac_plan_create_vector(all->sum_plan, &all->sum_vector));
 }
 
+static void make_solvers(objects *all)
+{
+    sumac_options *plain = NULL;
+    MUST(sumac_options_create(all->context, &plain));
+    MUST(sumac_options_set(plain, "preconditioner", "none"));
+    /* The valid calls need a matrix that is not singular. */
+    if (tap_is_full())
+        MUST(sumac_matrix_add_diagonal(all->matrix, 1, NULL));
+    MUST(sumac_operator_create_for_matrix(all->matrix, all->plan, &all->operator));
+    MUST(sumac_operator_create_for_matrix(all->matrix, NULL, &all->unused_operator));
+    MUST(sumac_preconditioner_create(all->operator, plain, &all->preconditioner));
+    MUST(sumac_solver_create(all->operator, plain, &all->solver));
+    sumac_options_destroy(plain);
+}
+
 static void make_loops(objects *all)
 {
     MUST(sumac_code_create(all->context, "a", "", &all->code));
@@ -103,6 +118,7 @@ objects objects_create(sumac_context *context)
     make_problem(all);
     make_periodic_problem(all);
     make_plans(all);
+    make_solvers(all);
     make_loops(all);
     return *all;
 }
@@ -126,14 +142,18 @@ void objects_destroy(objects *all)
     sumac_matrix_destroy(all->sum_matrix);
     sumac_mesh_destroy(all->mesh);
     sumac_mesh_builder_destroy(all->mesh_builder);
+    sumac_operator_destroy(all->operator);
+    sumac_operator_destroy(all->unused_operator);
     sumac_options_destroy(all->options);
     sumac_output_destroy(all->output);
     sumac_plan_destroy(all->plan);
     sumac_plan_destroy(all->sum_plan);
+    sumac_preconditioner_destroy(all->preconditioner);
     sumac_problem_destroy(all->problem);
     sumac_problem_destroy(all->periodic_problem);
     sumac_profile_destroy(all->profile);
     sumac_results_destroy(all->results);
+    sumac_solver_destroy(all->solver);
     sumac_vector_destroy(all->vector);
     sumac_vector_destroy(all->second_vector);
     sumac_vector_destroy(all->sum_vector);

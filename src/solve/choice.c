@@ -1,56 +1,117 @@
 #include "solve/choice.h"
 
-#include "assemble/plan_traits.h"
-#include "linalg/matrix.h"
+#include "assemble/form_plan.h"
+#include "base/memory.h"
 
-/* The unknowns up to which a direct solve is the first choice for a hard system, and the last. */
-enum { QUICK_DIRECT_ROWS = 20000, MOST_DIRECT_ROWS = 200000 };
+/* The unknowns up to which a direct solve is the first choice for a system that is not definite,
+ * and the last resort for any. Factors fill far more in three dimensions. */
+typedef struct direct_limits {
+    uint64_t quick, bearable;
+} direct_limits;
 
-static bool can_factor(const sumac_operator *op, uint64_t most_rows)
+static const direct_limits flat_limits = {30000, 1000000}, solid_limits = {5000, 150000};
+
+/* The iterations that an attempt gets before it gives way to another. A factorisation in three
+ * dimensions costs about one for every hundred unknowns. */
+enum { PATIENCE = 300, SOLID_ROWS_AN_ITERATION = 100 };
+
+static const smc_form_plan *form_of(const sumac_operator *op)
 {
-    return op->matrix && op->space.size <= most_rows &&
-           smc_has_preconditioner(SMC_PRECONDITIONER_DIRECT);
+    return smc_traits_of(op->plan).has_form ? (const smc_form_plan *)op->plan : NULL;
 }
 
-static smc_preconditioner_name plain_preconditioner(const sumac_operator *op)
+static bool is_flat(const sumac_operator *op)
 {
-    return op->kind.diagonal ? SMC_PRECONDITIONER_JACOBI : SMC_PRECONDITIONER_NONE;
+    return form_of(op) && form_of(op)->mesh->dimension < 3;
+}
+
+static bool is_discontinuous(const sumac_operator *op)
+{
+    const uint32_t count = smc_traits_of(op->plan).field_count;
+    for (uint32_t f = 0; f < count; f++)
+        if (!form_of(op)->fields[f].space->is_discontinuous)
+            return false;
+    return count > 0;
 }
 
 smc_preconditioner_name smc_default_preconditioner(const sumac_operator *op)
 {
-    if (op->matrix && smc_traits_of(op->plan).field_count > 1)
-        return SMC_PRECONDITIONER_SADDLE;
-    if (op->matrix && smc_has_preconditioner(SMC_PRECONDITIONER_MULTIGRID))
-        return SMC_PRECONDITIONER_MULTIGRID;
-    return plain_preconditioner(op);
+    if (!op->matrix)
+        return op->kind.diagonal ? SMC_PRECONDITIONER_JACOBI : SMC_PRECONDITIONER_NONE;
+    /* Upwind fluxes carry errors from cell to cell, and leave none for a coarse level. */
+    if (is_discontinuous(op) && sumac_operator_symmetry(op) == SUMAC_UNSYMMETRIC)
+        return SMC_PRECONDITIONER_BLOCK_JACOBI;
+    return smc_traits_of(op->plan).field_count > 1 ? SMC_PRECONDITIONER_SADDLE
+                                                   : SMC_PRECONDITIONER_MULTIGRID;
 }
 
-static void add(smc_attempts *attempts, smc_method_name method, smc_preconditioner_name name)
+static smc_method_name default_method(const sumac_operator *op)
 {
-    attempts->list[attempts->count++] = (smc_attempt){method, name};
+    const sumac_symmetry symmetry = sumac_operator_symmetry(op);
+    return symmetry == SUMAC_DEFINITE    ? SMC_METHOD_CG
+           : symmetry == SUMAC_SYMMETRIC ? SMC_METHOD_MINRES
+                                         : SMC_METHOD_GMRES;
+}
+
+static void add(smc_attempts *attempts, smc_method_name method, smc_preconditioner_name name,
+                uint64_t patience)
+{
+    attempts->list[attempts->count++] = (smc_attempt){method, name, (int64_t)patience};
+}
+
+/* GMRES asks no definiteness of the operator or of the preconditioner. */
+static void add_krylov(smc_attempts *attempts, smc_method_name method, smc_preconditioner_name name)
+{
+    add(attempts, method, name, 0);
+    if (method != SMC_METHOD_GMRES)
+        add(attempts, SMC_METHOD_GMRES, name, 0);
+}
+
+/* For options that name neither a method nor a preconditioner. */
+static void add_defaults(smc_attempts *attempts, const sumac_operator *op)
+{
+    const smc_method_name method = default_method(op);
+    const smc_preconditioner_name name = smc_default_preconditioner(op);
+    const direct_limits limits = is_flat(op) ? flat_limits : solid_limits;
+    const uint64_t size = op->space.size;
+    const bool can_factor =
+        op->matrix && size <= limits.bearable && smc_has_preconditioner(SMC_PRECONDITIONER_DIRECT);
+    const uint64_t patience =
+        is_flat(op) ? PATIENCE : SMC_MAX(PATIENCE, size / SOLID_ROWS_AN_ITERATION);
+    if (can_factor && method != SMC_METHOD_CG && size <= limits.quick) {
+        /* A Krylov method can still solve a singular system, such as that of an enclosed flow. */
+        add(attempts, SMC_METHOD_DIRECT, SMC_PRECONDITIONER_DIRECT, 0);
+        add(attempts, method, name, PATIENCE);
+        return;
+    }
+    if (method == SMC_METHOD_GMRES && name == SMC_PRECONDITIONER_MULTIGRID) {
+        /* Where convection rules, multigrid can fail and smoothing alone do well. */
+        add(attempts, method, name, PATIENCE);
+        add(attempts, method, SMC_PRECONDITIONER_BLOCK_JACOBI, can_factor ? patience : 0);
+    } else if (can_factor) {
+        add(attempts, method, name, patience);
+    } else {
+        add_krylov(attempts, method, name);
+        if (name == SMC_PRECONDITIONER_MULTIGRID)
+            add(attempts, SMC_METHOD_MINRES, SMC_PRECONDITIONER_JACOBI, 0);
+    }
+    if (can_factor)
+        add(attempts, SMC_METHOD_DIRECT, SMC_PRECONDITIONER_DIRECT, 0);
 }
 
 smc_attempts smc_choose_attempts(const sumac_operator *op, const smc_solver_choices *choices)
 {
-    const sumac_symmetry symmetry = sumac_operator_symmetry(op);
-    const bool picks_method = choices->method == SMC_METHOD_AUTO;
-    const bool picks_preconditioner = choices->preconditioner == SMC_PRECONDITIONER_AUTO;
-    const bool picks_both = picks_method && picks_preconditioner;
+    const smc_method_name method = (smc_method_name)choices->method;
+    const smc_preconditioner_name name = (smc_preconditioner_name)choices->preconditioner;
     smc_attempts attempts = {0};
-    if (choices->method == SMC_METHOD_DIRECT ||
-        (picks_both && symmetry != SUMAC_DEFINITE && can_factor(op, QUICK_DIRECT_ROWS))) {
-        add(&attempts, SMC_METHOD_DIRECT, SMC_PRECONDITIONER_DIRECT);
-        return attempts;
-    }
-    const smc_method_name method = !picks_method                 ? (smc_method_name)choices->method
-                                   : symmetry == SUMAC_DEFINITE  ? SMC_METHOD_CG
-                                   : symmetry == SUMAC_SYMMETRIC ? SMC_METHOD_MINRES
-                                                                 : SMC_METHOD_GMRES;
-    add(&attempts, method,
-        picks_preconditioner ? smc_default_preconditioner(op)
-                             : (smc_preconditioner_name)choices->preconditioner);
-    if (picks_both && can_factor(op, MOST_DIRECT_ROWS))
-        add(&attempts, SMC_METHOD_DIRECT, SMC_PRECONDITIONER_DIRECT);
+    if (method == SMC_METHOD_DIRECT)
+        add(&attempts, method, SMC_PRECONDITIONER_DIRECT, 0);
+    else if (method != SMC_METHOD_AUTO)
+        add(&attempts, method,
+            name == SMC_PRECONDITIONER_AUTO ? smc_default_preconditioner(op) : name, 0);
+    else if (name != SMC_PRECONDITIONER_AUTO)
+        add_krylov(&attempts, default_method(op), name);
+    else
+        add_defaults(&attempts, op);
     return attempts;
 }

@@ -10,9 +10,6 @@
 static const double default_rtol[] = {[SMC_DOUBLE] = 1e-8, [SMC_SINGLE] = 1e-4};
 static const double round_off_rtol[] = {[SMC_DOUBLE] = 1e-5, [SMC_SINGLE] = 1e-2};
 
-/* An attempt that has another behind it gives way after this many iterations. */
-enum { PATIENCE = 500 };
-
 /* The solve of one column. */
 typedef struct progress {
     sumac_solver *solver;
@@ -218,14 +215,14 @@ static sumac_status make_attempt(progress *at)
 {
     sumac_solver *const solver = at->solver;
     const int64_t most = solver->choices.max_iterations;
-    at->pass =
-        (smc_krylov_pass){.op = solver->op,
-                          .work = &solver->work,
-                          .r = solver->residual,
-                          .e = solver->correction,
-                          .most_iterations = has_fallback(solver) ? SMC_MIN(most, PATIENCE) : most,
-                          .monitor = solver->monitor,
-                          .monitor_data = solver->monitor_data};
+    const int64_t patience = solver->attempts.list[solver->attempt].patience;
+    at->pass = (smc_krylov_pass){.op = solver->op,
+                                 .work = &solver->work,
+                                 .r = solver->residual,
+                                 .e = solver->correction,
+                                 .most_iterations = patience > 0 ? SMC_MIN(most, patience) : most,
+                                 .monitor = solver->monitor,
+                                 .monitor_data = solver->monitor_data};
     SMC_CHECK(smc_solver_set_up(solver));
     at->pass.preconditioner = solver->preconditioner;
     smc_context_start_timer(solver->op->space.context, "solve");
@@ -310,5 +307,8 @@ sumac_status sumac_solver_solve(sumac_solver *solver, const sumac_vector *b, sum
         smc_text_add(text, ", after %s failed", smc_text_string(&solver->failed));
     if (solver->met_round_off)
         smc_text_add(text, ", stopped by round-off");
+    /* If nothing worked, the values were at fault and not the first choice. */
+    if (status == SUMAC_ERROR_CONVERGENCE && solver->attempt > 0)
+        smc_solver_switch(solver, 0);
     return status != SUMAC_OK ? status : smc_text_status(text, &b->space.context->error);
 }

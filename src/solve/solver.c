@@ -182,10 +182,8 @@ static void choose(sumac_solver *solver)
     if (first.method == old.method && first.preconditioner == old.preconditioner &&
         chosen.count == solver->attempts.count)
         return;
-    drop_attempt(solver);
+    smc_solver_switch(solver, 0);
     solver->attempts = chosen;
-    solver->attempt = 0;
-    smc_text_release(&solver->failed);
 }
 
 sumac_status smc_solver_prepare(sumac_solver *solver)
@@ -248,6 +246,8 @@ void smc_solver_switch(sumac_solver *solver, uint32_t attempt)
 {
     drop_attempt(solver);
     solver->attempt = attempt;
+    if (attempt == 0)
+        smc_text_release(&solver->failed);
 }
 
 void smc_solver_describe(const sumac_solver *solver, smc_text *text)

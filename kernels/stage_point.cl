@@ -19,6 +19,13 @@
                                 global const real *tables, global const real *by_point,            \
                                 const uint *first_points, uint member, bool wants_matrices)
 
+INLINE void wait_for_team(void)
+{
+#if TEAM > 1
+    barrier(SCRATCH_IS_LOCAL ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
 INLINE lanes read_point(global const real *by_point, const uint *first_points, uint q, uint k)
 {
     split_lanes value;

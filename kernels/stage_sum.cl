@@ -36,13 +36,6 @@ INLINE lanes store_point_result(uint k, SCRATCH_SPACE const lanes *kept, const u
 }
 #endif
 
-INLINE void wait_for_team(void)
-{
-#if TEAM > 1
-    barrier(SCRATCH_IS_LOCAL ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
-#endif
-}
-
 /* Runs the tasks from `first_task` to `end_task` for each visit. A team past `end_visit` repeats
  * the first visit of all, and stores nothing. */
 kernel __attribute__((reqd_work_group_size(TEAM * TEAMS, 1, 1))) void
@@ -116,6 +109,10 @@ stage(global const real *state, global const real *rate, global const real *seco
 #if POINT_RESULTS
     FOR_OWN (k, is_idle ? 0 : COEFFICIENTS)
         health.all += 0 * store_point_result(k, kept, first_points, vectors + vector_offset);
+#elif IS_BY_AXES
+    for (uint k = 0; k < VECTOR_TASKS; k++)
+        health.all += store_vector(tasks + k, kept, &places, member, is_idle, failure != 0,
+                                   vectors + vector_offset);
 #else
     FOR_OWN (k, is_idle ? 0 : (uint)(end_task - first_task)) {
         const uint index = (uint)first_task + k;

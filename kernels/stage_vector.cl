@@ -103,3 +103,27 @@ INLINE lanes run_vector_task(global const task *own, global const strand *strand
 #endif
     return health;
 }
+
+/* Stores a vector that lies whole in the scratch. If it `checks`, it gives NaN for one that is not
+ * finite, and otherwise 0. */
+INLINE lanes store_vector(global const task *own, SCRATCH_SPACE const lanes *kept,
+                          const item_places *places, uint member, bool is_idle, bool checks,
+                          global real *results)
+{
+    const target to = own->targets[0];
+    const uint count = is_idle ? 0 : to.item_step;
+    global real *starts[LANES];
+    lanes health = 0;
+    kept += own->first_place;
+    FOR_LANES (l)
+        starts[l] = results + to.first + (size_t)places->own[l] * to.item_step;
+#if LANES > 1
+    write_lanes(kept, count, starts);
+#else
+    FOR_OWN (k, count)
+        starts[0][k] = kept[k];
+#endif
+    FOR_OWN (k, checks ? count : 0)
+        health = fma(kept[k], (lanes)0, health);
+    return health;
+}

@@ -33,7 +33,9 @@ static void form_teams(const smc_stage_source *source, size_t group_size, size_t
     const size_t work =
         matrix_tasks > 0 ? matrix_tasks : SMC_MAX(source->vector_task_count, source->most_points);
     const size_t even = smc_divide_up(work, SMC_MAX(work / LEAST_TEAM, 1));
-    const size_t wanted = SMC_MAX(even, SMC_MIN(source->most_points, LEAST_TEAM));
+    const size_t wanted = source->most_rows > 0
+                              ? source->most_rows
+                              : SMC_MAX(even, SMC_MIN(source->most_points, LEAST_TEAM));
     shape->teams = SMC_MAX(SMC_MIN(group_size / SMC_MAX(wanted, 1), teams_that_fit), 1);
     shape->team = SMC_MAX(group_size / shape->teams, 1);
 }

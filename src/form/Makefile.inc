@@ -149,4 +149,6 @@ embedded += \
 
 libinternal_la_SOURCES += \
 	src/form/stage_action.c \
-	src/form/stage_action.h
+	src/form/stage_action.h \
+	src/form/stage_axes.c
+embedded += kernels/stage_axes.cl

@@ -70,19 +70,25 @@ static void indent(smc_emitter *emitter)
 }
 
 /* An integer mantissa and an exponent are exact, and need no radix character. */
-static void write_constant(smc_text *text, double value)
+void smc_write_real(smc_text *text, double value)
 {
     const char *const sign = value < 0 ? "-" : "";
     if (!isfinite(value)) {
-        smc_text_add(text, "(lanes)(%s%s)", sign, isnan(value) ? "NAN" : "INFINITY");
+        smc_text_add(text, "%s%s", sign, isnan(value) ? "NAN" : "INFINITY");
         return;
     }
     int exponent = 0;
     uint64_t mantissa = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
     for (exponent -= DBL_MANT_DIG; mantissa != 0 && mantissa % 2 == 0; mantissa /= 2)
         exponent++;
-    smc_text_add(text, "(lanes)(%sREAL(0x%" PRIx64 "p%d))", sign, mantissa,
-                 mantissa ? exponent : 0);
+    smc_text_add(text, "%sREAL(0x%" PRIx64 "p%d)", sign, mantissa, mantissa ? exponent : 0);
+}
+
+static void write_constant(smc_text *text, double value)
+{
+    smc_text_add(text, "(lanes)(");
+    smc_write_real(text, value);
+    smc_text_add(text, ")");
 }
 
 uint32_t smc_emit_setting(smc_emitter *emitter, smc_expr expr)

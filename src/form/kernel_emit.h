@@ -43,6 +43,9 @@ bool smc_emit_proceed(smc_emitter *emitter, sumac_status status);
 /* Appends the elementary functions, if the emitter's text calls any. */
 void smc_emit_include_functions(const smc_emitter *emitter, smc_text *source);
 
+/* An exact literal, in any locale. */
+void smc_write_real(smc_text *text, double value);
+
 /* The place among the settings of an expression that the host knows; it is added if need be. */
 uint32_t smc_emit_setting(smc_emitter *emitter, smc_expr expr);
 

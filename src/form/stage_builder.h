@@ -72,6 +72,8 @@ typedef struct smc_stage_builder {
     uint32_t tile_rows, vector_tile_rows; /* the most of a task, for matrices and for vectors */
     uint32_t most_columns;                /* of a table of moments */
     uint32_t line_points; /* along each axis, of the product rule that is summed by lines; or 0 */
+    bool is_by_axes;      /* it takes kernels/stage_axes.cl, in place of strands */
+    smc_text constants;   /* which come before the emitter's text */
     size_t term_count, table_count;
     smc_stage_term *terms;
     smc_stage_table *tables;
@@ -125,6 +127,14 @@ void smc_stage_fill_line_table(const smc_stage_term *term, const smc_stage_table
 void smc_stage_fill_cross_table(const smc_stage_term *term, const smc_stage_table *table,
                                 double *into);
 
+/* Writes a line table as the items of an array in OpenCL C. */
+void smc_stage_write_line_table(const smc_stage_term *term, uint32_t order, bool is_weighted,
+                                smc_text *text);
+
+/* stage_axes.c. The code comes with its tasks, and needs the layout. */
+bool smc_stage_suits_axes(const smc_stage_request *request);
+void smc_stage_emit_axes(smc_stage_builder *builder);
+
 /* stage_interpolants.c. */
 typedef struct smc_interpolant {
     uint32_t index, components;
@@ -158,9 +168,6 @@ typedef struct smc_slot_factors {
     smc_expr values[SMC_SLOTS][SMC_SLOTS];
     bool is_for_matrix, is_symmetric;
 } smc_slot_factors;
-
-/* Pulls them back to the reference cell, and multiplies them by the measure. */
-void smc_stage_pull_back(smc_stage_term *term, smc_slot_factors *factors);
 
 /* Appends the strands that integrate them, and the coefficients that those read. */
 void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors);

@@ -26,7 +26,7 @@ static void pull_slots(smc_stage_term *term, const smc_sided_element *functions,
     }
 }
 
-void smc_stage_pull_back(smc_stage_term *term, smc_slot_factors *factors)
+static void pull_back(smc_stage_term *term, smc_slot_factors *factors)
 {
     smc_expr *const values = &factors->values[0][0];
     smc_stage_mapping(term, 0);
@@ -158,7 +158,7 @@ void smc_stage_add_strands(smc_stage_term *term, const smc_slot_factors *factors
     smc_slot_factors pulled = *factors;
     if (smc_all_zero(&factors->values[0][0], SMC_SLOT_PAIRS))
         return;
-    smc_stage_pull_back(term, &pulled);
+    pull_back(term, &pulled);
     add_pulled_strands(term, pulled);
 }
 
@@ -168,7 +168,7 @@ void smc_stage_add_diagonal_strands(smc_stage_term *term, const smc_slot_factors
     smc_slot_factors pulled = *factors;
     if (smc_all_zero(&factors->values[0][0], SMC_SLOT_PAIRS))
         return;
-    smc_stage_pull_back(term, &pulled);
+    pull_back(term, &pulled);
     for (uint32_t t = 0; t < SMC_SLOTS; t++) {
         smc_slot_factors load = {.rows = pulled.rows, .columns = smc_unit_function(term->builder)};
         load.rows.partner = 1 + t;

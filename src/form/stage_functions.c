@@ -4,12 +4,22 @@
 #include "element/basis.h"
 #include "element/nodes.h"
 
-static bool is_product(const smc_finite_element *element)
+bool smc_is_lattice(const smc_finite_element *element)
 {
     const uint32_t line = element->order + 1;
-    return element->order >= 2 &&
-           ((element->shape == SMC_QUADRILATERAL && element->function_count == line * line) ||
-            (element->shape == SMC_HEXAHEDRON && element->function_count == line * line * line));
+    return (element->shape == SMC_QUADRILATERAL && element->function_count == line * line) ||
+           (element->shape == SMC_HEXAHEDRON && element->function_count == line * line * line);
+}
+
+smc_sided_element smc_lattice_functions(smc_finite_element element)
+{
+    return (smc_sided_element){element, 0, element.function_count,
+                               .listing = element.order > 0 ? SMC_AS_LATTICE : SMC_AS_IN_ELEMENT};
+}
+
+static bool is_product(const smc_finite_element *element)
+{
+    return element->order >= 2 && smc_is_lattice(element);
 }
 
 static bool is_on_facet(const smc_finite_element *element, uint32_t facet, uint32_t function)
@@ -27,10 +37,7 @@ static bool is_on_facet(const smc_finite_element *element, uint32_t facet, uint3
 
 smc_sided_element smc_cell_functions(smc_finite_element element)
 {
-    smc_sided_element functions = smc_all_functions(element, 0);
-    if (is_product(&element))
-        functions.listing = SMC_AS_LATTICE;
-    return functions;
+    return is_product(&element) ? smc_lattice_functions(element) : smc_all_functions(element, 0);
 }
 
 smc_sided_element smc_facet_functions(smc_finite_element element, uint32_t side)
@@ -128,6 +135,11 @@ void smc_sort_functions(const smc_sided_element *functions, uint32_t facet, uint
 void smc_evaluate_line(uint32_t order, double point, double factors[2][SMC_MAX_ORDER + 1])
 {
     double values[SMC_MAX_ORDER + 1], gradients[SMC_MAX_ORDER + 1][3];
+    if (order == 0) {
+        factors[0][0] = 1;
+        factors[1][0] = 0;
+        return;
+    }
     smc_basis_evaluate_high_order(SMC_LINE, order, (const double[3]){point}, values, gradients);
     for (uint32_t a = 0; a <= order; a++) {
         const int32_t step = smc_node_steps(SMC_LINE, order, a).along[0];

@@ -30,6 +30,10 @@ static inline smc_sided_element smc_all_functions(smc_finite_element element, ui
 /* All the functions, as a lattice if they are products of those of a line, of order 2 or more. */
 smc_sided_element smc_cell_functions(smc_finite_element element);
 
+/* Whether they are such products, of any order; and all of them as a lattice. */
+bool smc_is_lattice(const smc_finite_element *element);
+smc_sided_element smc_lattice_functions(smc_finite_element element);
+
 /* Those that do not vanish on a facet. One that has fewer than another is given some that do. */
 smc_sided_element smc_facet_functions(smc_finite_element element, uint32_t side);
 

@@ -16,7 +16,7 @@ static smc_sided_element functions_of(const smc_stage_builder *builder, smc_fini
                                       uint32_t side, uint32_t index)
 {
     if (builder->request->domain == SMC_CELLS)
-        return smc_cell_functions(element);
+        return builder->is_by_axes ? smc_lattice_functions(element) : smc_cell_functions(element);
     if (index == SMC_INTERPOLANT_POSITION || element.order == 0 ||
         smc_stage_is_linear_simplex(builder, &element))
         return smc_all_functions(element, side);

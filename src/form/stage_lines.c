@@ -71,3 +71,17 @@ void smc_stage_fill_cross_table(const smc_stage_term *term, const smc_stage_tabl
                 *into++ = line.at[q % line.points][axis == 1][a % line.functions] *
                           (axes == 3 ? last.at[q / line.points][axis == 2][a / line.functions] : 1);
 }
+
+void smc_stage_write_line_table(const smc_stage_term *term, uint32_t order, bool is_weighted,
+                                smc_text *text)
+{
+    const smc_stage_table table = {.kind =
+                                       is_weighted ? SMC_WEIGHTED_LINE_TABLE : SMC_PLAIN_LINE_TABLE,
+                                   .functions.element.order = order};
+    const line_factors line = factors_of(term, &table, 0);
+    for (uint32_t q = 0; q < line.points; q++)
+        for (uint32_t k = 0; k < 2 * line.functions; k++) {
+            smc_write_real(text, line.at[q][k / line.functions][k % line.functions]);
+            smc_text_add(text, ",");
+        }
+}

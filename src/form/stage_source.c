@@ -37,7 +37,8 @@ static sumac_status start_terms(smc_stage_builder *builder)
             builder->source->unlumped_points =
                 SMC_MAX(builder->source->unlumped_points, term->points);
     }
-    smc_stage_choose_lines(builder);
+    if (!builder->is_by_axes)
+        smc_stage_choose_lines(builder);
     return SUMAC_OK;
 }
 
@@ -94,7 +95,9 @@ static uint32_t emit_terms(smc_stage_builder *builder)
 {
     smc_emitter *const emitter = &builder->emitter;
     smc_emit_open(emitter, "EVALUATE_POINTS");
-    for (size_t k = 0; k < builder->term_count; k++)
+    if (builder->is_by_axes)
+        smc_stage_emit_axes(builder);
+    for (size_t k = 0; !builder->is_by_axes && k < builder->term_count; k++)
         smc_stage_emit_term(&builder->terms[k]);
     smc_emit_close(emitter);
     const uint32_t first = (uint32_t)builder->source->input_count;
@@ -122,6 +125,7 @@ static void compose(const smc_stage_builder *builder, uint32_t first_setting)
         {"TILE_ROWS", builder->tile_rows},
         {"VECTOR_TILE_ROWS", builder->vector_tile_rows},
         {"LINE_POINTS", builder->line_points},
+        {"IS_BY_AXES", builder->is_by_axes},
         {"MOMENT_COLUMNS", builder->most_columns},
         {"VECTOR_TASKS", source->vector_task_count},
         {"HAS_MATRICES", source->task_count > source->vector_task_count},
@@ -132,7 +136,9 @@ static void compose(const smc_stage_builder *builder, uint32_t first_setting)
     smc_source_include(&source->text, "kernels/stage_point.cl");
     if (builder->line_points > 0)
         smc_source_include(&source->text, "kernels/stage_lattice.cl");
-    smc_text_add(&source->text, "#line 1 \"generated\"\n%s",
+    if (builder->is_by_axes)
+        smc_source_include(&source->text, "kernels/stage_axes.cl");
+    smc_text_add(&source->text, "#line 1 \"generated\"\n%s%s", smc_text_string(&builder->constants),
                  smc_text_string(&builder->emitter.text));
     static const char *const files[] = {"kernels/prefetch.cl",     "kernels/stage_task.cl",
                                         "kernels/stage_lanes.cl",  "kernels/stage_vector.cl",
@@ -151,6 +157,7 @@ static sumac_status build(smc_stage_builder *builder)
     const uint32_t first_setting = emit_terms(builder);
     SMC_CHECK(builder->emitter.status);
     SMC_CHECK(smc_stage_fill_tables(builder));
+    SMC_CHECK(smc_text_status(&builder->constants, builder->emitter.error));
     compose(builder, first_setting);
     return smc_text_status(&builder->source->text, builder->emitter.error);
 }
@@ -164,6 +171,7 @@ sumac_status smc_stage_source_create(const smc_stage_request *request, smc_stage
         .source = source,
         .graph = request->graph,
         .emitter = {.write_leaf = smc_stage_write_leaf, .graph = request->graph, .error = error},
+        .is_by_axes = smc_stage_suits_axes(request),
         .sides = request->domain == SMC_INTERIOR ? 2 : 1,
         .directions = smc_cell_of(request->types[0])->dimension};
     smc_emit_proceed(&builder.emitter, build(&builder));
@@ -171,6 +179,7 @@ sumac_status smc_stage_source_create(const smc_stage_request *request, smc_stage
     source->settings = builder.emitter.settings;
     source->setting_count = builder.emitter.setting_count;
     smc_text_release(&builder.emitter.text);
+    smc_text_release(&builder.constants);
     for (size_t k = 0; k < builder.term_count; k++) {
         free(builder.terms[k].couplings);
         free(builder.terms[k].coefficients);

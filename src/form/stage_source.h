@@ -95,6 +95,7 @@ typedef struct smc_stage_source {
     smc_stage_layout layout;
     uint32_t coefficient_count; /* an item's scratch holds these, and then its inputs */
     uint32_t most_vector_rows;  /* of any block */
+    uint32_t most_rows;         /* of points, if the stage goes by axes; else 0 */
     uint32_t most_points;       /* of any rule */
     uint32_t unlumped_points;   /* the same, but for those at nodes */
     bool uses_plan_points;

@@ -124,6 +124,8 @@ static void add_field(smc_stage_builder *builder, uint32_t field)
             smc_sort_functions(&tested, facet, block->facet_functions[side][facet]);
     }
     layout->vector_values += (uint64_t)request->vector_items * block->rows;
+    if (builder->is_by_axes)
+        return;
     for (uint32_t side = 0; side < builder->sides; side++) {
         vector_unit unit = {side * SMC_MAX_FORM_COMPONENTS + first,
                             side > 0 ? stored_counts[0] * components : 0, components,

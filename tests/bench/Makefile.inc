@@ -4,6 +4,7 @@ benchmark_programs = \
 	tests/bench/element_code \
 	tests/bench/large_matrix \
 	tests/bench/loops \
+	tests/bench/matrix_free \
 	tests/bench/matrix_product \
 	tests/bench/mesh_copy \
 	tests/bench/sumac_sum \

@@ -14,7 +14,9 @@ typedef struct lattice {
 } lattice;
 
 #define MAX_LINE 5
-#define FOR_LINE(a) UNROLL for (uint a = 0; a < own.line; a++)
+
+/* With a bound that is constant only once it is inlined, PoCL leaves some of these loops rolled. */
+#define FOR_LINE(a) UNROLL for (uint a = 0; a < MAX_LINE; a++) if (a < own.line)
 #define FOR_LATTICE_POINTS(q) UNROLL for (uint q = 0; q < own.points; q++)
 #define FOR_LATTICE_COMPONENTS(c) UNROLL for (uint c = 0; c < own.components; c++)
 #define ROW_SIZE (own.line * own.components)
@@ -47,9 +49,9 @@ INLINE lanes at_point(const lattice own, const lanes *line, uint q, bool is_deri
 {
     constant real *const factors = factors_of(own, q, is_derivative);
     lanes sum = factors[0] * line[0];
-    UNROLL
-    for (uint a = 1; a < own.line; a++)
-        sum = fma((lanes)(factors[a]), line[a], sum);
+    FOR_LINE (a)
+        if (a > 0)
+            sum = fma((lanes)(factors[a]), line[a], sum);
     return sum;
 }
 
@@ -120,21 +122,12 @@ INLINE void interpolate_in_row(const lattice own, SCRATCH_SPACE const lanes *nod
 
 /* ---- The way back, where the tables have the points' weights in them ---- */
 
-#define FOR_ROW_SUMS(k)                                                                            \
-    UNROLL for (uint k = 0; k < (own.has_gradients ? DIRECTIONS : 1) * ROW_SIZE; k++)
-
 INLINE void add_point(const lattice own, lanes load, uint q, bool is_derivative, lanes *sums,
                       uint step)
 {
     constant real *const factors = factors_of(own, q, is_derivative);
     FOR_LINE (a)
         sums[a * step] = fma((lanes)(factors[a]), load, sums[a * step]);
-}
-
-INLINE void start_row(const lattice own, lanes *sums)
-{
-    FOR_ROW_SUMS (k)
-        sums[k] = 0;
 }
 
 /* The loads run by component, and then by slot. */
@@ -151,11 +144,9 @@ INLINE void add_to_row(const lattice own, const lanes *loads, uint x, lanes *sum
 }
 
 /* It overwrites what the row was interpolated from. */
-INLINE void keep_row(const lattice own, const lanes *sums, SCRATCH_SPACE lanes *kept, uint row)
-{
-    FOR_ROW_SUMS (k)
-        kept[own.in_row + row * own.row_step + k] = sums[k];
-}
+#define KEEP_ROW(own, sums)                                                                        \
+    UNROLL for (uint k = 0; k < sizeof sums / sizeof *sums; k++)                                   \
+        kept[own.in_row + row * own.row_step + k] = sums[k]
 
 /* The derivatives' loads, if there are any, lie `apart` from those of the values. */
 INLINE void from_points(const lattice own, SCRATCH_SPACE const lanes *from, uint step, uint apart,

@@ -46,10 +46,14 @@ INLINE void read_lanes(global const real *const *starts, uint count, SCRATCH_SPA
         for (uint c = 0; c < 4; c++)
             to[k + c] = four.all[c];
     }
-    for (; k < count; k++) {
+    /* Being volatile keeps these from becoming a gather, which is far slower. */
+    UNROLL
+    for (uint left = 0; left < 3; left++, k++) {
         split_lanes one;
+        if (k == count)
+            break;
         FOR_LANES (l)
-            one.lane[l] = starts[l][k];
+            one.lane[l] = ((volatile global const real *)starts[l])[k];
         to[k] = one.all;
     }
 }

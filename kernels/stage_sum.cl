@@ -36,6 +36,22 @@ INLINE lanes store_point_result(uint k, SCRATCH_SPACE const lanes *kept, const u
 }
 #endif
 
+#if LANES > 1
+INLINE void read_run(global const real *array, uint run, size_t step, size_t word,
+                     global const uint *const *record, global const uint *const *next_record,
+                     SCRATCH_SPACE lanes *to)
+{
+    global const real *starts[LANES];
+    FOR_LANES (l)
+        starts[l] = array + step * record[l][word];
+    read_lanes(starts, run, to);
+#ifdef LOOKS_AHEAD
+    FOR_LANES (l)
+        PREFETCH_LINE((size_t)(array + step * next_record[l][word]), 0);
+#endif
+}
+#endif
+
 /* Runs the tasks from `first_task` to `end_task` for each visit. A team past `end_visit` repeats
  * the first visit of all, and stores nothing. */
 kernel __attribute__((reqd_work_group_size(TEAM * TEAMS, 1, 1))) void
@@ -86,14 +102,13 @@ stage(global const real *state, global const real *rate, global const real *seco
     for (uint k = 0; k < INPUTS; k += sources[k].run) {
         const input own = sources[k];
         global const real *const array = ARRAY_OF(own.origin) + own.first;
-        global const real *starts[LANES];
-        FOR_LANES (l)
-            starts[l] = array + (size_t)own.step * record[l][own.word];
-        read_lanes(starts, own.run, inputs + k);
-#ifdef LOOKS_AHEAD
-        FOR_LANES (l)
-            PREFETCH_LINE((size_t)(array + (size_t)own.step * next_record[l][own.word]), 0);
-#endif
+        /* Constants make the usual runs several times cheaper. */
+        if (own.run == 1 && own.step == 1)
+            read_run(array, 1, 1, own.word, record, next_record, inputs + k);
+        else if (own.run == 3 && own.step == 3)
+            read_run(array, 3, 3, own.word, record, next_record, inputs + k);
+        else
+            read_run(array, own.run, own.step, own.word, record, next_record, inputs + k);
     }
 #else
     FOR_OWN (k, INPUTS) {

@@ -209,19 +209,15 @@ static void emit_rows(const passes *own)
     const lattice *const end = own->tested.list + own->tested.count;
     smc_emit_invariants(emitter, own->loads, SMC_SIDE_SLOTS);
     smc_emit_open(emitter, "FOR_OWN(row, %" PRIu32 ")", own->rows);
-    for (const lattice *one = own->tested.list; one < end; one++) {
-        smc_emit_line(emitter, "lanes sums_%" PRIu32 "[%" PRIu32 "];", one->index,
+    for (const lattice *one = own->tested.list; one < end; one++)
+        smc_emit_line(emitter, "lanes sums_%" PRIu32 "[%" PRIu32 "] = {(lanes)0};", one->index,
                       row_size_of(own, one));
-        smc_emit_line(emitter, "start_row(tested_%" PRIu32 ", sums_%" PRIu32 ");", one->index,
-                      one->index);
-    }
-    smc_emit_open(emitter, "%sfor (uint x = 0; x < %" PRIu32 "; x++)",
-                  getenv("UNR") ? "UNROLL " : "", own->points);
+    smc_emit_open(emitter, "for (uint x = 0; x < %" PRIu32 "; x++)", own->points);
     emit_point(own);
     smc_emit_close(emitter);
     for (const lattice *one = own->tested.list; one < end; one++)
-        smc_emit_line(emitter, "keep_row(tested_%" PRIu32 ", sums_%" PRIu32 ", kept, row);",
-                      one->index, one->index);
+        smc_emit_line(emitter, "KEEP_ROW(tested_%" PRIu32 ", sums_%" PRIu32 ");", one->index,
+                      one->index);
     smc_emit_close(emitter);
     smc_emit_line(emitter, "wait_for_team();");
 }

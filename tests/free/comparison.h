@@ -1,4 +1,4 @@
-/* Compares a plan without a matrix with the assembled one. */
+/* Checks of a plan without a matrix. */
 #ifndef SUMAC_TESTS_FREE_COMPARISON_H
 #define SUMAC_TESTS_FREE_COMPARISON_H
 
@@ -15,5 +15,8 @@ typedef struct free_case {
 
 /* Checks F, K x and the diagonal, and destroys the problem. */
 void check_against_matrix(free_case which);
+
+/* Checks refusals, failures, and what planning and applying cost. */
+void check_use(sumac_problem *problem);
 
 #endif

@@ -4,10 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#define DIFFUSION "k=1+x*y; f=y; h=2@y>0.6; ambient=0.25; fix u=1+y@x<1e-9"
-#define SOLID                                                                                      \
-    "E=2; E=3@x<0.4; nu=0.3; pressure=0.25@y>0.6; fix u.x=0.01*y@x<1e-9"
+#define DIFFUSION "k=1+x*y; f=y; fix u=1+y@x<1e-9"
+#define SOLID "E=2; E=3@x<0.4; nu=0.3; fix u.x=0.01*y@x<1e-9"
 
+static const char *const all_shapes[] = {"shape=gpu", "shape=gpu local-bytes=1024", "lanes=1",
+                                         "lanes=2 strategy=rank numbering=sumac", NULL};
 static const char *const gpu_shape[] = {"shape=gpu", NULL};
 
 static sumac_problem *problem_on(sumac_cell_type type, const char *form, int32_t order,
@@ -16,24 +17,90 @@ static sumac_problem *problem_on(sumac_cell_type type, const char *form, int32_t
     return stock_problem(distorted_box(type, 2), form, order, data);
 }
 
-static void check_high_order(void)
+/* Two slaves of one cell share a master, another follows its neighbour, and one master is
+ * prescribed. */
+static sumac_problem *tied_problem(void)
 {
-    check_against_matrix(
-        (free_case){"Poisson of order 3 on quad4",
-                    problem_on(SUMAC_CELL_QUAD4, "poisson", 3, "k=1+x*y; f=y; fix u=1+y@x<1e-9"),
-                    .shapes = gpu_shape});
+    sumac_problem *const problem = problem_on(SUMAC_CELL_QUAD4, "poisson", 3, DIFFUSION);
+    require(sumac_problem_tie(problem, 3, (int64_t[]){4, 5, 8}, (int64_t[]){0, 2, 4, 5},
+                              (int64_t[]){2, 0, 2, 30, 1}, (double[]){0.5, 2, -1.5, 0.25, 3},
+                              (double[]){0.1, 0, 0.2}));
+    require(sumac_problem_load(problem, "u", "1", "x>0.6"));
+    return problem;
 }
 
-/* Two slaves of one cell share a master, another is tied to its neighbour, and one master is
- * prescribed. */
-static void check_ties(void)
+static void check_constraints(void)
 {
-    sumac_problem *const problem = problem_on(SUMAC_CELL_TRI3, "elasticity", 1, SOLID);
+    sumac_problem *problem =
+        problem_on(SUMAC_CELL_TRI3, "elasticity", 1, SOLID "; pressure=0.25@y>0.6");
     require(sumac_problem_tie(problem, 4, (int64_t[]){8, 10, 11, 15}, (int64_t[]){0, 2, 4, 5, 6},
                               (int64_t[]){9, 6, 9, 3, 17, 1}, (double[]){0.5, 2, -1.5, 0.25, 1, 3},
                               (double[]){0.1, 0, 0.2, 0}));
-    require(sumac_problem_load(problem, "u.y", "1", "x>0.6"));
-    check_against_matrix((free_case){"ties", .problem = problem});
+    check_against_matrix((free_case){"ties between components", .problem = problem});
+    for (int64_t cells = 1; cells <= 3; cells += 2) {
+        problem = stock_problem(plain_box(SUMAC_CELL_QUAD4, cells), "poisson", 3, "k=1+x*y; f=y");
+        require(sumac_problem_set_periodic(problem, NULL, "xmax", "xmin", NULL, "1"));
+        check_against_matrix(
+            (free_case){cells == 1 ? "a cell that is periodic with itself" : "a periodic box",
+                        .problem = problem});
+    }
+}
+
+static void check_lattices(void)
+{
+    check_against_matrix((free_case){
+        "Poisson of order 4 on hex8, with Robin faces",
+        problem_on(SUMAC_CELL_HEX8, "poisson", 4, DIFFUSION "; h=2@y>0.6; ambient=0.25"),
+        .shapes = gpu_shape});
+    check_against_matrix((free_case){
+        "elasticity on hex27, half of them reversed",
+        stock_problem(edited(distorted_box(SUMAC_CELL_HEX27, 2), (mesh_edit){.reverses_every = 2}),
+                      "elasticity", -1, SOLID),
+        .shapes = all_shapes});
+    check_against_matrix(
+        (free_case){"hex20", .problem = problem_on(SUMAC_CELL_HEX20, "poisson", -1, DIFFUSION)});
+    check_against_matrix(
+        (free_case){"collapsed hexahedra",
+                    .problem = stock_problem(edited(distorted_box(SUMAC_CELL_PRISM6, 2),
+                                                    (mesh_edit){.collapses_prisms = true}),
+                                             "poisson", -1, DIFFUSION)});
+    sumac_mesh *const solid = distorted_box(SUMAC_CELL_HEX8, 2);
+    check_against_matrix((free_case){
+        "a surface", .problem = stock_problem(boundary_of(solid), "poisson", 2, DIFFUSION)});
+    sumac_mesh_destroy(solid);
+    check_against_matrix((free_case){"single precision",
+                                     problem_on(SUMAC_CELL_QUAD4, "poisson", 3, DIFFUSION),
+                                     .options = "precision=single"});
+}
+
+static void check_terms(void)
+{
+    static const char *const several_rules =
+        "field u : scalar\n"
+        "field p : scalar discontinuous order 0\n"
+        "residual degree (3) dot(grad(u), grad(test(u))) + p * test(u)\n"
+        "residual degree (7) u^3 * test(u) + (p - grad(u)[0]) * test(p)\n";
+    static const char *const jumps = "field u : scalar\n"
+                                     "residual (u - x) * test(u)\n"
+                                     "residual interior dot(jump(grad(u)), jump(grad(test(u))))\n";
+    static const stock_case heated = {"heat", STOCK_LINEAR, SUMAC_CELL_QUAD9,
+                                      DIFFUSION "; rho=2; c=3", false};
+    check_against_matrix(
+        (free_case){"several rules and a field of order 0",
+                    problem_on(SUMAC_CELL_HEX8, several_rules, 2, "state u=1+x*y; fix u=y@x<1e-9"),
+                    .shapes = gpu_shape});
+    check_against_matrix(
+        (free_case){"interior facets of a continuous field",
+                    .problem = problem_on(SUMAC_CELL_TRI3, jumps, 2, "fix u=y@x<1e-9")});
+    check_against_matrix((free_case){"a lumped mass",
+                                     case_problem(&heated, distorted_box(heated.type, 2)),
+                                     "mass=lumped", .stock = &heated});
+    check_against_matrix((free_case){
+        "four types of cell", .problem = stock_problem(mixed_solid(), "mass", -1, "rho=1+x")});
+    sumac_problem *const problem = problem_on(SUMAC_CELL_QUAD4, "elasticity", 2, "");
+    require(sumac_problem_set_axisymmetric(problem, 1));
+    require(give(problem, SOLID));
+    check_against_matrix((free_case){"axisymmetry", .problem = problem});
 }
 
 static void check_stock_forms(void)
@@ -54,9 +121,16 @@ static void check_stock_forms(void)
 
 int main(void)
 {
-    check_high_order();
-    check_ties();
-    if (tap_is_full())
+    sumac_problem *const problem = tied_problem();
+    check_use(problem);
+    check_against_matrix((free_case){"Poisson of order 3 with ties", problem,
+                                     .shapes = tap_is_full() ? all_shapes : NULL});
+    if (!tap_is_full())
+        return finish();
+    check_constraints();
+    check_lattices();
+    check_terms();
+    if (!getenv("NOSTOCK"))
         check_stock_forms();
     return finish();
 }

@@ -27,7 +27,7 @@ SUMAC_API sumac_status sumac_operator_create(const sumac_vector *model, sumac_ap
 SUMAC_API sumac_status sumac_operator_create_for_matrix(sumac_matrix *matrix, sumac_plan *plan,
                                                         sumac_operator **op);
 
-/* K at the plan's present data, with no matrix. The plan has the option matrix-free=yes. */
+/* K at the plan's present data, for a plan with matrix-free=yes: see sumac_matrix_free(3). */
 SUMAC_API sumac_status sumac_operator_create_matrix_free(sumac_plan *plan, sumac_operator **op);
 SUMAC_API void sumac_operator_destroy(sumac_operator *op);
 

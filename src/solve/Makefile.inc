@@ -45,6 +45,7 @@ dist_man_MANS += man/sumac_operator.3 man/sumac_preconditioner.3 man/sumac_solve
 libinternal_la_SOURCES += src/solve/direct.c
 
 libinternal_la_SOURCES += src/solve/matrix_free.c
+dist_man_MANS += man/sumac_matrix_free.3
 
 embedded += kernels/multigrid.cl kernels/multigrid_steps.h
 libinternal_la_SOURCES += \

@@ -81,7 +81,7 @@ static void run_order(sumac_form *form, const char *physics, int64_t intervals, 
     must(sumac_problem_fix(problem, "u", "0", "xmin"));
     printf("%5d %9.0f", (int)order, (double)sumac_problem_unknown_count(problem));
     const double norm = run_operator(problem, options, true);
-    if (!getenv("ONLY") && !(fabs(run_operator(problem, options, false) - norm) <= 1e-4 * norm))
+    if (!(fabs(run_operator(problem, options, false) - norm) <= 1e-4 * norm))
         die("the two products differ");
     printf("\n");
     sumac_problem_destroy(problem);

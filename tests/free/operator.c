@@ -39,7 +39,7 @@ static void check_constraints(void)
     check_against_matrix((free_case){"ties between components", .problem = problem});
     for (int64_t cells = 1; cells <= 3; cells += 2) {
         problem = stock_problem(plain_box(SUMAC_CELL_QUAD4, cells), "poisson", 3, "k=1+x*y; f=y");
-        require(sumac_problem_set_periodic(problem, NULL, "xmax", "xmin", NULL, "1"));
+        require(sumac_problem_set_periodic(problem, "u", "xmax", "xmin", NULL, "1"));
         check_against_matrix(
             (free_case){cells == 1 ? "a cell that is periodic with itself" : "a periodic box",
                         .problem = problem});
@@ -77,7 +77,7 @@ static void check_terms(void)
 {
     static const char *const several_rules =
         "field u : scalar\n"
-        "field p : scalar discontinuous order 0\n"
+        "field p : scalar order 0 discontinuous\n"
         "residual degree (3) dot(grad(u), grad(test(u))) + p * test(u)\n"
         "residual degree (7) u^3 * test(u) + (p - grad(u)[0]) * test(p)\n";
     static const char *const jumps = "field u : scalar\n"
@@ -130,7 +130,6 @@ int main(void)
     check_constraints();
     check_lattices();
     check_terms();
-    if (!getenv("NOSTOCK"))
-        check_stock_forms();
+    check_stock_forms();
     return finish();
 }

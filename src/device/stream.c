@@ -27,10 +27,15 @@ sumac_status smc_stream_open(sumac_context *context, size_t slot_bytes, uint64_t
     return smc_cl_status(&context->error, code, "clCreateCommandQueue");
 }
 
+void smc_stream_finish(const smc_stream *stream)
+{
+    if (stream->queue)
+        (void)clFinish(stream->queue);
+}
+
 void smc_stream_close(smc_stream *stream)
 {
     if (stream->queue) {
-        (void)clFinish(stream->queue);
         (void)clReleaseCommandQueue(stream->queue);
         stream->queue = NULL;
     }
@@ -163,6 +168,6 @@ sumac_status smc_stream_run(const smc_stream *stream, const smc_turns *turns)
     const sumac_status status = take_turns(stream, turns);
     /* No copy may outlive the host memory that the caller will now free. */
     if (status != SUMAC_OK)
-        (void)clFinish(stream->queue);
+        smc_stream_finish(stream);
     return status;
 }

@@ -24,6 +24,10 @@ sumac_status smc_stream_open(sumac_context *context, size_t slot_bytes, uint64_t
                              smc_stream *stream);
 
 /* Waits for the copies under way, so it comes before the release of any parcel that has run. */
+void smc_stream_finish(const smc_stream *stream);
+
+/* Comes after the release of the parcels' buffers, the last parcel's first: NVIDIA's driver crashes
+ * if sub-buffers that overlap are released in the order of their creation. */
 void smc_stream_close(smc_stream *stream);
 
 /* While it is the context's `parcel`, it takes every new buffer. Set the first three members. */

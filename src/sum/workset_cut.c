@@ -40,14 +40,15 @@ static void release_workset(smc_workset *workset, void (*release)(void *work))
 
 void smc_worksets_release(smc_worksets *worksets)
 {
-    smc_stream_close(&worksets->stream);
-    for (size_t k = 0; k < SMC_MAX_WORKSET_LISTS; k++) {
+    smc_stream_finish(&worksets->stream);
+    for (size_t k = SMC_MAX_WORKSET_LISTS; k-- > 0;) {
         smc_workset_list *const list = &worksets->lists[k];
-        for (size_t w = 0; w < list->count; w++)
+        for (size_t w = list->count; w-- > 0;)
             release_workset(&list->worksets[w], list->release);
         free(list->worksets);
         *list = (smc_workset_list){0};
     }
+    smc_stream_close(&worksets->stream);
 }
 
 static smc_workset start_workset(const cutting *job, uint32_t first_row, uint64_t granules)

@@ -6,14 +6,15 @@
  *                 for every block
  *   otherwise     each cell's state
  *
- * A tile's codes are the cells' LISTED_NODES, then under STORES_ROWS the touches, then the packets.
- * Under PAIRS_NODES a code holds two nodes, a byte each.
+ * A tile's codes are the cells' LISTED_NODES, then under STORES_ROWS the touches and their banks,
+ * then the packets. Under PAIRS_NODES a code holds two nodes, a byte each.
  */
 
 #define NODE_STRIDE (NODE_INPUTS | 1)
 #define CELL_PARTS (STORES_CELLS ? 1 : PARTS)
 #define LINE_BYTES 128
-#define FIRST_ROUNDS 3 /* of further packets, which cover the diagonal of a usual mesh */
+#define TILES_AHEAD 1024 /* more than a GPU runs at once */
+#define NODES_AHEAD (128 * TILES_AHEAD)
 
 #if PAIRS_NODES
 #define CELL_CODES ((NODES + 1) / 2)
@@ -106,38 +107,57 @@ INLINE void compute_cells(const element *self, const tile *own, SHARED real *sha
 }
 
 #if STORES_ROWS
-/* A work-item computes COLUMNS_AT_ONCE blocks of one touch, which then replace the states. */
+#define PIECES ((COLUMN_NODES + COLUMNS_AT_ONCE - 1) / COLUMNS_AT_ONCE)
+#define BANKS 16
+#define BANK_CODES ((COLUMNS_AT_ONCE + 3) / 4)
+#define ROW_PITCH(own) (((own)->touch_count * PIECES + BANKS - 1) / BANKS * BANKS)
+
+/* A work-item computes COLUMNS_AT_ONCE blocks of one touch, which then replace the states. Each
+ * BANKS work-items store theirs side by side, in an order that the plan has chosen so that the sums
+ * read them without conflict. A code holds four blocks' places in it. */
 INLINE void compute_rows(const element *self, const tile *own, SHARED real *shared,
-                         global const code *touches)
+                         global const code *touches, global const code *banks)
 {
-    const uint touch = (uint)get_local_id(0) % own->touch_count;
-    const uint first_b = (uint)get_local_id(0) / own->touch_count * COLUMNS_AT_ONCE;
-    const uint which = touches[touch];
+    const uint id = get_local_id(0), pitch = ROW_PITCH(own);
+    const bool has_work = id < own->touch_count * PIECES;
+    const uint which = touches[has_work ? id / PIECES : 0], first_b = id % PIECES * COLUMNS_AT_ONCE;
+    uint own_banks[BANK_CODES];
+    UNROLL
+    for (uint k = 0; k < BANK_CODES; k++)
+        own_banks[k] = banks[k * pitch + (has_work ? id : 0)];
     real blocks[COLUMNS_AT_ONCE * BLOCK_SIZE];
     barrier(SHARED_FENCE);
-    /* Blocks share more work if the compiler knows their columns. */
-    if (first_b < COLUMN_NODES)
+    if (has_work)
         element_block(self, shared + ((which >> NODE_BITS) - 1) * STATE_STRIDE, which & NODE_MASK,
-                      COLUMNS_AT_ONCE < COLUMN_NODES ? first_b : 0, blocks);
+                      first_b, blocks);
     barrier(SHARED_FENCE);
     store_padding(shared);
     UNROLL
     for (uint n = 0; n < COLUMNS_AT_ONCE; n++)
-        if (first_b + n < COLUMN_NODES)
-            store_block(blocks + n * BLOCK_SIZE, 1 + (first_b + n) * (own->touch_count | 1) + touch,
+        if (has_work && first_b + n < COLUMN_NODES)
+            store_block(blocks + n * BLOCK_SIZE,
+                        1 + n * pitch + id / BANKS * BANKS +
+                            (own_banks[n / 4] >> n % 4 * 4) % BANKS,
                         shared);
 }
 #endif
 
-/* Asks for memory long before it is needed, at no cost in registers. */
+/* Asks for memory long before it is needed, at no cost in registers: a line for each work-item at
+ * most. The addresses need not be valid. */
 INLINE void prefetch_lines(global const void *begin, global const void *end)
 {
 #if HAS_PTX
-    for (global const char *at = (global const char *)begin + LINE_BYTES * get_local_id(0);
-         at < (global const char *)end; at += LINE_BYTES * GROUP_SIZE)
+    global const char *const at = (global const char *)begin + LINE_BYTES * get_local_id(0);
+    if (at < (global const char *)end)
         asm volatile("prefetch.global.L2 [%0];" ::"l"(at));
 #endif
 }
+
+/* NVIDIA's compiler ignores a limit on registers if it knows the size of the group. */
+#if MOST_REGISTERS
+#undef GROUP_KERNEL
+#define GROUP_KERNEL kernel
+#endif
 
 GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS)
 {
@@ -157,15 +177,24 @@ GROUP_KERNEL void sum_tiles(PASS_PARAMETERS, TILE_PARAMETERS, ELEMENT_PARAMETERS
         global const code *const cells = tile_codes + own.first_code;
         const uint cell_codes = LISTED_NODES ? own.visit_count * CELL_CODES : 0;
         global const code *const touches = cells + (cell_codes + 7) / 8 * 8;
+#if STORES_ROWS
+        global const code *const banks = touches + (own.touch_count + 7) / 8 * 8;
         global const packet *const packets =
-            (global const packet *)touches + (STORES_ROWS ? (own.touch_count + 7) / 8 : 0);
-        prefetch_lines(cells, packets + own.entry_count + FIRST_ROUNDS * own.extent);
+            (global const packet *)(banks + BANK_CODES * ROW_PITCH(&own));
+#else
+        global const packet *const packets = (global const packet *)touches;
+#endif
+        prefetch_lines(cells, packets + own.entry_count + own.round_count * own.round_width);
+        /* What a tile needs first, one load after another, is fetched by an earlier tile. */
+        global const uint *const later_nodes = tile_nodes + own.first_node + NODES_AHEAD;
+        prefetch_lines(later_nodes, later_nodes + own.node_count);
+        prefetch_lines(tiles + index + TILES_AHEAD, tiles + index + TILES_AHEAD + 1);
         if (!LINEAR)
             prefetch_lines(places + own.first_entry, places + own.first_entry + own.entry_count);
         compute_cells(&self, &own, shared, tile_nodes, (global const cell_nodes *)cells, labels,
                       tags, failure);
 #if STORES_ROWS
-        compute_rows(&self, &own, shared, touches);
+        compute_rows(&self, &own, shared, touches, banks);
 #endif
         sum_entries(&self, &own, shared, packets, places, values + offset);
 #if !LOCAL_SIZE

@@ -10,7 +10,7 @@
 
 /* The most values of mapped shape functions worth keeping for a cell. A GPU has little memory for a
  * tile's states. */
-enum { GPU_MAPPED_VALUES = 32, CPU_MAPPED_VALUES = 4096 };
+enum { GPU_MAPPED_VALUES = 36, CPU_MAPPED_VALUES = 4096 };
 
 /* A form's kernel takes the plan's arrays, and then its step's settings, tables and items. */
 enum { ARGUMENT_COUNT = SMC_DATA_ARRAYS + 3 };

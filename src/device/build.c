@@ -19,15 +19,23 @@ struct smc_program {
     smc_program *next;
     cl_program handle;
     smc_text source; /* as built */
+    uint32_t most_registers;
+    char options[64];
 };
 
 /* Compilers contract a * b + c as they please, so no two devices would give the same bits. */
 static const char preamble[] = "#pragma OPENCL FP_CONTRACT OFF\n#line 1 \"generated\"\n";
 
 /* Never a fast-math option, for the same reason. Without -w, PoCL counts warnings on stderr. */
-static const char *build_options(void)
+static void choose_options(smc_program *program)
 {
-    return smc_environment("SUMAC_KERNEL_WARNINGS") ? "-cl-std=CL1.2 -Werror" : "-cl-std=CL1.2 -w";
+    const char *const warnings = smc_environment("SUMAC_KERNEL_WARNINGS") ? "-Werror" : "-w";
+    if (program->most_registers == 0)
+        (void)snprintf(program->options, sizeof program->options, "-cl-std=CL1.2 %s", warnings);
+    else
+        (void)snprintf(program->options, sizeof program->options,
+                       "-cl-std=CL1.2 %s -cl-nv-maxrregcount=%" PRIu32, warnings,
+                       program->most_registers);
 }
 
 static sumac_status dump_source(const smc_text *source, const char *name, smc_error *error)
@@ -73,7 +81,7 @@ static sumac_status compile(const smc_device *device, smc_program *program, suma
     cl_int code = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(device->context, 1, &source, NULL, &code);
     SMC_CHECK(smc_cl_status(error, code, "clCreateProgramWithSource"));
-    code = clBuildProgram(program->handle, 1, &device->id, build_options(), NULL, NULL);
+    code = clBuildProgram(program->handle, 1, &device->id, program->options, NULL, NULL);
     const sumac_status status = smc_cl_status(error, code, "clBuildProgram");
     if (status != SUMAC_OK) {
         char *const log = build_log(device, program->handle);
@@ -89,7 +97,7 @@ static sumac_status compile(const smc_device *device, smc_program *program, suma
 }
 
 /* NULL if there is no entry, or if the driver no longer takes it. */
-static cl_program load_binary(const smc_device *device, const char *key)
+static cl_program load_binary(const smc_device *device, const char *key, const char *options)
 {
     size_t size = 0;
     unsigned char *const binary = smc_binary_cache_load(key, &size);
@@ -99,8 +107,7 @@ static cl_program load_binary(const smc_device *device, const char *key)
     cl_program program =
         clCreateProgramWithBinary(device->context, 1, &device->id, &size, binaries, NULL, NULL);
     free(binary);
-    if (program &&
-        clBuildProgram(program, 1, &device->id, build_options(), NULL, NULL) != CL_SUCCESS) {
+    if (program && clBuildProgram(program, 1, &device->id, options, NULL, NULL) != CL_SUCCESS) {
         (void)clReleaseProgram(program);
         return NULL;
     }
@@ -128,9 +135,9 @@ static sumac_status load_or_compile(const smc_device *device, smc_program *progr
         return compile(device, program, blame, error);
     sumac_status status = SUMAC_OK;
     smc_text key = {0};
-    smc_text_add(&key, "%s%s\n%s", device->identity, build_options(), program->source.characters);
+    smc_text_add(&key, "%s%s\n%s", device->identity, program->options, program->source.characters);
     SMC_TRY(smc_text_status(&key, error));
-    program->handle = load_binary(device, key.characters);
+    program->handle = load_binary(device, key.characters, program->options);
     if (!program->handle) {
         SMC_TRY(compile(device, program, blame, error));
         store_binary(program->handle, key.characters);
@@ -143,6 +150,8 @@ done:
 static sumac_status build(const smc_device *device, const smc_source *source, smc_program *program,
                           smc_error *error)
 {
+    program->most_registers = source->most_registers;
+    choose_options(program);
     smc_text_add(&program->source, "%s%s", preamble, smc_text_string(source->text));
     SMC_CHECK(smc_text_status(&program->source, error));
     SMC_CHECK(dump_source(&program->source, source->name, error));
@@ -159,7 +168,8 @@ sumac_status smc_program_get(sumac_context *context, const smc_source *source, c
     smc_error *const error = &context->error;
     const char *const text = smc_text_string(source->text);
     smc_program *found = device->programs;
-    while (found && strcmp(found->source.characters + strlen(preamble), text) != 0)
+    while (found && (found->most_registers != source->most_registers ||
+                     strcmp(found->source.characters + strlen(preamble), text) != 0))
         found = found->next;
     if (!found) {
         SMC_CHECK(SMC_NEW(error, found, 1));

@@ -6,9 +6,10 @@
 
 typedef struct smc_source {
     const smc_text *text;
-    const char *name;   /* of the kernel function, and of the dump */
-    const char *label;  /* in messages */
-    sumac_status blame; /* the status if it does not compile */
+    const char *name;        /* of the kernel function, and of the dump */
+    const char *label;       /* in messages */
+    sumac_status blame;      /* the status if it does not compile */
+    uint32_t most_registers; /* for NVIDIA's compiler alone; or 0 */
 } smc_source;
 
 /* The device owns the program. */

@@ -88,13 +88,29 @@ done:
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel)
 {
-    return create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE}, kernel);
+    return create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, 0}, kernel);
+}
+
+sumac_status smc_kernel_create_lean(sumac_context *context, const smc_text *source,
+                                    const char *name, uint32_t most_registers, smc_kernel *kernel)
+{
+    enum { MOST_SPILLED_BYTES = 80 };
+    if (most_registers == 0 || context->estimate.is_on || !context->device->traits.has_ptx)
+        return smc_kernel_create(context, source, name, kernel);
+    cl_ulong spilled = 0;
+    SMC_CHECK(create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, most_registers},
+                     kernel));
+    const sumac_status status = query(kernel, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof spilled, &spilled);
+    if (status == SUMAC_OK && spilled <= MOST_SPILLED_BYTES)
+        return SUMAC_OK;
+    smc_kernel_release(kernel);
+    return status == SUMAC_OK ? smc_kernel_create(context, source, name, kernel) : status;
 }
 
 sumac_status smc_kernel_create_for_caller(sumac_context *context, const smc_text *source,
                                           const char *name, const char *label, smc_kernel *kernel)
 {
-    return create(context, &(smc_source){source, name, label, SUMAC_ERROR_INPUT}, kernel);
+    return create(context, &(smc_source){source, name, label, SUMAC_ERROR_INPUT, 0}, kernel);
 }
 
 sumac_status smc_kernel_set_label(smc_kernel *kernel, const char *label)

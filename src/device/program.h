@@ -25,6 +25,12 @@ typedef struct smc_kernel {
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel);
 
+/* The same, asking NVIDIA's compiler to make do with so many registers, so that more work-groups
+ * fit a compute unit. That is given up if it moves much to memory. 0, and other compilers, ask
+ * nothing. A kernel that requires a size of work-group is not limited. */
+sumac_status smc_kernel_create_lean(sumac_context *context, const smc_text *source,
+                                    const char *name, uint32_t most_registers, smc_kernel *kernel);
+
 /* The same for a source that holds the caller's code, behind #line 1 "NAME": one that does not
  * compile is SUMAC_ERROR_INPUT. `label` is as below. */
 sumac_status smc_kernel_create_for_caller(sumac_context *context, const smc_text *source,

@@ -279,3 +279,35 @@ void smc_emit_point(smc_emitter *emitter, const smc_table *table, bool by_column
                   " + q) * %zu;",
                   offset, table->rows > table->points ? "FACET" : "0", table->points, row_stride);
 }
+
+enum { LINE_VALUES = 16 };
+
+static uint32_t function_count(const smc_table *table)
+{
+    return (table->columns - SMC_TABLE_BASIS) / SMC_SLOTS;
+}
+
+uint32_t smc_function_pitch(const smc_table *table)
+{
+    const uint32_t count = function_count(table);
+    return (uint32_t)smc_round_up(count, count > LINE_VALUES / 2 ? LINE_VALUES : LINE_VALUES / 2);
+}
+
+void smc_emit_functions(smc_emitter *emitter, const smc_table *table)
+{
+    smc_kernel_source *const source = emitter->source;
+    const uint32_t nodes = function_count(table), pitch = smc_function_pitch(table);
+    const size_t offset = smc_round_up(source->table_size, LINE_VALUES);
+    const size_t end = offset + (size_t)table->rows * SMC_SLOTS * pitch;
+    if (!smc_emit_proceed(
+            emitter, SMC_RESERVE(emitter->error, source->tables, emitter->table_capacity, end)))
+        return;
+    memset(source->tables + source->table_size, 0, (end - source->table_size) * sizeof(double));
+    for (size_t row = 0; row < table->rows; row++)
+        for (size_t k = 0; k < (size_t)nodes * SMC_SLOTS; k++)
+            source->tables[offset + (row * SMC_SLOTS + k % SMC_SLOTS) * pitch + k / SMC_SLOTS] =
+                table->values[row * table->columns + SMC_TABLE_BASIS + k];
+    source->table_size = end;
+    smc_emit_line(emitter, "global const real *const point = self->tables + %zu + q * %" PRIu32 ";",
+                  offset, SMC_SLOTS * pitch);
+}

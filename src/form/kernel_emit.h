@@ -73,6 +73,11 @@ void smc_emit_update(smc_emitter *emitter, smc_expr variable, smc_expr value);
  * table's leaves are read from. Storing it by column serves work-items that take a point each. */
 void smc_emit_point(smc_emitter *emitter, const smc_table *table, bool by_column);
 
+/* The same for a cell's shape functions alone: slot k of function a is point[k * pitch + a].
+ * Work-items that take a function each then read one line of memory. */
+void smc_emit_functions(smc_emitter *emitter, const smc_table *table);
+uint32_t smc_function_pitch(const smc_table *table);
+
 /* Whether the host can evaluate an expression. */
 static inline bool smc_is_known_to_host(const smc_graph *graph, smc_expr expr)
 {

@@ -205,8 +205,11 @@ static smc_expr add_entry(smc_graph *graph, const box *own, const corner nodes[2
 
 static bool is_compact(const smc_emitter *emitter, const smc_matrix_term *terms, size_t count)
 {
+    const uint32_t nodes = terms->point.cell->node_count;
+    const uint32_t entries =
+        emitter->source->is_symmetric ? nodes * (nodes + 1) / 2 : nodes * nodes;
     bool any_is = false;
-    for (size_t k = 0; k < count; k++)
+    for (size_t k = 0; entries > emitter->request->max_mapped_values && k < count; k++)
         any_is |= smc_wants_compact_state(emitter->request, &terms[k], 1);
     return any_is;
 }

@@ -140,8 +140,8 @@ static void read_function(smc_emitter *emitter, const smc_matrix_term *term, uin
         for (uint32_t d = 0; d < row_length(term, slots[k]); d++)
             mapping.rows[slots[k]][d] = smc_emit_leaf(emitter, "record[%" PRIu32 "]", start++);
     for (uint32_t k = 0; term->keeps_mapping && k < SMC_SLOTS; k++)
-        reference[k] = smc_emit_leaf(emitter, "(lanes)(point[%c * %d + %" PRIu32 "])", node,
-                                     SMC_SLOTS, SMC_TABLE_BASIS + k);
+        reference[k] = smc_emit_leaf(emitter, "(lanes)(point[%" PRIu32 " + %c])",
+                                     k * smc_function_pitch(&term->table), node);
     for (uint32_t k = 0; k < slot_count; k++)
         values[slots[k]] = term->keeps_mapping
                                ? map_slot(emitter->graph, &mapping, reference, slots[k])
@@ -169,7 +169,7 @@ static void open_points(smc_emitter *emitter, const smc_matrix_term *term)
                   "STATE_SPACE const lanes *const record = state + q * %" PRIu32 " + %" PRIu32 ";",
                   term->record_size, term->record_start);
     if (term->keeps_mapping)
-        smc_emit_point(emitter, &term->table, false);
+        smc_emit_functions(emitter, &term->table);
     smc_emit_open(emitter, "FOR_EACH_COLUMN(n)");
     smc_emit_line(emitter, "const uint b = COLUMN(first_b, n);");
 }

@@ -1,5 +1,7 @@
 libinternal_la_SOURCES += \
 	src/sum/atomic.c \
+	src/sum/banks.c \
+	src/sum/banks.h \
 	src/sum/bisection.c \
 	src/sum/bisection.h \
 	src/sum/cpu_codes.c \
@@ -21,6 +23,8 @@ libinternal_la_SOURCES += \
 	src/sum/lines.h \
 	src/sum/ordering.c \
 	src/sum/ordering.h \
+	src/sum/packet_banks.c \
+	src/sum/packet_banks.h \
 	src/sum/packets.c \
 	src/sum/packets.h \
 	src/sum/pass.c \

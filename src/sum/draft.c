@@ -278,7 +278,8 @@ static sumac_status add_launch(smc_draft *draft, const char *name, smc_launch **
     if (request->element && request->element->prologue)
         return smc_kernel_create_for_caller(request->context, &draft->source, name, name,
                                             &(*launch)->kernel);
-    return smc_kernel_create(request->context, &draft->source, name, &(*launch)->kernel);
+    return smc_kernel_create_lean(request->context, &draft->source, name, draft->most_registers,
+                                  &(*launch)->kernel);
 }
 
 sumac_status smc_draft_launch_element(smc_draft *draft, const char *name, smc_launch launch,

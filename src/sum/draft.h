@@ -19,7 +19,8 @@ typedef struct smc_draft {
     bool is_linear;
     bool is_symmetric; /* the kernel computes only the blocks with a <= b */
     size_t real_size;
-    size_t scratch_size; /* reals a work-group */
+    size_t scratch_size;     /* reals a work-group */
+    uint32_t most_registers; /* as in smc_kernel_create_lean(), or 0 */
 } smc_draft;
 
 void smc_draft_begin(const smc_pass_request *request, smc_pass *pass, smc_draft *draft);

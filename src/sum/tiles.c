@@ -170,7 +170,9 @@ static void destroy_worker(tile_worker *worker)
     smc_row_ranks_release(&work->ranks);
     smc_sorter_release(&work->sorter);
     free(work->rows.words);
+    smc_banking_release(&work->banking);
     free(work->scratch.words);
+    free(work->bank_scratch.words);
     free(work->places);
     free(worker->listed_nodes.words);
     free(worker->tiles);

@@ -2,6 +2,7 @@
 #ifndef SUMAC_SUM_TILES_H
 #define SUMAC_SUM_TILES_H
 
+#include "sum/banks.h"
 #include "sum/draft.h"
 #include "sum/ranks.h"
 #include "sum/sort.h"
@@ -10,7 +11,7 @@
 typedef struct smc_tile {
     uint64_t first_node, first_visit, first_code, first_entry;
     uint32_t node_count, visit_count, touch_count, entry_count;
-    uint64_t extent;
+    uint32_t round_width, round_count, diagonal_count, padding;
 } smc_tile;
 
 /* A set of indices that is emptied in no time: `slots` need only be right for the members. */
@@ -36,13 +37,14 @@ typedef struct smc_tile_work {
     smc_words rows;       /* those that are touched, in the order of storage */
     smc_index_set visits; /* a shape may reorder them */
     smc_index_set nodes;  /* empty for an element with no inputs there */
-    /* A shape appends the tile's codes and visits, and sets its `extent`. */
+    /* A shape appends the tile's codes and visits, and sets the members from `round_width` on. */
     smc_words codes, listed_visits;
     smc_tile tile;
     /* Scratch for the shape. */
     smc_row_ranks ranks;
     smc_sorter sorter;
-    smc_words scratch;
+    smc_banking banking;
+    smc_words scratch, bank_scratch;
     /* Filled by smc_tile_add_entry(). */
     uint64_t *places;
     size_t place_count, place_capacity;

@@ -46,6 +46,7 @@ libinternal_la_SOURCES += \
 	src/form/simplify.c \
 	src/form/stock.c \
 	src/form/stock.h \
+	src/form/stock_outputs.c \
 	src/form/syntax.h \
 	src/form/tensor.c \
 	src/form/tensor.h \

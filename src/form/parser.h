@@ -51,6 +51,11 @@ bool smc_is_at_arguments(const smc_lexer *lexer);
 sumac_status smc_syntax_add_parameter(smc_syntax *syntax, smc_symbol *symbol);
 void smc_inclusions_release(smc_inclusion *list);
 
+/* Stock forms may gain outputs, and forms that include them must not mind. So a definition that is
+ * only output gives way to the user's of that name, and an output to the user's name or output. */
+bool smc_gives_way(const smc_syntax *syntax, const smc_symbol *symbol);
+void smc_drop_stock_outputs(smc_syntax *syntax);
+
 sumac_status smc_resolve_names(smc_syntax *syntax);
 sumac_status smc_order_symbols(smc_syntax *syntax);
 

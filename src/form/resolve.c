@@ -46,7 +46,7 @@ static sumac_status index_symbols(resolver *r)
     const smc_syntax *const syntax = r->syntax;
     for (uint32_t i = 0; i < syntax->symbol_count; i++) {
         const smc_symbol *const symbol = &syntax->symbols[i];
-        if (symbol->kind != SMC_SYMBOL_GROUP)
+        if (symbol->kind != SMC_SYMBOL_GROUP && !smc_gives_way(syntax, symbol))
             r->entries[r->count++] = (entry){
                 {symbol->name, (int)strlen(symbol->name)}, symbol->kind == SMC_SYMBOL_FUNCTION, i};
     }
@@ -180,6 +180,7 @@ sumac_status smc_resolve_names(smc_syntax *syntax)
     resolver r = {.syntax = syntax};
     SMC_TRY(SMC_NEW(syntax->script.error, r.entries, syntax->symbol_count));
     SMC_TRY(index_symbols(&r));
+    smc_drop_stock_outputs(syntax);
     for (uint32_t i = 0; i < syntax->step_count; i++)
         if (syntax->steps[i].kind == SMC_STEP_NAME || syntax->steps[i].kind == SMC_STEP_CALL)
             SMC_TRY(resolve(&r, &syntax->steps[i]));

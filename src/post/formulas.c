@@ -155,6 +155,8 @@ sumac_status smc_formulas_create(const smc_snapshot *snapshot, sumac_cell_type t
     SMC_TRY(SMC_NEW(error, formulas->is_uniform, formulas->program->step_count));
     find_uniform_steps(formulas);
 done:
+    /* A graph that failed to grow is whole, and may be tried again. */
+    job.graph->status = SUMAC_OK;
     free(roots);
     return status;
 }

@@ -36,6 +36,12 @@ static void test_finding(fixture *f)
     fixture_load(f, "include \"poisson\"\ninclude \"poisson\"\nresidual u^3 * test(u)\n");
     fixture_lower(f, 2);
     tap_ok(f->lowered.integrand_count == count + 1, "a stock form can be extended");
+
+    fixture_load(f, "include \"elasticity\"\nvon_mises = 7\noutput strain, von_mises\n");
+    fixture_lower(f, 2);
+    tap_ok(f->lowered.output_count == 3 &&
+               fixture_value(f, f->lowered.outputs[2].value.entries[0]) == 7,
+           "a stock form's outputs give way to the user's");
 }
 
 /* Compares the message, less the scratch folder, from its start. */
@@ -86,6 +92,7 @@ static void test_faults(const fixture *f)
         {"include \"mass\"\ninclude \"o\"\na = f(u)", "f(s) = g(s)\ng(s) = tr(s)",
          "o:2:8: 'tr' needs a square matrix, not a scalar (included at m:2); in 'g', called at "
          "o:1:8; in 'f', called at m:3:5"},
+        {"include \"elasticity\"\nstrain = 1", "", "m:2:1: 'strain' is already defined"},
         {"dimension 2\ninclude \"o\"", "dimension 3",
          "o:1:1: the dimension is already stated on line 1 of m"},
     };

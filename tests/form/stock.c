@@ -223,7 +223,7 @@ static void test_outputs(fixture *f)
     fixture_load(f, "elasticity");
     fixture_lower(f, 3);
     output = f->lowered.outputs;
-    tap_ok(f->lowered.output_count == 1 && strcmp(output->name, "stress") == 0 &&
+    tap_ok(f->lowered.output_count == 3 && strcmp(output->name, "stress") == 0 &&
                output->value.entries[5] == f->lowered.integrands[CELLS].factors[SMC_SLOTS + 3],
            "elasticity's output is the stress of its residual");
 }

@@ -40,6 +40,8 @@ static void test_solids(void)
     check_results("neohookean", "E=2.6; nu=0.3; state u=[x+y,0]",
                   "stress.xx, stress.xy, stress.yy, stress.zz, von_mises, J",
                   VALUES(2 + across, 0.5, across, across, sqrt(4.75), 2));
+    check_results("elasticity", "E=2.6; nu=0.3; state u=[x+y,0]", "von_mises, strain.xy",
+                  VALUES(sqrt(7), 0.5));
     check_results("plasticity", "E=2.6; nu=0.3; yield_stress=0.3; state u=[0.6*x,0]",
                   "stress.xx, stress.yy, stress.zz, von_mises", VALUES(1.5, 1.2, 1.2, 0.3));
     check_results("thermoelasticity", "E=2.6; nu=0.3; alpha=0.1; k=3; state T=2*y; state u=[y,0]",

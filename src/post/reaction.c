@@ -13,6 +13,7 @@ static sumac_status plan_without_constraints(sumac_results *results)
     sumac_problem free_body = *snapshot->problem;
     free_body.fixed = free_body.loaded = NULL;
     free_body.prescribed = free_body.loads = NULL;
+    free_body.prescribed_in_time = free_body.loads_in_time = NULL;
     free_body.ties = (smc_equations){0};
     free_body.state = snapshot->arrays[SMC_STATE];
     free_body.time = snapshot->settings[SMC_SETTING_TIME];

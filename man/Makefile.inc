@@ -1,4 +1,5 @@
 dist_man_MANS += man/sumac.7 man/sumac-stock.7 man/sumac_output.3 man/sumac_version.3
+dist_man_MANS += man/sumac_plot.3 man/sumac_series.3
 EXTRA_DIST += man/functions.awk
 
 # Prints "FUNCTION PAGE" for each function whose page has another name.

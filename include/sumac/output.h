@@ -25,6 +25,22 @@ SUMAC_API sumac_status sumac_output_add_unknowns(sumac_output *output, const cha
 SUMAC_API sumac_status sumac_output_add_ties(sumac_output *output, const char *path,
                                              const sumac_plan *plan);
 
+/* The fields and outputs at the nodes, as CSV and as VTK's compressed unstructured grid. */
+SUMAC_API sumac_status sumac_output_add_csv(sumac_output *output, const char *path,
+                                            sumac_results *results);
+SUMAC_API sumac_status sumac_output_add_vtu(sumac_output *output, const char *path,
+                                            sumac_results *results);
+
+/* PNG pictures: see sumac_plot(3). `quantity` is such as "u", "u.x" or "stress.xy", or NULL for the
+ * first field, and `options` may be NULL. The check needs no solution, and draws nothing. */
+SUMAC_API sumac_status sumac_output_add_plot(sumac_output *output, const char *path,
+                                             sumac_results *results, const char *quantity,
+                                             const sumac_options *options);
+SUMAC_API sumac_status sumac_results_check_plot(const sumac_results *results, const char *quantity,
+                                                const sumac_options *options);
+SUMAC_API sumac_status sumac_output_add_spy(sumac_output *output, const char *path,
+                                            const sumac_matrix *matrix);
+
 /* The timeline so far, as JSON that Perfetto opens: see sumac_profile(3). */
 SUMAC_API sumac_status sumac_output_add_trace(sumac_output *output, const char *path);
 
@@ -35,6 +51,13 @@ SUMAC_API sumac_status sumac_output_commit(sumac_output *output);
 
 /* Removes the files that were not committed. */
 SUMAC_API void sumac_output_destroy(sumac_output *output);
+
+/* NAME.pvd, and NAME_0000.vtu and so on beside it: see sumac_series(3). Each step is put in place
+ * at once, and the series can be read at any moment. */
+SUMAC_API sumac_status sumac_series_create(sumac_context *context, const char *path,
+                                           sumac_series **series);
+SUMAC_API sumac_status sumac_series_add(sumac_series *series, double time, sumac_results *results);
+SUMAC_API void sumac_series_destroy(sumac_series *series);
 
 /* Reads a file of numbers, or a Matrix Market vector. Release the values with sumac_free(). */
 SUMAC_API sumac_status sumac_values_read(sumac_context *context, const char *path, double **values,

@@ -155,3 +155,7 @@ libinternal_la_SOURCES += \
 	src/assemble/action_probes.c \
 	src/assemble/action_rows.c
 embedded += kernels/action.cl
+
+libinternal_la_SOURCES += \
+	src/assemble/plot_options.c \
+	src/assemble/plot_options.h

@@ -1,6 +1,7 @@
 #include "assemble/options.h"
 
 #include "assemble/keyword.h"
+#include "assemble/plot_options.h"
 #include "assemble/solver_options.h"
 #include "base/memory.h"
 #include "element/quadrature.h"
@@ -63,6 +64,7 @@ struct sumac_options {
     uint32_t values[OPTION_COUNT];
     bool is_set[OPTION_COUNT];
     smc_solver_choices solver;
+    smc_plot_choices plot;
 };
 
 sumac_status sumac_options_create(sumac_context *context, sumac_options **options)
@@ -92,6 +94,7 @@ static sumac_status find(const char *name, size_t *id, smc_error *error)
         return SUMAC_OK;
     smc_text others = {0};
     smc_solver_options_list(&others);
+    smc_plot_options_list(&others);
     smc_error_set(error, "%s%s", smc_error_message(error), smc_text_string(&others));
     smc_text_release(&others);
     return SUMAC_ERROR_ARGUMENT;
@@ -106,6 +109,8 @@ sumac_status sumac_options_set(sumac_options *options, const char *name, const c
     SMC_CHECK_GIVEN(error, value);
     if (smc_is_solver_option(name))
         return smc_solver_option_set(&options->solver, name, value, error);
+    if (smc_is_plot_option(name))
+        return smc_plot_option_set(&options->plot, name, value, error);
     size_t id = 0;
     uint32_t parsed = 0;
     SMC_CHECK(find(name, &id, error));
@@ -176,6 +181,11 @@ sumac_status smc_options_create_for_vector(sumac_context *context, const smc_cho
     values[QUADRATURE] = (uint32_t)choices->quadrature;
     (*options)->is_set[QUADRATURE] = choices->quadrature >= 0;
     return SUMAC_OK;
+}
+
+smc_plot_choices smc_options_plot_choices(const sumac_options *options)
+{
+    return options ? options->plot : (smc_plot_choices){0};
 }
 
 const char *smc_strategy_name(smc_strategy strategy)

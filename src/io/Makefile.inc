@@ -37,3 +37,13 @@ libinternal_la_SOURCES += \
 	src/io/tuning_save.c \
 	src/io/unknowns_csv.c \
 	src/io/values.c
+
+libinternal_la_SOURCES += \
+	src/io/png.c \
+	src/io/results_csv.c \
+	src/io/series.c \
+	src/io/vtk_array.c \
+	src/io/vtk_array.h \
+	src/io/vtk_cells.c \
+	src/io/vtk_cells.h \
+	src/io/vtu.c

@@ -7,6 +7,7 @@
 #include "device/recorder.h"
 #include "linalg/matrix.h"
 #include "linalg/vector.h"
+#include "post/results.h"
 
 struct sumac_output {
     sumac_context *context;
@@ -28,18 +29,27 @@ sumac_status sumac_output_create(sumac_context *context, sumac_output **output)
 
 typedef sumac_status file_writer(smc_pending_file *file, const void *object, smc_error *error);
 
-/* `owner` is the context of `object`, or NULL with it. A failure leaves the output as it was. */
+/* `owner` is the context of `object`, or NULL with it. */
+static sumac_status check_object(sumac_context *context, const char *path, const void *object,
+                                 const sumac_context *owner)
+{
+    if (!path || !object)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "the path or the object to write is null");
+    if (owner != context)
+        return SMC_FAIL(&context->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: the object to write belongs to another context", path);
+    return SUMAC_OK;
+}
+
+/* A failure leaves the output as it was. */
 static sumac_status add_file(sumac_output *output, const char *path, file_writer *write,
                              const void *object, const sumac_context *owner)
 {
     if (!output)
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &output->context->error;
-    if (!path || !object)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT, "the path or the object to write is null");
-    if (owner != output->context)
-        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
-                        "%s: the object to write belongs to another context", path);
+    SMC_CHECK(check_object(output->context, path, object, owner));
     SMC_CHECK(SMC_RESERVE(error, output->files, output->capacity, output->count + 1));
     smc_pending_file *const file = &output->files[output->count];
     SMC_CHECK(smc_pending_file_open(file, path, error));
@@ -94,6 +104,88 @@ static sumac_status write_ties(smc_pending_file *file, const void *plan, smc_err
 sumac_status sumac_output_add_ties(sumac_output *output, const char *path, const sumac_plan *plan)
 {
     return add_file(output, path, write_ties, plan, plan ? plan->context : NULL);
+}
+
+sumac_status smc_complete_results(sumac_context *context, const char *path, sumac_results *results)
+{
+    const smc_sampling *sampling;
+    const double *values;
+    SMC_CHECK(check_object(context, path, results, results ? results->context : NULL));
+    SMC_CHECK(smc_results_check_updated(results));
+    SMC_CHECK(smc_results_sampling(results, &sampling));
+    for (uint32_t r = 0; r < results->count; r++)
+        SMC_CHECK(smc_results_values(results, r, &values));
+    return SUMAC_OK;
+}
+
+static sumac_status add_results(sumac_output *output, const char *path, file_writer *write,
+                                sumac_results *results)
+{
+    if (!output)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK(smc_complete_results(output->context, path, results));
+    return add_file(output, path, write, results, results->context);
+}
+
+static sumac_status write_csv(smc_pending_file *file, const void *results, smc_error *error)
+{
+    return smc_write_results_csv(file, results, error);
+}
+
+sumac_status sumac_output_add_csv(sumac_output *output, const char *path, sumac_results *results)
+{
+    return add_results(output, path, write_csv, results);
+}
+
+static sumac_status write_vtu(smc_pending_file *file, const void *results, smc_error *error)
+{
+    return smc_write_vtu(file, results, NULL, error);
+}
+
+sumac_status sumac_output_add_vtu(sumac_output *output, const char *path, sumac_results *results)
+{
+    return add_results(output, path, write_vtu, results);
+}
+
+static sumac_status write_png(smc_pending_file *file, const void *canvas, smc_error *error)
+{
+    return smc_write_png(file, canvas, error);
+}
+
+/* Takes the status of the drawing, and releases the canvas. */
+static sumac_status add_picture(sumac_output *output, const char *path, smc_canvas *canvas,
+                                sumac_status status)
+{
+    if (status == SUMAC_OK)
+        status = add_file(output, path, write_png, canvas, output->context);
+    smc_canvas_release(canvas);
+    return status;
+}
+
+sumac_status sumac_output_add_plot(sumac_output *output, const char *path, sumac_results *results,
+                                   const char *quantity, const sumac_options *options)
+{
+    if (!output)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK(check_object(output->context, path, results, results ? results->context : NULL));
+    SMC_CHECK(sumac_results_check_plot(results, quantity, options));
+    SMC_CHECK(smc_results_check_updated(results));
+    smc_canvas canvas = {0};
+    return add_picture(output, path, &canvas,
+                       smc_draw_results(results, quantity, options, &canvas));
+}
+
+sumac_status sumac_output_add_spy(sumac_output *output, const char *path,
+                                  const sumac_matrix *matrix)
+{
+    if (!output)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = &output->context->error;
+    SMC_CHECK(
+        check_object(output->context, path, matrix, matrix ? matrix->pattern->context : NULL));
+    SMC_CHECK(smc_check_pictures(error));
+    smc_canvas canvas = {0};
+    return add_picture(output, path, &canvas, smc_draw_pattern(matrix->pattern, &canvas, error));
 }
 
 static sumac_status write_trace(smc_pending_file *file, const void *context, smc_error *error)

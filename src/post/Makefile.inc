@@ -28,3 +28,25 @@ libinternal_la_SOURCES += \
 	src/post/snapshot.h
 
 dist_man_MANS += man/sumac_results.3
+
+libinternal_la_SOURCES += \
+	src/post/components.h \
+	src/post/picture.c \
+	src/post/picture.h \
+	src/post/picture_body.c \
+	src/post/picture_canvas.c \
+	src/post/picture_canvas.h \
+	src/post/picture_field.c \
+	src/post/picture_field.h \
+	src/post/picture_font.c \
+	src/post/picture_font.h \
+	src/post/picture_graph.c \
+	src/post/picture_legend.c \
+	src/post/picture_page.h \
+	src/post/picture_raster.c \
+	src/post/picture_raster.h \
+	src/post/picture_scale.c \
+	src/post/picture_scale.h \
+	src/post/picture_spy.c \
+	src/post/picture_surface.c \
+	src/post/picture_surface.h

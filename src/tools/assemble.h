@@ -5,7 +5,7 @@
 #include "tools/functionals.h"
 #include "tools/request.h"
 
-enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, SLAVES_FILE, TRACE_FILE, OUTPUT_FILES };
+enum { MATRIX_FILE, VECTOR_FILE, UNKNOWNS_FILE, SLAVES_FILE, SPY_FILE, TRACE_FILE, OUTPUT_FILES };
 
 typedef struct assembly_request {
     problem_request problem;

@@ -30,7 +30,8 @@ static exit_status make_plan(assembly *run)
     CHECK(
         outcome(context, apply_weights(&request->problem.weights, run->posed.problem, run->plan)));
     /* A plan of F alone has no entries. If its matrix is asked for, the library says why not. */
-    if (sumac_plan_entry_count(run->plan) > 0 || request->outputs[MATRIX_FILE].path)
+    if (sumac_plan_entry_count(run->plan) > 0 || request->outputs[MATRIX_FILE].path ||
+        request->outputs[SPY_FILE].path)
         CHECK(outcome(context, sumac_plan_create_matrix(run->plan, &run->matrix)));
     return outcome(context, sumac_plan_create_vector(run->plan, &run->vector));
 }
@@ -115,6 +116,8 @@ static sumac_status add_files(const assembly *run, sumac_output *output)
         status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->posed.problem);
     if (status == SUMAC_OK && files[SLAVES_FILE].path)
         status = sumac_output_add_ties(output, files[SLAVES_FILE].path, run->plan);
+    if (status == SUMAC_OK && files[SPY_FILE].path)
+        status = sumac_output_add_spy(output, files[SPY_FILE].path, run->matrix);
     if (status == SUMAC_OK && files[TRACE_FILE].path)
         status = sumac_output_add_trace(output, files[TRACE_FILE].path);
     return status;

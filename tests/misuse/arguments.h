@@ -33,6 +33,7 @@ typedef struct objects {
     sumac_profile *profile;
     sumac_results *results;
     sumac_solver *solver;
+    sumac_series *series;
     sumac_vector *vector, *second_vector, *sum_vector;
     double *values;
     cl_event event;

@@ -68,6 +68,7 @@ static void make_plans(objects *all)
     MUST(sumac_plan_create_vector(all->plan, &all->second_vector));
     MUST(sumac_results_create(all->problem, all->plan, &all->results));
     MUST(sumac_results_update(all->results, all->vector));
+    MUST(sumac_series_create(all->context, tap_scratch_path("own.pvd"), &all->series));
     MUST(sumac_connectivity_create(all->context, 3, 3, 1, &all->empty_connectivity));
     MUST(sumac_connectivity_create(all->context, 3, 3, 1, &all->connectivity));
     MUST(sumac_connectivity_add_cells(all->connectivity, 1, 3, LIST(0, 1, 2), 3, NULL));
@@ -154,6 +155,7 @@ void objects_destroy(objects *all)
     sumac_profile_destroy(all->profile);
     sumac_results_destroy(all->results);
     sumac_solver_destroy(all->solver);
+    sumac_series_destroy(all->series);
     sumac_vector_destroy(all->vector);
     sumac_vector_destroy(all->second_vector);
     sumac_vector_destroy(all->sum_vector);

@@ -1,0 +1,43 @@
+/* Results at the nodes, as CSV. Their names are identifiers, so nothing needs quotes. */
+#include "io/results.h"
+
+#include "io/chunked.h"
+#include "post/components.h"
+#include "post/results.h"
+
+#include <inttypes.h>
+
+enum { LINES_A_CHUNK = 2048 };
+
+static sumac_status format_nodes(const void *data, const smc_range *range, smc_chunk *chunk)
+{
+    const sumac_results *const results = data;
+    for (size_t node = range->begin; node < range->end; node++) {
+        const double *const x = &results->sampling.positions[3 * node];
+        smc_chunk_add(chunk, "%" PRId64 ",%.17g,%.17g,%.17g",
+                      results->sampling.space->node_numbers[node], x[0], x[1], x[2]);
+        for (uint32_t r = 0; r < results->count; r++) {
+            const smc_result *const result = &results->list[r];
+            const uint32_t width = result->shape.rows * result->shape.columns;
+            for (uint32_t c = 0; c < smc_written_width(result->shape); c++)
+                smc_chunk_add(chunk, ",%.17g", c < width ? result->values[node * width + c] : 0);
+        }
+        smc_chunk_add(chunk, "\n");
+    }
+    return SUMAC_OK;
+}
+
+sumac_status smc_write_results_csv(smc_pending_file *file, const sumac_results *results,
+                                   smc_error *error)
+{
+    (void)fputs("node,x,y,z", file->stream);
+    for (uint32_t r = 0; r < results->count; r++) {
+        const smc_result *const result = &results->list[r];
+        for (uint32_t c = 0; c < smc_written_width(result->shape); c++)
+            (void)fprintf(file->stream, ",%s%s", result->name,
+                          smc_component_suffix(result->shape, c).text);
+    }
+    (void)fputc('\n', file->stream);
+    return smc_write_chunked(file, results->sampling.space->node_count, LINES_A_CHUNK, format_nodes,
+                             results, error);
+}

@@ -1,0 +1,168 @@
+/* From results and a quantity's name to a field, a page and its heading. */
+#include "post/picture.h"
+
+#include "assemble/options.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "post/components.h"
+#include "post/picture_page.h"
+#include "post/results.h"
+
+#include <string.h>
+
+enum { USUAL_WIDTH = 1200, USUAL_HEIGHT = 800, HEADING = 100 };
+
+sumac_status smc_check_pictures(smc_error *error)
+{
+#ifdef HAVE_PNG
+    (void)error;
+    return SUMAC_OK;
+#else
+    return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
+                    "pictures need libpng, and this Sumac was built without it");
+#endif
+}
+
+static sumac_status find_component(const smc_result *result, const char *suffix,
+                                   uint32_t *component, smc_error *error)
+{
+    const uint32_t width = result->shape.rows * result->shape.columns;
+    *component = result->shape.rank > 0 && width > 1 ? SMC_MAGNITUDE : 0;
+    if (!*suffix)
+        return SUMAC_OK;
+    for (*component = 0; *component < width; ++*component)
+        if (strcmp(smc_component_suffix(result->shape, *component).text, suffix) == 0)
+            return SUMAC_OK;
+    const char *const name = result->name;
+    if (result->shape.rank == 0)
+        return SMC_FAIL(error, SUMAC_ERROR_INPUT, "cannot plot %s%s: %s is a scalar", name, suffix,
+                        name);
+    return SMC_FAIL(error, SUMAC_ERROR_INPUT,
+                    "cannot plot %s%s: the components run from %s%s to %s%s", name, suffix, name,
+                    smc_component_suffix(result->shape, 0).text, name,
+                    smc_component_suffix(result->shape, width - 1).text);
+}
+
+static sumac_status find_quantity(const sumac_results *results, const char *quantity,
+                                  uint32_t *index, uint32_t *component)
+{
+    smc_error *const error = &results->context->error;
+    sumac_status status = SUMAC_OK;
+    char *name = NULL;
+    quantity = quantity ? quantity : results->list[0].name;
+    const size_t length = strcspn(quantity, ".[");
+    SMC_TRY(smc_copy_string(error, quantity, &name));
+    name[length] = '\0';
+    SMC_TRY(smc_results_find(results, name, index));
+    SMC_TRY(find_component(&results->list[*index], quantity + length, component, error));
+done:
+    free(name);
+    return status;
+}
+
+sumac_status sumac_results_check_plot(const sumac_results *results, const char *quantity,
+                                      const sumac_options *options)
+{
+    if (!results)
+        return SUMAC_ERROR_ARGUMENT;
+    smc_error *const error = &results->context->error;
+    const smc_plot_choices choices = smc_options_plot_choices(options);
+    uint32_t index, component;
+    SMC_CHECK(smc_options_check(options, results->context));
+    SMC_CHECK(find_quantity(results, quantity, &index, &component));
+    SMC_CHECK(smc_check_cut(results->sampling.space->mesh, &choices, error));
+    return smc_check_pictures(error);
+}
+
+/* A lone vector field is taken for a displacement. Beside other fields it is as likely a velocity,
+ * so it moves the body only if a scale is asked for. */
+static sumac_status find_displacement(sumac_results *results, const smc_plot_choices *choices,
+                                      const double **displacement)
+{
+    const uint32_t dimension = results->sampling.space->mesh->space_dimension;
+    if (results->field_count > 1 && choices->deformation == SMC_DEFORM_AUTO)
+        return SUMAC_OK;
+    for (uint32_t f = 0; f < results->field_count; f++)
+        if (results->list[f].shape.rank == 1 && results->list[f].shape.rows == dimension)
+            return smc_results_values(results, f, displacement);
+    return SUMAC_OK;
+}
+
+static void describe(const sumac_results *results, smc_page *page, smc_text *title)
+{
+    const sumac_mesh *const mesh = results->sampling.space->mesh;
+    const char *const slash = strrchr(mesh->name, '/');
+    const double time = results->snapshot.settings[SMC_SETTING_TIME];
+    if (*page->choices->title)
+        smc_text_add(title, "%s", page->choices->title);
+    else
+        smc_text_add(title, "%s on %s", page->quantity, slash ? slash + 1 : mesh->name);
+    smc_text_add(&page->notes, "%lu %s", (unsigned long)mesh->cell_count,
+                 mesh->cell_count == 1 ? "cell" : "cells");
+    if (time != 0)
+        smc_text_add(&page->notes, ", t = %.6g", time);
+}
+
+static sumac_status draw_page(const sumac_results *results, const smc_drawn_field *field,
+                              smc_page *page)
+{
+    smc_error *const error = &results->context->error;
+    sumac_status status = SUMAC_OK;
+    const int32_t width = page->choices->width ? page->choices->width : USUAL_WIDTH;
+    const int32_t height = page->choices->height ? page->choices->height : USUAL_HEIGHT;
+    const double unit = fmin(sqrt((double)width * height / (USUAL_WIDTH * USUAL_HEIGHT)),
+                             fmin(width / 700.0, height / 480.0));
+    const double margin = SMC_PAGE_MARGIN * unit, room = width - 2 * margin;
+    smc_text title = {0};
+    page->unit = unit;
+    page->box = (smc_box){margin, HEADING * unit, width - margin, height - margin};
+    describe(results, page, &title);
+    SMC_TRY(smc_canvas_create(page->canvas, width, height, error));
+    if (field->sampling->space->mesh->dimension == 1)
+        smc_draw_graph(page, field);
+    else
+        SMC_TRY(smc_draw_body(page, field, error));
+    SMC_TRY(smc_text_status(&title, error));
+    SMC_TRY(smc_text_status(&page->notes, error));
+    smc_font_draw(page->canvas, margin, margin,
+                  (smc_lettering){20 * unit, SMC_INK, SMC_FLUSH_LEFT, room},
+                  smc_text_string(&title));
+    smc_font_draw(page->canvas, margin, margin + 32 * unit,
+                  (smc_lettering){SMC_PAGE_LETTER * unit, SMC_FAINT_INK, SMC_FLUSH_LEFT, room},
+                  smc_text_string(&page->notes));
+done:
+    smc_text_release(&title);
+    smc_text_release(&page->notes);
+    return status;
+}
+
+sumac_status smc_draw_results(sumac_results *results, const char *quantity,
+                              const sumac_options *options, smc_canvas *canvas)
+{
+    smc_error *const error = &results->context->error;
+    const smc_plot_choices choices = smc_options_plot_choices(options);
+    smc_drawn_field field = {0};
+    uint32_t index;
+    SMC_CHECK(find_quantity(results, quantity, &index, &field.component));
+    SMC_CHECK(smc_results_sampling(results, &field.sampling));
+    SMC_CHECK(smc_results_values(results, index, &field.values));
+    SMC_CHECK(find_displacement(results, &choices, &field.displacement));
+    const smc_result *const result = &results->list[index];
+    field.width = result->shape.rows * result->shape.columns;
+
+    smc_locale_scope scope;
+    if (!smc_locale_enter(&scope))
+        return SMC_FAIL(error, SUMAC_ERROR_MEMORY, "out of memory");
+    smc_text label = {0};
+    if (field.component == SMC_MAGNITUDE)
+        smc_text_add(&label, "|%s|", result->name);
+    else
+        smc_text_add(&label, "%s", quantity ? quantity : result->name);
+    smc_page page = {.canvas = canvas, .choices = &choices, .quantity = smc_text_string(&label)};
+    sumac_status status = smc_text_status(&label, error);
+    if (status == SUMAC_OK)
+        status = draw_page(results, &field, &page);
+    smc_text_release(&label);
+    smc_locale_leave(&scope);
+    return status;
+}

@@ -44,7 +44,12 @@ embedded += kernels/block_jacobi.cl
 dist_man_MANS += man/sumac_operator.3 man/sumac_preconditioner.3 man/sumac_solver.3
 libinternal_la_SOURCES += src/solve/direct.c
 
-libinternal_la_SOURCES += src/solve/matrix_free.c
+libinternal_la_SOURCES += \
+	src/solve/matrix_free.c \
+	src/solve/matrix_free_coarse.c \
+	src/solve/matrix_free_coarse.h \
+	src/solve/matrix_free_multigrid.c \
+	src/solve/matrix_free_pattern.c
 dist_man_MANS += man/sumac_matrix_free.3
 
 embedded += kernels/multigrid.cl kernels/multigrid_steps.h

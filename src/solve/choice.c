@@ -36,6 +36,8 @@ static bool is_discontinuous(const sumac_operator *op)
 
 smc_preconditioner_name smc_default_preconditioner(const sumac_operator *op)
 {
+    if (smc_suits_matrix_free_multigrid(op) && sumac_operator_symmetry(op) == SUMAC_DEFINITE)
+        return SMC_PRECONDITIONER_MULTIGRID;
     if (!op->matrix)
         return op->kind.diagonal ? SMC_PRECONDITIONER_JACOBI : SMC_PRECONDITIONER_NONE;
     /* Upwind fluxes carry errors from cell to cell, and leave none for a coarse level. */

@@ -2,7 +2,6 @@
 #include "solve/multigrid.h"
 
 #include "base/memory.h"
-#include "solve/preconditioner.h"
 #include "sum/pass.h"
 
 #include <inttypes.h>
@@ -48,20 +47,22 @@ static sumac_status update(void *data)
     return status;
 }
 
+smc_cycle_target smc_cycle_target_of(const sumac_operator *op, const smc_solver_choices *choices)
+{
+    sumac_context *const context = op->space.context;
+    return (smc_cycle_target){context, op->space.precision,
+                              choices->shape == SMC_SHAPE_AUTO ? context->device->traits.is_gpu
+                                                               : choices->shape == SMC_SHAPE_GPU};
+}
+
 static sumac_status create(sumac_operator *op, const smc_solver_choices *choices, void **data)
 {
     sumac_context *const context = op->space.context;
     smc_hierarchy *hierarchy = NULL;
-    if (!op->matrix)
-        return SMC_FAIL(&context->error, SUMAC_ERROR_UNSUPPORTED,
-                        "multigrid needs a matrix, and the operator has none");
     SMC_CHECK(SMC_NEW(&context->error, hierarchy, 1));
     *data = hierarchy;
     hierarchy->op = op;
-    hierarchy->target =
-        (smc_cycle_target){context, op->space.precision,
-                           choices->shape == SMC_SHAPE_AUTO ? context->device->traits.is_gpu
-                                                            : choices->shape == SMC_SHAPE_GPU};
+    hierarchy->target = smc_cycle_target_of(op, choices);
     return smc_hierarchy_set_up(hierarchy);
 }
 

@@ -4,7 +4,7 @@
 
 #include "solve/multigrid_smoother.h"
 #include "solve/multigrid_transfer.h"
-#include "solve/operator.h"
+#include "solve/preconditioner.h"
 
 /* Two go to lower orders, and each of the others at least halves the nodes. */
 enum { SMC_MAX_LEVELS = 36 };
@@ -28,6 +28,11 @@ typedef struct smc_hierarchy {
     bool has_bottom;
     smc_device_blocks bottom;
 } smc_hierarchy;
+
+/* The first level's. Release it after a failure too. */
+sumac_status smc_grid_of_operator(sumac_operator *op, smc_grid *grid);
+
+smc_cycle_target smc_cycle_target_of(const sumac_operator *op, const smc_solver_choices *choices);
 
 /* Takes the operator's present values. The first call, or the first after the levels have been
  * released, also chooses the levels. */

@@ -19,7 +19,7 @@ static bool suits_bottom(const smc_hierarchy *hierarchy, const smc_grid *grid)
 }
 
 /* Slaves keep their modes if a lower order comes next, where they are free. */
-static sumac_status describe_first(sumac_operator *op, smc_grid *grid)
+sumac_status smc_grid_of_operator(sumac_operator *op, smc_grid *grid)
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &op->space.context->error;
@@ -33,7 +33,7 @@ static sumac_status describe_first(sumac_operator *op, smc_grid *grid)
                         "; the saddle preconditioner takes several",
                         anatomy->field_count);
     smc_numbering *const numbering = grid->numbering =
-        smc_numbering_retain(op->matrix->pattern->numbering);
+        smc_numbering_retain(op->matrix ? op->matrix->pattern->numbering : op->space.numbering);
     const bool has_lower_space =
         smc_has_lower_space(field->space) && numbering->components == field->components;
     smc_anatomy unslaved = *anatomy;
@@ -68,7 +68,9 @@ static sumac_status coarsen(smc_hierarchy *hierarchy, smc_level *level, const sm
     smc_error *const error = &hierarchy->target.context->error;
     smc_level *const next = level + 1;
     if (smc_has_lower_space(level->grid.space)) {
-        SMC_CHECK(smc_coarsen_by_space(&level->grid, &level->map, &next->grid, error));
+        const smc_space *const space = level->grid.space;
+        SMC_CHECK(smc_coarsen_by_space(&level->grid, space->is_discontinuous ? space->order : 1,
+                                       &level->map, &next->grid, error));
         free(level->grid.modes);
         level->grid.modes = NULL;
     } else {
@@ -153,7 +155,7 @@ sumac_status smc_hierarchy_set_up(smc_hierarchy *hierarchy)
     smc_matrix_view view = {0};
     if (is_new) {
         hierarchy->level_count = 1;
-        SMC_CHECK(describe_first(hierarchy->op, &levels[0].grid));
+        SMC_CHECK(smc_grid_of_operator(hierarchy->op, &levels[0].grid));
         if (smc_pattern_block_size(matrix->pattern) == matrix->pattern->numbering->components)
             levels[0].smoother.matrix.pattern = matrix->pattern;
     }

@@ -130,14 +130,13 @@ static sumac_status fill_prolongator(const interpolation *job, smc_blocks *made)
     return SUMAC_OK;
 }
 
-sumac_status smc_coarsen_by_space(const smc_grid *fine, smc_transfer_map *map, smc_grid *coarse,
-                                  smc_error *error)
+sumac_status smc_coarsen_by_space(const smc_grid *fine, uint32_t order, smc_transfer_map *map,
+                                  smc_grid *coarse, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
     const smc_space *const space = fine->space;
     interpolation job = {.fine = fine, .coarse = coarse, .error = error};
-    SMC_TRY(smc_space_create(space->retained, space->is_discontinuous ? space->order : 1, false,
-                             &coarse->own_space));
+    SMC_TRY(smc_space_create(space->retained, order, false, &coarse->own_space));
     coarse->space = coarse->own_space;
     SMC_TRY(SMC_NEW(error, job.sources, space->node_count));
     SMC_TRY(SMC_NEW(error, job.twins, coarse->space->node_count));

@@ -48,7 +48,8 @@ static inline bool smc_has_lower_space(const smc_space *space)
     return space && space->order > (space->is_discontinuous ? 0U : 1U);
 }
 
-sumac_status smc_coarsen_by_space(const smc_grid *fine, smc_transfer_map *map, smc_grid *coarse,
-                                  smc_error *error);
+/* The coarse space is continuous. */
+sumac_status smc_coarsen_by_space(const smc_grid *fine, uint32_t order, smc_transfer_map *map,
+                                  smc_grid *coarse, smc_error *error);
 
 #endif

@@ -74,7 +74,8 @@ sumac_status smc_preconditioner_create(sumac_operator *op, smc_preconditioner_na
     if (!kinds[name])
         return SMC_FAIL(&context->error, SUMAC_ERROR_UNSUPPORTED,
                         "a direct solve needs SuperLU, which this Sumac was built without");
-    SMC_CHECK(begin(op, kinds[name], NULL, &made));
+    const bool lacks_matrix = name == SMC_PRECONDITIONER_MULTIGRID && !op->matrix;
+    SMC_CHECK(begin(op, lacks_matrix ? &smc_matrix_free_multigrid : kinds[name], NULL, &made));
     smc_context_start_timer(context, "precondition");
     const sumac_status status =
         made->kind.create ? made->kind.create(op, choices, &made->data) : SUMAC_OK;

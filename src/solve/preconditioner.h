@@ -17,7 +17,10 @@ typedef struct smc_preconditioner_kind {
 } smc_preconditioner_kind;
 
 extern const smc_preconditioner_kind smc_jacobi, smc_block_jacobi, smc_chebyshev, smc_multigrid,
-    smc_saddle, smc_direct;
+    smc_matrix_free_multigrid, smc_saddle, smc_direct;
+
+/* Whether the operator has no matrix, and a form of one field with a lower space. */
+bool smc_suits_matrix_free_multigrid(const sumac_operator *op);
 
 struct sumac_preconditioner {
     uint32_t references;

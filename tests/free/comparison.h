@@ -19,4 +19,7 @@ void check_against_matrix(free_case which);
 /* Checks refusals, failures, and what planning and applying cost. */
 void check_use(sumac_problem *problem);
 
+/* Checks the iterations and the solutions of the preconditioners. */
+void check_solves(void);
+
 #endif

@@ -127,6 +127,9 @@ int main(void)
                                      .shapes = tap_is_full() ? all_shapes : NULL});
     if (!tap_is_full())
         return finish();
+    check_solves();
+    if (getenv("SOLVES"))
+        return finish();
     check_constraints();
     check_lattices();
     check_terms();

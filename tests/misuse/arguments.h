@@ -27,7 +27,7 @@ typedef struct objects {
     sumac_operator *operator, * unused_operator;
     sumac_options *options;
     sumac_output *output;
-    sumac_plan *plan, *sum_plan;
+    sumac_plan *plan, *sum_plan, *free_plan;
     sumac_preconditioner *preconditioner;
     sumac_problem *problem, *periodic_problem;
     sumac_profile *profile;

@@ -89,6 +89,10 @@ static void make_solvers(objects *all)
     MUST(sumac_operator_create_for_matrix(all->matrix, NULL, &all->unused_operator));
     MUST(sumac_preconditioner_create(all->operator, plain, &all->preconditioner));
     MUST(sumac_solver_create(all->operator, plain, &all->solver));
+    MUST(sumac_options_set(plain, "matrix-free", "yes"));
+    all->free_plan = all->plan;
+    if (tap_is_full())
+        MUST(sumac_plan_create(all->problem, plain, &all->free_plan));
     sumac_options_destroy(plain);
 }
 
@@ -149,6 +153,8 @@ void objects_destroy(objects *all)
     sumac_output_destroy(all->output);
     sumac_plan_destroy(all->plan);
     sumac_plan_destroy(all->sum_plan);
+    if (all->free_plan != all->plan)
+        sumac_plan_destroy(all->free_plan);
     sumac_preconditioner_destroy(all->preconditioner);
     sumac_problem_destroy(all->problem);
     sumac_problem_destroy(all->periodic_problem);

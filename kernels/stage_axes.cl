@@ -13,7 +13,7 @@ typedef struct lattice {
     constant real *table; /* by point: the factors along an axis, and then their derivatives */
 } lattice;
 
-#define MAX_LINE 5
+#define MAX_LINE 5 /* nodes, at the highest order */
 
 /* With a bound that is constant only once it is inlined, PoCL leaves some of these loops rolled. */
 #define FOR_LINE(a) UNROLL for (uint a = 0; a < MAX_LINE; a++) if (a < own.line)
@@ -185,7 +185,7 @@ INLINE void rows_to_planes(const lattice own, SCRATCH_SPACE lanes *kept, uint me
 }
 
 /* `places` has each node's place in the element. */
-INLINE void to_nodes(const lattice own, SCRATCH_SPACE const lanes *kept, constant uchar *places,
+INLINE void to_nodes(const lattice own, SCRATCH_SPACE const lanes *kept, global const real *places,
                      bool adds, SCRATCH_SPACE lanes *vector, uint member)
 {
     const uint layer = DIRECTIONS == 3 ? own.line * own.line : own.line;
@@ -197,7 +197,7 @@ INLINE void to_nodes(const lattice own, SCRATCH_SPACE const lanes *kept, constan
             from_points(own, kept + own.in_row + k, own.row_step, ROW_SIZE, line);
         FOR_LINE (a) {
             const uint place =
-                places[a * layer + k / own.components] * own.components + k % own.components;
+                (int)places[a * layer + k / own.components] * own.components + k % own.components;
             vector[place] = adds ? vector[place] + line[a] : line[a];
         }
     }

@@ -4,6 +4,7 @@
 
 enum {
     GPU_GROUP_SIZE = 128,
+    WARP = 32,
     LEAST_TEAM = 8, /* its stores fill two sectors of memory */
     /* A work-group that keeps to this leaves room for several others on its compute unit. */
     GPU_USUAL_LOCAL_BYTES = 32 << 10,
@@ -38,6 +39,9 @@ static void form_teams(const smc_stage_source *source, size_t group_size, size_t
                               : SMC_MAX(even, SMC_MIN(source->most_points, LEAST_TEAM));
     shape->teams = SMC_MAX(SMC_MIN(group_size / SMC_MAX(wanted, 1), teams_that_fit), 1);
     shape->team = SMC_MAX(group_size / shape->teams, 1);
+    /* Members without a row would hold registers through the longest pass, and do nothing. */
+    if (source->most_rows > 0)
+        shape->team = SMC_MIN(shape->team, shape->teams > 1 ? wanted : smc_round_up(wanted, WARP));
 }
 
 smc_stage_shape smc_stage_shape_of(const smc_stage_source *source, const smc_schedule *schedule,

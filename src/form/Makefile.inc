@@ -151,5 +151,7 @@ embedded += \
 libinternal_la_SOURCES += \
 	src/form/stage_action.c \
 	src/form/stage_action.h \
-	src/form/stage_axes.c
+	src/form/stage_axes.c \
+	src/form/stage_axes.h \
+	src/form/stage_axes_text.c
 embedded += kernels/stage_axes.cl

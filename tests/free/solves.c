@@ -88,7 +88,7 @@ void check_solves(void)
     check_solve("40 by 40 cells", diffusion(40), plain, "multigrid", 16);
     check_same_bits();
     sumac_problem *problem = stock_problem(plain_box(SUMAC_CELL_QUAD4, 20), "poisson", 3,
-                                           "k=1+x*y; f=y; fix u=1+y@x<1e-9");
+                                           "k=1+x*y; f=y; fix u=1@x<1e-9");
     require(sumac_problem_set_periodic(problem, "u", "ymax", "ymin", NULL, NULL));
     check_solve("a periodic box", problem, plain, "multigrid", 16);
     check_solve("elasticity on hex27",

@@ -5,6 +5,8 @@
 #include "solve/matrix_free_coarse.h"
 #include "solve/preconditioner.h"
 
+enum { LEAST_DEGREE = 2 };
+
 typedef struct two_levels {
     sumac_operator *op;
     sumac_preconditioner *smoother, *cycle;
@@ -12,10 +14,15 @@ typedef struct two_levels {
     sumac_vector *residual, *change;
 } two_levels;
 
+static const smc_space *space_of(const sumac_operator *op)
+{
+    return ((const smc_form_plan *)op->plan)->fields[0].space;
+}
+
 bool smc_suits_matrix_free_multigrid(const sumac_operator *op)
 {
     return !op->matrix && smc_traits_of(op->plan).field_count == 1 &&
-           smc_has_lower_space(((const smc_form_plan *)op->plan)->fields[0].space);
+           smc_has_lower_space(space_of(op));
 }
 
 static sumac_status apply(void *data, const sumac_vector *r, sumac_vector *z)
@@ -62,9 +69,8 @@ static sumac_status create(sumac_operator *op, const smc_solver_choices *choices
     SMC_CHECK(SMC_NEW(&context->error, self, 1));
     *data = self;
     self->op = op;
-    smoothing.chebyshev_degree =
-        getenv("DEG") ? (uint32_t)atoi(getenv("DEG"))
-                      : SMC_MAX(2, ((const smc_form_plan *)op->plan)->fields[0].space->order);
+    /* The step from a high order to order 1 is a long one, and leaves more to the smoother. */
+    smoothing.chebyshev_degree = SMC_MAX(LEAST_DEGREE, space_of(op)->order);
     SMC_CHECK(smc_coarse_level_create(op, &target, &self->coarse));
     SMC_CHECK(sumac_operator_create_vector(op, "multigrid's vectors", 1, &self->residual));
     SMC_CHECK(sumac_operator_create_vector(op, "multigrid's vectors", 1, &self->change));

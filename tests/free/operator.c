@@ -128,8 +128,6 @@ int main(void)
     if (!tap_is_full())
         return finish();
     check_solves();
-    if (getenv("SOLVES"))
-        return finish();
     check_constraints();
     check_lattices();
     check_terms();

@@ -81,7 +81,8 @@ endif
 
 # For clang-tidy and clangd.
 compile_flags.txt: Makefile config.h
-	$(AM_V_GEN)printf '%s\n' -xc -std=c11 $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) >$@
+	$(AM_V_GEN)printf '%s\n' -xc -std=c11 $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
+		$(PETSC_CPPFLAGS) >$@
 
 include src/base/Makefile.inc
 include src/device/Makefile.inc
@@ -99,6 +100,7 @@ include src/post/Makefile.inc
 include src/io/Makefile.inc
 include src/tools/Makefile.inc
 include fortran/Makefile.inc
+include petsc/Makefile.inc
 include man/Makefile.inc
 include examples/Makefile.inc
 include tests/Makefile.inc

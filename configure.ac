@@ -74,6 +74,8 @@ SUMAC_OPTIONAL_LIBRARY([arpack], [natural frequencies], [arpack/arpack.h], [arpa
 SUMAC_OPTIONAL_LIBRARY([png], [pictures], [png.h], [png], [png_image_write_to_stdio], [libpng-dev],
   [libpng-devel])
 
+SUMAC_CHECK_PETSC
+
 dnl Only a test uses MPFR, as the reference for Sumac's elementary functions.
 AC_ARG_WITH([mpfr],
   [AS_HELP_STRING([--without-mpfr], [skip the test that compares with MPFR])], [], [with_mpfr=auto])
@@ -90,7 +92,7 @@ AC_SUBST([MPFR_LIBS])
 SUMAC_PKG_CONFIG_FLAGS
 
 AC_CONFIG_FILES([Makefile sumac.pc:build-aux/sumac.pc.in
-  sumac-fortran.pc:fortran/sumac-fortran.pc.in])
+  sumac-fortran.pc:fortran/sumac-fortran.pc.in sumac-petsc.pc:petsc/sumac-petsc.pc.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([$PACKAGE_STRING is ready for make.
@@ -103,6 +105,7 @@ AC_MSG_NOTICE([$PACKAGE_STRING is ready for make.
   SuperLU             $with_superlu
   ARPACK              $with_arpack
   libpng              $with_png
+  PETSc               $with_petsc
   Fortran module      $enable_fortran
   warnings as errors  $enable_werror
 ])

@@ -35,7 +35,8 @@ SUMAC_API void sumac_operator_destroy(sumac_operator *op);
 SUMAC_API sumac_status sumac_operator_set_symmetry(sumac_operator *op, sumac_symmetry symmetry);
 SUMAC_API sumac_symmetry sumac_operator_symmetry(const sumac_operator *op);
 
-/* Lends the matrix; NULL if there is none. */
+/* These lend; the matrix is NULL if there is none. */
+SUMAC_API sumac_context *sumac_operator_context(const sumac_operator *op);
 SUMAC_API sumac_matrix *sumac_operator_matrix(const sumac_operator *op);
 
 /* For multigrid on a matrix with no form behind it: copies columns that A nearly annihilates. */

@@ -42,6 +42,11 @@ SUMAC_API sumac_status sumac_solver_create_custom(sumac_operator *op, const suma
                                                   const char *name, sumac_solve_function solve,
                                                   sumac_update_function update, void *data,
                                                   sumac_solver **solver);
+
+/* Has `release` called on the data of the caller's method when the solver ends. */
+typedef void (*sumac_release_function)(void *data);
+SUMAC_API sumac_status sumac_solver_set_release(sumac_solver *solver,
+                                                sumac_release_function release);
 SUMAC_API void sumac_solver_destroy(sumac_solver *solver);
 
 SUMAC_API sumac_status sumac_solver_set_preconditioner(sumac_solver *solver,

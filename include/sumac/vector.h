@@ -26,6 +26,9 @@ SUMAC_API sumac_status sumac_vector_view_columns(const sumac_vector *vector, int
                                                  int32_t count, sumac_vector **view);
 SUMAC_API void sumac_vector_destroy(sumac_vector *vector);
 
+/* Lends it. */
+SUMAC_API sumac_context *sumac_vector_context(const sumac_vector *vector);
+
 /* The number of rows. */
 SUMAC_API int64_t sumac_vector_size(const sumac_vector *vector);
 SUMAC_API int32_t sumac_vector_column_count(const sumac_vector *vector);

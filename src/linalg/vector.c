@@ -179,6 +179,11 @@ void sumac_vector_destroy(sumac_vector *vector)
     free(vector);
 }
 
+sumac_context *sumac_vector_context(const sumac_vector *vector)
+{
+    return vector ? vector->space.context : NULL;
+}
+
 int64_t sumac_vector_size(const sumac_vector *vector)
 {
     return vector ? (int64_t)vector->space.size : 0;

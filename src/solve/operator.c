@@ -140,6 +140,11 @@ sumac_status smc_operator_anatomy(sumac_operator *op, const smc_anatomy **anatom
     return SUMAC_OK;
 }
 
+sumac_context *sumac_operator_context(const sumac_operator *op)
+{
+    return op ? op->space.context : NULL;
+}
+
 sumac_matrix *sumac_operator_matrix(const sumac_operator *op)
 {
     return op ? op->matrix : NULL;

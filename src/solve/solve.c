@@ -123,6 +123,10 @@ static sumac_status make_pass(progress *at, double aim)
     }
     if (!isfinite(at->norm))
         pass->ending = SMC_NOT_FINITE;
+    smc_error *const error = &at->b->space.context->error;
+    if (status != SUMAC_OK && solver->custom.name)
+        smc_error_set(error, "%s. The relative residual is %.3g", smc_error_message(error),
+                      relative(at));
     return status;
 }
 

@@ -57,7 +57,7 @@ sumac_status sumac_solver_create_custom(sumac_operator *op, const sumac_options 
     SMC_CHECK_GIVEN(error, name);
     SMC_CHECK_GIVEN(error, solve);
     SMC_CHECK_GIVEN(error, solver);
-    smc_custom_solver custom = {NULL, solve, update, data};
+    smc_custom_solver custom = {NULL, solve, update, data, NULL};
     SMC_CHECK(smc_copy_string(error, name, &custom.name));
     const sumac_status status = sumac_solver_create(op, options, solver);
     if (status != SUMAC_OK) {
@@ -96,9 +96,19 @@ void sumac_solver_destroy(sumac_solver *solver)
     sumac_vector_destroy(solver->held);
     smc_text_release(&solver->description);
     smc_text_release(&solver->failed);
+    if (solver->custom.release)
+        solver->custom.release(solver->custom.data);
     free(solver->custom.name);
     sumac_operator_destroy(solver->op);
     free(solver);
+}
+
+sumac_status sumac_solver_set_release(sumac_solver *solver, sumac_release_function release)
+{
+    if (!solver)
+        return SUMAC_ERROR_ARGUMENT;
+    solver->custom.release = release;
+    return SUMAC_OK;
 }
 
 sumac_status sumac_solver_set_preconditioner(sumac_solver *solver,

@@ -10,6 +10,7 @@ typedef struct smc_custom_solver {
     sumac_solve_function solve;
     sumac_update_function update;
     void *data;
+    sumac_release_function release; /* or NULL */
 } smc_custom_solver;
 
 struct sumac_solver {

@@ -102,6 +102,8 @@ static exit_status take_all(invocation *call, int count, char **arguments,
 exit_status parse_invocation(const command *chosen, int count, char **arguments, invocation *call)
 {
     *call = (invocation){.command = chosen,
+                         .arguments = arguments,
+                         .argument_count = (size_t)count,
                          .given = calloc((size_t)count, sizeof *call->given),
                          .operands = calloc((size_t)count, sizeof *call->operands)};
     struct option *const names = calloc(chosen->option_count + 2, sizeof *names);

@@ -37,6 +37,8 @@ typedef struct given_option {
 
 struct invocation {
     const command *command;
+    char **arguments; /* from the last word of the command on */
+    size_t argument_count;
     const char *operand; /* the first, or NULL */
     const char **operands;
     size_t operand_count;

@@ -3,10 +3,13 @@
 # shellcheck source=tests/support/tap.sh
 . "${top_srcdir:?}/tests/support/tap.sh"
 
+awk -f "$top_srcdir/build-aux/declarations.awk" "$top_srcdir/include/sumac_petsc.h" |
+  cat "${top_builddir:?}/declarations.txt" - >"$scratch/declarations"
+
 # find_faults FOLDER
 find_faults() {
   awk -f "$top_srcdir/man/functions.awk" "$1"/*.3 >"$scratch/functions" &&
-    awk -f "$top_srcdir/tests/install/manual.awk" "${top_builddir:?}/declarations.txt" \
+    awk -f "$top_srcdir/tests/install/manual.awk" "$scratch/declarations" \
       "$scratch/functions" "$1"/*.3 >"$scratch/faults"
 }
 

@@ -33,13 +33,13 @@ END {
 function write_callback(    parts, items, n, k) {
     is_callback[$2] = 1
     split($0, parts, /[()]/)
-    print "\nstatic sumac_status idle_" $2 "(" parts[4] ")\n{"
+    print "\nstatic " $4 " idle_" $2 "(" parts[4] ")\n{"
     n = split(parts[4], items, /, /)
     for (k = 1; k <= n; k++) {
         sub(/.*[ *]/, "", items[k])
         print "    (void)" items[k] ";"
     }
-    print "    return SUMAC_OK;\n}"
+    print($4 == "void" ? "}" : "    return SUMAC_OK;\n}")
 }
 
 function is_pointer(k) {

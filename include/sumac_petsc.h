@@ -1,0 +1,31 @@
+/* Sumac's matrices and vectors in PETSc, and PETSc's solvers in Sumac: see sumac_petsc(3).
+ *
+ * These are in libsumac_petsc, which pkg-config knows as sumac-petsc. The conventions of sumac.h
+ * hold, and the caller initialises PETSc. Its objects are sequential, in the caller's numbering. */
+#ifndef SUMAC_PETSC_H
+#define SUMAC_PETSC_H
+
+#include <petscksp.h>
+#include <sumac.h>
+
+SUMAC_BEGIN_DECLARATIONS
+
+/* An AIJ copy of the operator's matrix, with its block size, symmetry and near null space. The
+ * caller destroys it. Refreshing copies the present values into the same memory. */
+SUMAC_API sumac_status sumac_petsc_create_mat(sumac_operator *op, Mat *mat);
+SUMAC_API sumac_status sumac_petsc_refresh_mat(const sumac_operator *op, Mat mat);
+
+/* The same for a vector of one column. The third copies the other way. */
+SUMAC_API sumac_status sumac_petsc_create_vec(const sumac_vector *vector, Vec *vec);
+SUMAC_API sumac_status sumac_petsc_refresh_vec(const sumac_vector *vector, Vec vec);
+SUMAC_API sumac_status sumac_petsc_refresh_vector(sumac_vector *vector, Vec vec);
+
+/* A solver that runs a KSP, which takes PETSc's options under `prefix`, and is lent as `*ksp`.
+ * `options`, `prefix` and `ksp` may be NULL. */
+SUMAC_API sumac_status sumac_petsc_create_solver(sumac_operator *op, const sumac_options *options,
+                                                 const char *prefix, KSP *ksp,
+                                                 sumac_solver **solver);
+
+SUMAC_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,31 @@
+dist_man_MANS += man/sumac_petsc.3
+
+noinst_LTLIBRARIES += libpetsc_handover.la
+libpetsc_handover_la_SOURCES = src/tools/petsc.h src/tools/petsc_handover.c
+sumac_LDADD += libpetsc_handover.la
+
+if PETSC
+petsc_cppflags = $(AM_CPPFLAGS) $(PETSC_CPPFLAGS)
+
+noinst_LTLIBRARIES += libpetsc_bridge.la
+libpetsc_bridge_la_SOURCES = petsc/guard.h petsc/mat.c petsc/solver.c petsc/vec.c
+libpetsc_bridge_la_CPPFLAGS = $(petsc_cppflags)
+
+# A library and a program of their own, so that no other has to load PETSc.
+lib_LTLIBRARIES += libsumac_petsc.la
+libsumac_petsc_la_SOURCES =
+libsumac_petsc_la_LIBADD = libpetsc_bridge.la libsumac.la $(PETSC_LIBS)
+libsumac_petsc_la_LIBTOOLFLAGS =
+libsumac_petsc_la_LDFLAGS = -version-info $(SUMAC_VERSION_INFO) -no-undefined
+petscincludedir = $(includedir)
+petscinclude_HEADERS = include/sumac_petsc.h
+pkgconfig_DATA += sumac-petsc.pc
+
+noinst_LTLIBRARIES += libpetsc_program.la
+libpetsc_program_la_SOURCES = petsc/program.c
+libpetsc_program_la_CPPFLAGS = $(petsc_cppflags)
+bin_PROGRAMS += sumac-petsc
+sumac_petsc_SOURCES = $(sumac_SOURCES)
+sumac_petsc_LDADD = libpetsc_program.la libpetsc_bridge.la libsumac.la $(PETSC_LIBS)
+sumac_petsc_LDFLAGS = -static
+endif

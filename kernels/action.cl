@@ -12,8 +12,8 @@
     else                                                                                           \
         call(size)
 
-INLINE void copy_free(ulong count, uint size, global const uchar *restrict masks,
-                      global const real *restrict from, global real *restrict to)
+INLINE void copy_free(ulong count, uint size, global const uchar *masks, global const real *from,
+                      global real *to)
 {
     FOR_EACH (row, count) {
         const uint mask = masks ? masks[row] : 0;
@@ -25,8 +25,9 @@ INLINE void copy_free(ulong count, uint size, global const uchar *restrict masks
 }
 
 /* Copies a vector, with zeros where it is held. */
-kernel void take_direction(const ulong count, const uint size, global const uchar *masks,
-                           global const real *from, const ulong from_offset, global real *to)
+kernel void take_direction(const ulong count, const uint size, global const uchar *restrict masks,
+                           global const real *restrict from, const ulong from_offset,
+                           global real *restrict to)
 {
 #define COPY_FREE(each) copy_free(count, each, masks, from + from_offset, to)
     FOR_SIZE(COPY_FREE);
@@ -34,10 +35,9 @@ kernel void take_direction(const ulong count, const uint size, global const ucha
 
 #define MAX_ROW_SIZE 8
 
-INLINE void sum_row(ulong row, uint size, global const uint *restrict starts,
-                    global const uint *restrict places, global const real *restrict vectors,
-                    uint mask, global const real *restrict held, global real *restrict held_sums,
-                    global real *restrict to)
+INLINE void sum_row(ulong row, uint size, global const uint *starts, global const uint *places,
+                    global const real *vectors, uint mask, global const real *held,
+                    global real *held_sums, global real *to)
 {
     real sums[MAX_ROW_SIZE];
     for (uint k = 0; k < size; k++)
@@ -58,10 +58,11 @@ INLINE void sum_row(ulong row, uint size, global const uint *restrict starts,
 
 /* Adds up the items' vectors, in the order of `places`. A held unknown takes its value in `held`,
  * or 1 if that is null, and leaves its sum in `held_sums`, unless that is null. */
-kernel void sum_rows(const ulong count, const uint size, global const uint *starts,
-                     global const uint *places, global const real *vectors,
-                     global const uchar *masks, global const real *held, const ulong held_offset,
-                     global real *held_sums, global real *to, const ulong to_offset)
+kernel void sum_rows(const ulong count, const uint size, global const uint *restrict starts,
+                     global const uint *restrict places, global const real *restrict vectors,
+                     global const uchar *restrict masks, global const real *restrict held,
+                     const ulong held_offset, global real *restrict held_sums,
+                     global real *restrict to, const ulong to_offset)
 {
     if (held)
         held += held_offset;

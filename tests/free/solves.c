@@ -79,6 +79,41 @@ static void check_same_bits(void)
     sumac_problem_destroy(problem);
 }
 
+/* Counts Newton's iterations. */
+static solution solve_model(const sumac_problem *problem, const char *choices)
+{
+    const size_t count = unknown_count(problem);
+    solution found = {.values = allocate(count, sizeof(double))};
+    sumac_options *const options = parse_options(choices);
+    sumac_model *model = NULL;
+    require(sumac_model_create_for_problem(problem, options, &model));
+    require(sumac_model_solve(model));
+    require(sumac_vector_read(sumac_model_state(model), found.values, (int64_t)count));
+    found.iterations = (int64_t)sumac_model_figure(model, SUMAC_FIGURE_NEWTON_ITERATIONS);
+    sumac_model_destroy(model);
+    sumac_options_destroy(options);
+    return found;
+}
+
+static void check_newton(void)
+{
+    static const char *const choices[] = {"matrix-free=yes",
+                                          "matrix-free=yes preconditioner=jacobi"};
+    sumac_problem *const problem = stock_problem(plain_box(SUMAC_CELL_QUAD4, 6), "neohookean", 2,
+                                                 "E=2; nu=0.3; fix u=0@xmin; fix u=[0.2,0.2]@xmax");
+    const solution expected = solve_model(problem, "matrix-free=no");
+    for (size_t k = 0; k < SMC_LENGTH(choices); k++) {
+        const solution found = solve_model(problem, choices[k]);
+        const double error = relative_error(found.values, expected.values, unknown_count(problem));
+        tap_ok(error < 1e-6 && found.iterations <= expected.iterations + 1,
+               "with %s Newton takes %lld steps, against %lld, and differs by %.1e", choices[k],
+               (long long)found.iterations, (long long)expected.iterations, error);
+        free(found.values);
+    }
+    free(expected.values);
+    sumac_problem_destroy(problem);
+}
+
 void check_solves(void)
 {
     static const char *const plain = "matrix-free=yes";
@@ -87,6 +122,7 @@ void check_solves(void)
     check_solve("8 by 8 cells", diffusion(8), plain, "multigrid", 16);
     check_solve("40 by 40 cells", diffusion(40), plain, "multigrid", 16);
     check_same_bits();
+    check_newton();
     sumac_problem *problem = stock_problem(plain_box(SUMAC_CELL_QUAD4, 20), "poisson", 3,
                                            "k=1+x*y; f=y; fix u=1@x<1e-9");
     require(sumac_problem_set_periodic(problem, "u", "ymax", "ymin", NULL, NULL));

@@ -35,6 +35,8 @@ libinternal_la_SOURCES += \
 	src/assemble/holds.c \
 	src/assemble/holds.h \
 	src/assemble/integral.c \
+	src/assemble/inversion.c \
+	src/assemble/inversion.h \
 	src/assemble/items.c \
 	src/assemble/items.h \
 	src/assemble/lifting.c \

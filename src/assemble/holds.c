@@ -90,9 +90,6 @@ sumac_status smc_holds_create(smc_form_plan *plan, smc_holds *holds)
                                                                 smc_plan_state_order(plan);
     uint8_t *is_held = NULL;
     *holds = (smc_holds){.plan = plan};
-    if (plan->data.is_parked)
-        return SMC_FAIL(&plan->base.context->error, SUMAC_ERROR_MEMORY,
-                        "the device has too little memory for a model, whose state stays there");
     SMC_TRY(smc_plan_list_held(plan, &is_held));
     SMC_TRY(create_copy(plan, is_held, NULL, rows, &holds->clear));
     SMC_TRY(create_copy(plan, is_held, order, rows, &holds->take));

@@ -4,7 +4,7 @@
 #include "assemble/planner.h"
 #include "linalg/host_values.h"
 
-/* Stages, the search for points, and values that follow the time take whole arrays. */
+/* Stages, the search for points, values that follow the time, and models take whole arrays. */
 static bool needs_whole_arrays(const smc_planner *planner)
 {
     const smc_requestables *const functionals = &planner->problem->requestables[SMC_FUNCTIONALS];
@@ -12,7 +12,7 @@ static bool needs_whole_arrays(const smc_planner *planner)
         if (functionals->list[k].is_requested)
             return true;
     return planner->plan->is_staged || planner->plan->points.count > 0 ||
-           planner->plan->timed_prescribed.count > 0;
+           planner->plan->timed_prescribed.count > 0 || planner->problem->is_for_model;
 }
 
 bool smc_planner_parks_data(const smc_planner *planner, uint64_t bytes)

@@ -2,6 +2,7 @@
 #include "assemble/planner.h"
 
 #include "assemble/cell_worksets.h"
+#include "assemble/inversion.h"
 #include "base/memory.h"
 #include "mesh/geometry.h"
 #include "mesh/ordering.h"
@@ -226,11 +227,17 @@ static sumac_status run_stages(smc_planner *planner)
         const char *timer;
         sumac_status (*run)(smc_planner *planner);
     } stages[] = {
-        {"form", bind_form},         {"order", number_unknowns},
-        {"ranks", rank_cells},       {"check", check_cells},
-        {"pattern", find_pattern},   {"upload", upload},
-        {"schedule", schedule_sums}, {"values", plan_values},
-        {"worksets", cut_worksets},  {"traits", smc_planner_find_traits},
+        {"form", bind_form},
+        {"order", number_unknowns},
+        {"ranks", rank_cells},
+        {"check", check_cells},
+        {"pattern", find_pattern},
+        {"upload", upload},
+        {"schedule", schedule_sums},
+        {"values", plan_values},
+        {"worksets", cut_worksets},
+        {"traits", smc_planner_find_traits},
+        {"inversion", smc_planner_watch_inversion},
     };
     sumac_context *const context = planner->plan->base.context;
     sumac_status status = SUMAC_OK;

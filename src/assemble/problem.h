@@ -62,6 +62,7 @@ struct sumac_problem {
     smc_text source; /* the latest that was asked for */
     uint32_t highest_rate;
     double time;
+    bool is_for_model; /* only in the view of it that a model plans */
     smc_exterior exterior;
     smc_interior_list interior; /* found at once if the form has an integral there */
     smc_setting *settings;      /* in the order given, but for those that later ones replaced */

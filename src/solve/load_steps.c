@@ -116,6 +116,7 @@ sumac_status sumac_model_solve(sumac_model *model)
     if (!model)
         return SUMAC_ERROR_ARGUMENT;
     SMC_CHECK(smc_model_check_implicit(model));
+    smc_model_forget_failures(model);
     for (uint32_t rate = 1; rate < SMC_RATES && model->values[rate]; rate++)
         SMC_CHECK(sumac_vector_fill(model->values[rate], 0));
     return smc_take_load_steps(model, true);

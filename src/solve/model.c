@@ -72,6 +72,7 @@ void sumac_model_destroy(sumac_model *model)
     }
     sumac_vector_destroy(model->force);
     sumac_vector_destroy(model->step);
+    smc_text_release(&model->refusal);
     free(model);
 }
 
@@ -133,6 +134,12 @@ sumac_status smc_model_report(sumac_model *model, sumac_stage stage, int64_t ite
         model->monitor ? model->monitor(model->monitor_data, stage, iteration, value) : SUMAC_OK;
     model->was_stopped = status != SUMAC_OK;
     return status;
+}
+
+void smc_model_forget_failures(sumac_model *model)
+{
+    model->was_stopped = false;
+    smc_text_release(&model->refusal);
 }
 
 double sumac_model_figure(const sumac_model *model, sumac_figure figure)

@@ -39,6 +39,7 @@ struct sumac_model {
     sumac_vector *step;
     sumac_vector *origin[SMC_RATES], *best[SMC_RATES]; /* Newton's, made when they are needed */
     double largest_force;                              /* that any of its solves started from */
+    smc_text refusal; /* of the last state that was not admissible, in this solve or step */
     double figures[SUMAC_FIGURE_RESIDUAL + 1];
 };
 
@@ -60,18 +61,20 @@ sumac_status smc_model_require(const sumac_model *model, sumac_vector **vector);
 /* Fails if the model has no operator. */
 sumac_status smc_model_check_implicit(const sumac_model *model);
 
+/* For the start of a public call. */
+void smc_model_forget_failures(sumac_model *model);
 sumac_status smc_model_report(sumac_model *model, sumac_stage stage, int64_t iteration,
                               double value);
 
-/* ---- Each of these starts with the one before it ---- */
+/* ---- model_evaluate.c ---- */
 
 /* Gives the plan, if there is one, the weights and the model's values. Enqueues. */
 sumac_status smc_model_pose(sumac_model *model, const smc_system *system);
 
-/* Enqueues the force and, if asked, the operator. */
+/* Poses, and enqueues the force and, if asked, the operator. */
 sumac_status smc_model_assemble(sumac_model *model, const smc_system *system, bool with_operator);
 
-/* Waits. SUMAC_ERROR_INPUT says that the state is not admissible. */
+/* The same, and waits. SUMAC_ERROR_INPUT says that the state is not admissible. */
 sumac_status smc_model_evaluate(sumac_model *model, const smc_system *system, bool with_operator,
                                 double *norm);
 

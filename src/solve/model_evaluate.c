@@ -1,6 +1,8 @@
 /* The residual and the Jacobian of either kind of model. */
 #include "solve/model.h"
 
+#include "assemble/inversion.h"
+
 #include <math.h>
 
 static bool are_equal(const double *one, const double *other)
@@ -60,7 +62,7 @@ static sumac_status assemble_plan(sumac_model *model, bool with_operator, sumac_
 
 sumac_status smc_model_wait(sumac_model *model)
 {
-    const sumac_status status = sumac_plan_wait(&model->plan->base);
+    const sumac_status status = smc_plan_wait_upright(model->plan);
     model->assembled.is_valid &= status == SUMAC_OK;
     return status;
 }

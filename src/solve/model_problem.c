@@ -68,6 +68,7 @@ static sumac_status make_plan(const sumac_problem *problem, const sumac_options 
     const smc_solver_choices choices = smc_options_solver_choices(options);
     sumac_problem view = *problem;
     double *zeros = NULL;
+    view.is_for_model = true;
     if (!view.state) {
         SMC_CHECK(SMC_NEW(problem->error, zeros, problem->unknown_count));
         view.state = zeros;

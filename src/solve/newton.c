@@ -26,7 +26,6 @@ typedef struct search {
     bool is_strict, is_settled;
     double best_norm;
     uint32_t rises, trusted_steps; /* since the best point */
-    smc_text refusal;              /* why the last trial that was not admissible was not */
 } search;
 
 static sumac_status forward(void *model, sumac_stage stage, int64_t iteration, double value)
@@ -186,8 +185,8 @@ static sumac_status advance(search *at)
         double norm = 0;
         const sumac_status status = try_step(at, length, &norm);
         if (status == SUMAC_ERROR_INPUT) {
-            smc_text_release(&at->refusal);
-            smc_text_add(&at->refusal, "%s", smc_error_message(model->error));
+            smc_text_release(&model->refusal);
+            smc_text_add(&model->refusal, "%s", smc_error_message(model->error));
             continue;
         }
         SMC_CHECK(status);
@@ -249,8 +248,9 @@ static sumac_status explain(const search *at)
                   " iteration%s, and the tolerance %.3g; %s%s%s",
                   relative(at), at->iteration, at->iteration == 1 ? "" : "s",
                   at->reference > 0 ? target(at) / at->reference : at->rtol,
-                  smc_error_message(error), at->refusal.length > 0 ? ". Longer steps fail: " : "",
-                  smc_text_string(&at->refusal));
+                  smc_error_message(error),
+                  at->model->refusal.length > 0 ? ". A longer step was refused: " : "",
+                  smc_text_string(&at->model->refusal));
     return SUMAC_ERROR_CONVERGENCE;
 }
 
@@ -260,16 +260,15 @@ sumac_status smc_newton_solve(sumac_model *model, const smc_system *system, bool
                  .system = system,
                  .rtol = smc_solver_rtol(model->solver),
                  .is_strict = model->choices.line_search == SMC_SEARCH_STRICT};
-    *may_retry = model->was_stopped = false;
+    *may_retry = false;
     model->figures[SUMAC_FIGURE_RESIDUAL] = 1;
     if (smc_traits_of(sumac_model_plan(model)).is_linear)
         return solve_linear(model, system);
     SMC_CHECK(begin(&at));
     sumac_status status = iterate(&at, may_retry);
-    if (is_failure(model, status))
+    if (is_failure(model, status) && (*may_retry || status != SUMAC_ERROR_INPUT))
         status = explain(&at);
     else
         *may_retry = false;
-    smc_text_release(&at.refusal);
     return status;
 }

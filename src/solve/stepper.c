@@ -119,7 +119,7 @@ sumac_status sumac_stepper_create(sumac_model *model, const sumac_options *optio
         options ? smc_options_solver_choices(options) : model->choices;
     SMC_CHECK(SMC_NEW(model->error, made, 1));
     model->references++;
-    model->was_stopped = false;
+    smc_model_forget_failures(model);
     made->model = model;
     made->time = smc_plan_time(model->plan);
     sumac_status status = choose_scheme(made, &choices);
@@ -200,7 +200,7 @@ sumac_status sumac_stepper_step(sumac_stepper *stepper, double dt)
                         "a step must be positive and finite, and not vanish beside the time %g, "
                         "but it is %g",
                         step.start, dt);
-    model->was_stopped = false;
+    smc_model_forget_failures(model);
     SMC_CHECK(save(stepper));
     const sumac_status status = advance(stepper, step);
     if (status != SUMAC_OK) {

@@ -9,7 +9,7 @@
 typedef struct known_run {
     const char *name;
     sumac_problem *problem;
-    char end_state[160]; /* of u, at t = 1 */
+    char end_state[160], end_rate[160]; /* of u, at t = 1; the second may be empty */
     bool varies_steps;
 } known_run;
 
@@ -22,7 +22,11 @@ static double error_after(known_run *known, const char *options, int steps)
                                              : k % 2              ? 1.25
                                                                   : 0.75) /
                                                 steps));
-    const double error = distance(sumac_model_state(model), known->problem, "u", known->end_state);
+    double error = distance(sumac_model_state(model), known->problem, "u", known->end_state);
+    if (known->end_rate[0])
+        error = hypot(
+            error,
+            distance(sumac_stepper_rate(stepper, 1), known->problem, "u", known->end_rate) / PI);
     sumac_stepper_destroy(stepper);
     sumac_model_destroy(model);
     return error;
@@ -85,6 +89,9 @@ static void expect_wave(known_run *known, bool is_lumped, double c)
     (void)snprintf(known->end_state, sizeof known->end_state,
                    "sin(3) * (1 + x) + %.17g * sin(pi * x)",
                    exp(-c / 2) * (cos(w) + c / (2 * w) * sin(w)));
+    (void)snprintf(known->end_rate, sizeof known->end_rate,
+                   "2 * cos(3) * (1 + x) + %.17g * sin(pi * x)",
+                   -exp(-c / 2) * eigenvalue(is_lumped) / w * sin(w));
 }
 
 static known_run create_wave(const char *name, const char *f, const char *driven)

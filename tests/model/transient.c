@@ -56,18 +56,38 @@ static void test_vibration(void)
     sumac_stepper *const stepper = run(model, 1, 0);
     tap_near(values_of(sumac_stepper_rate(stepper, 2))[CELLS / 2], -square, 1e-10,
              "%s starts from the consistent acceleration", sumac_stepper_scheme(stepper));
-    require(sumac_stepper_step(stepper, 0.1));
-    const int64_t allocations = sumac_context_counter(context, SUMAC_COUNTER_ALLOCATIONS);
-    const int64_t sent = sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE);
-    for (int k = 1; k < 320; k++)
+    for (int k = 0; k < 320; k++)
         require(sumac_stepper_step(stepper, 0.1));
-    tap_ok(sumac_context_counter(context, SUMAC_COUNTER_ALLOCATIONS) == allocations &&
-               sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE) == sent,
-           "later steps allocate nothing, and send nothing to the device");
     const double u = values_of(sumac_model_state(model))[CELLS / 2];
     const double v = values_of(sumac_stepper_rate(stepper, 1))[CELLS / 2];
-    tap_near(u * u + v * v / square, 1, 1e-10, "and keep the energy");
+    tap_near(u * u + v * v / square, 1, 1e-10, "and keeps the energy");
     tap_ok(sumac_stepper_time(stepper) == 32, "320 steps of 0.1 end at 32");
+    sumac_stepper_destroy(stepper);
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
+static int64_t bytes_moved(void)
+{
+    return sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE) +
+           sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_HOST);
+}
+
+static void test_residence(const char *options)
+{
+    enum { MANY = 20000 };
+    sumac_problem *const problem =
+        create_problem(wave_form, SUMAC_CELL_LINE2, (int64_t[]){MANY, 1, 1}, -1);
+    require(sumac_problem_fix(problem, "u", "t^3", "xmin"));
+    sumac_model *const model = create_model(problem, options);
+    sumac_stepper *const stepper = run(model, 0.5 / MANY, 1);
+    const int64_t allocations = sumac_context_counter(context, SUMAC_COUNTER_ALLOCATIONS);
+    const int64_t bytes = bytes_moved();
+    for (int k = 0; k < 3; k++)
+        require(sumac_stepper_step(stepper, 0.5 / MANY));
+    tap_ok(sumac_context_counter(context, SUMAC_COUNTER_ALLOCATIONS) == allocations &&
+               bytes_moved() - bytes < MANY,
+           "%s: later steps allocate nothing, and move no vector", options);
     sumac_stepper_destroy(stepper);
     sumac_model_destroy(model);
     sumac_problem_destroy(problem);
@@ -154,6 +174,8 @@ void test_transient_problems(void)
 {
     test_reuse();
     test_vibration();
+    test_residence("scheme=newmark preconditioner=jacobi");
+    test_residence("scheme=rk4");
     test_two_fluids("scheme=rk4", 1, 1e-7);
     if (!tap_is_full())
         return;

@@ -6,6 +6,7 @@ examples = \
 	examples/form \
 	examples/moving_mesh \
 	examples/own_queue \
+	examples/solve \
 	examples/time_steps
 
 # make check builds them, and tests/install/examples.sh runs them.

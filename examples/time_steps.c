@@ -31,86 +31,58 @@ static void check(sumac_status status)
     }
 }
 
-static sumac_plan *create_plan(void)
+/* For an explicit scheme the model lumps the mass, and has no matrix. */
+static sumac_model *create_model(void)
 {
     sumac_mesh *mesh;
     sumac_form *form;
     sumac_problem *problem;
     sumac_options *options;
-    sumac_plan *plan;
+    sumac_model *model;
     check(sumac_mesh_create_box(context, SUMAC_CELL_LINE2, (int64_t[]){CELLS, 1, 1}, &mesh));
     check(sumac_form_parse(context, form_text, "bar", &form));
     check(sumac_problem_create(mesh, form, &problem));
     check(sumac_problem_fix(problem, "u", "0", "xmin"));
-    check(sumac_problem_set_state(problem, "u", "0"));
+    check(sumac_problem_set_state(problem, "dt(u)", "-0.03 * tanh(20 * x)"));
     check(sumac_problem_request(problem, "energies"));
     check(sumac_options_create(context, &options));
-    check(sumac_options_set(options, "mass", "lumped"));
-    check(sumac_plan_create(problem, options, &plan));
+    check(sumac_options_set(options, "scheme", "newmark"));
+    check(sumac_options_set(options, "newmark-beta", "0"));
+    check(sumac_model_create_for_problem(problem, options, &model));
     sumac_options_destroy(options);
     sumac_problem_destroy(problem);
     sumac_form_destroy(form);
     sumac_mesh_destroy(mesh);
-    return plan;
+    return model;
 }
 
-/* With these weights K is the mass matrix, and K a = F gives the accelerations. */
-static void invert_mass(sumac_plan *plan, sumac_vector *inverse)
+static double report(const sumac_model *model, const sumac_stepper *stepper, double *energies)
 {
-    sumac_matrix *mass;
-    check(sumac_plan_set_weights(plan, 0, 0, 1));
-    check(sumac_plan_create_matrix(plan, &mass));
-    check(sumac_plan_assemble(plan, mass, NULL));
-    check(sumac_matrix_diagonal(mass, inverse));
-    check(sumac_vector_reciprocal(inverse, inverse));
-    sumac_matrix_destroy(mass);
-}
-
-static double report(sumac_plan *plan, const sumac_vector *velocity, double t, double *energies)
-{
-    check(sumac_plan_set_rate_vector(plan, 1, velocity));
-    check(sumac_plan_integrate(plan, "energies", energies, ENERGIES));
-    printf("t = %.1f: kinetic %.3e, elastic %.3e, plastic %.3e\n", t, energies[KINETIC],
-           energies[ELASTIC], energies[PLASTIC]);
+    check(sumac_plan_integrate(sumac_model_plan(model), "energies", energies, ENERGIES));
+    printf("t = %.1f: kinetic %.3e, elastic %.3e, plastic %.3e\n", sumac_stepper_time(stepper),
+           energies[KINETIC], energies[ELASTIC], energies[PLASTIC]);
     return energies[KINETIC] + energies[ELASTIC] + energies[PLASTIC];
 }
 
 int main(void)
 {
-    const double h = 0.5 / CELLS;
-    double speeds[CELLS + 1] = {0}, energies[ENERGIES];
-    sumac_vector *u, *v, *a, *inverse_mass;
+    double energies[ENERGIES];
+    sumac_stepper *stepper;
     check(sumac_context_create(&context));
-    sumac_plan *plan = create_plan();
-    check(sumac_plan_create_vector(plan, &u));
-    check(sumac_plan_create_vector(plan, &v));
-    check(sumac_plan_create_vector(plan, &a));
-    check(sumac_plan_create_vector(plan, &inverse_mass));
-    invert_mass(plan, inverse_mass);
-    for (int node = 1; node <= CELLS; node++)
-        speeds[node] = -0.03 * tanh(20.0 * node / CELLS);
-    check(sumac_vector_write(v, speeds, CELLS + 1));
+    sumac_model *model = create_model();
+    check(sumac_stepper_create(model, NULL, &stepper));
 
-    const double total = report(plan, v, 0, energies);
+    const double total = report(model, stepper, energies);
     int is_right = 1;
     for (int step = 1; step <= STEPS; step++) {
-        check(sumac_vector_update(v, 1, h / 2, a));
-        check(sumac_vector_update(u, 1, h, v));
-        check(sumac_plan_set_state_vector(plan, u));
-        check(sumac_plan_assemble(plan, NULL, a));
-        check(sumac_vector_multiply(a, inverse_mass, a));
-        check(sumac_vector_update(v, 1, h / 2, a));
-        check(sumac_plan_accept(plan));
+        check(sumac_stepper_step(stepper, 0.5 / CELLS));
         if (step % (STEPS / 5) == 0)
-            is_right &= fabs(report(plan, v, step * h, energies) - total) < 0.01 * total;
+            is_right &= fabs(report(model, stepper, energies) - total) < 0.01 * total;
     }
     is_right &= energies[PLASTIC] > total / 2;
 
-    sumac_vector_destroy(u);
-    sumac_vector_destroy(v);
-    sumac_vector_destroy(a);
-    sumac_vector_destroy(inverse_mass);
-    sumac_plan_destroy(plan);
+    sumac_stepper_destroy(stepper);
+    sumac_model_destroy(model);
     sumac_context_destroy(context);
     return is_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -86,3 +86,4 @@ libinternal_la_SOURCES += \
 	src/solve/stepper.h \
 	src/solve/stepper_explicit.c \
 	src/solve/stepper_implicit.c
+dist_man_MANS += man/sumac_model.3 man/sumac_stepper.3

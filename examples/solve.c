@@ -1,7 +1,8 @@
 /* From a mesh to an answer: a cube of rubber is held at one end, and pulled at the other.
  *
  * The model finds that the form is nonlinear, and picks a solver for Newton's steps. Without
- * Poisson's effect a stretch s takes the stress (s - 1 / s) E / 2, so this load doubles the length. */
+ * Poisson's effect a stretch s takes the stress (s - 1 / s) E / 2, so this load doubles the length.
+ */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -184,6 +184,11 @@ static sumac_status advance(search *at)
         const double length = ldexp(1, -halvings);
         double norm = 0;
         const sumac_status status = try_step(at, length, &norm);
+        if (status == SUMAC_ERROR_INPUT && halvings == MOST_HALVINGS) {
+            smc_text_release(&model->refusal);
+            smc_error_prefix(model->error, "even the shortest step is refused: ");
+            return status;
+        }
         if (status == SUMAC_ERROR_INPUT) {
             smc_text_release(&model->refusal);
             smc_text_add(&model->refusal, "%s", smc_error_message(model->error));

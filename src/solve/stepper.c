@@ -76,6 +76,8 @@ static sumac_status restore(sumac_stepper *stepper)
     const smc_buffer *const points = &model->plan->data.arrays[SMC_POINT_PARAMETERS];
     if (stepper->history.bytes > 0)
         SMC_CHECK(smc_span_copy(smc_whole(points), &stepper->history, 0));
+    uint32_t unread = 0; /* a failure of the abandoned work must not spoil the next */
+    SMC_CHECK(smc_plan_take_failure(&model->plan->base, &unread));
     SMC_CHECK(copy_values(model, model->values, stepper->saved));
     SMC_CHECK(sumac_plan_set_time(&model->plan->base, stepper->time));
     return smc_model_pose(model, &(smc_system){.weights = {1, 0, 0}});

@@ -24,6 +24,7 @@ typedef struct objects {
     sumac_matrix *matrix, *sum_matrix;
     sumac_mesh *mesh; /* with the group "corners" */
     sumac_mesh_builder *mesh_builder;
+    sumac_model *model;
     sumac_operator *operator, * unused_operator;
     sumac_options *options;
     sumac_output *output;
@@ -34,6 +35,7 @@ typedef struct objects {
     sumac_results *results;
     sumac_solver *solver;
     sumac_series *series;
+    sumac_stepper *stepper;
     sumac_vector *vector, *second_vector, *sum_vector;
     double *values;
     cl_event event;

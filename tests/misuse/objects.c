@@ -89,6 +89,10 @@ static void make_solvers(objects *all)
     MUST(sumac_operator_create_for_matrix(all->matrix, NULL, &all->unused_operator));
     MUST(sumac_preconditioner_create(all->operator, plain, &all->preconditioner));
     MUST(sumac_solver_create(all->operator, plain, &all->solver));
+    MUST(sumac_model_create_for_problem(all->problem, plain, &all->model));
+    MUST(sumac_plan_set_parameter(sumac_model_plan(all->model), "c", reals,
+                                  sumac_plan_point_count(all->plan), NULL));
+    MUST(sumac_stepper_create(all->model, NULL, &all->stepper));
     MUST(sumac_options_set(plain, "matrix-free", "yes"));
     all->free_plan = all->plan;
     if (tap_is_full())
@@ -147,6 +151,7 @@ void objects_destroy(objects *all)
     sumac_matrix_destroy(all->sum_matrix);
     sumac_mesh_destroy(all->mesh);
     sumac_mesh_builder_destroy(all->mesh_builder);
+    sumac_model_destroy(all->model);
     sumac_operator_destroy(all->operator);
     sumac_operator_destroy(all->unused_operator);
     sumac_options_destroy(all->options);
@@ -162,6 +167,7 @@ void objects_destroy(objects *all)
     sumac_results_destroy(all->results);
     sumac_solver_destroy(all->solver);
     sumac_series_destroy(all->series);
+    sumac_stepper_destroy(all->stepper);
     sumac_vector_destroy(all->vector);
     sumac_vector_destroy(all->second_vector);
     sumac_vector_destroy(all->sum_vector);

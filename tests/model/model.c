@@ -1,4 +1,5 @@
 /* Models, Newton's method, load steps and steppers. */
+#include "model/faults.h"
 #include "model/fixture.h"
 
 int main(void)
@@ -10,5 +11,7 @@ int main(void)
     test_transient_problems();
     test_failures();
     sumac_context_destroy(context);
+    if (tap_is_full())
+        test_faults();
     return tap_done();
 }

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#define EACH_LANE for (size_t l = 0; l < SMC_PACK_CELLS; l++)
+#define EACH_LANE _Pragma("GCC unroll 8") for (size_t l = 0; l < SMC_PACK_CELLS; l++)
 
 static void tabulate(const smc_finite_element *element, const double point[3],
                      smc_stencil *stencils)
@@ -25,7 +25,7 @@ sumac_status smc_stations_create(const smc_formulas *formulas, double (*points)[
                                  smc_stations *stations)
 {
     smc_error *const error = formulas->snapshot->problem->error;
-    smc_finite_element elements[SMC_MAX_FIELDS + 1], constant;
+    smc_finite_element elements[SMC_MAX_FIELDS + 1] = {0}, constant;
     double centre[3];
     *stations = (smc_stations){.count = count};
     SMC_CHECK(smc_finite_element_lagrange(smc_cell_of(formulas->type)->shape, 0, &constant, error));

@@ -1,5 +1,6 @@
 #include "post/recovery.h"
 
+#include "base/builtins.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "post/fit.h"
@@ -121,8 +122,17 @@ static sumac_status add_cells(void *data, const smc_range *range)
     const size_t step = job->samples > 1 ? width : 0;
     const uint32_t *points =
         job->all->sampling->cell_points[job->formulas.type] + job->first * nodes;
+    const uint32_t *const end = points + job->count * nodes;
     for (size_t cell = 0; cell < job->count; cell++, points += nodes)
         for (size_t a = 0; a < nodes; a++) {
+            if (end - (points + a) > SMC_PREFETCH_DISTANCE) {
+                const size_t later = points[a + SMC_PREFETCH_DISTANCE];
+                /* Another thread's point must stay in its cache. */
+                const size_t own =
+                    later >= range->begin && later < range->end ? later : range->begin;
+                SMC_PREFETCH(job->all->sums + own * width);
+                SMC_PREFETCH(job->all->sums + own * width + width - 1);
+            }
             if (points[a] < range->begin || points[a] >= range->end)
                 continue;
             const double *const values = job->chunk + cell * job->samples * width + a * step;

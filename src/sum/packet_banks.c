@@ -1,5 +1,7 @@
 #include "sum/packet_banks.h"
 
+#include "base/builtins.h"
+
 #include <string.h>
 
 /* A read is of one rank, by the work-items of SMC_BANKS neighbouring summations. This gives the
@@ -50,7 +52,7 @@ sumac_status smc_bank_rows(const smc_packet_format *format, smc_tile_work *work)
 
 /* A load is a read of a stored block, or of one of the two nodes' parts of a state. It has a cost
  * for one more address in each bank, listed twice so that any rotation lies in a row. */
-enum { LOAD_LAST_USE = 2 * SMC_BANKS, LOAD_WORDS, HIGHEST_COST = 1 << 16 };
+enum { LOAD_LAST_USE = 2 * SMC_BANKS, LOAD_WORDS, HIGHEST_COST = 1 << 12 };
 
 /* A load's use of a cell, in that cell's list. Its bank is so far from that of the cell's start. */
 enum { USE_NEXT, USE_LOAD, USE_OFFSET, USE_WORDS };
@@ -61,12 +63,12 @@ typedef struct spreading {
     uint32_t use_count;       /* from 1 */
     bool has_states;
     uint32_t cell_stride, node_stride; /* in memory */
-    uint32_t cell_step, pair_step;     /* in codes */
+    uint32_t cell_bits, pair_step;     /* in codes */
 } spreading;
 
 static uint32_t cell_in(const spreading *job, uint32_t code)
 {
-    return job->has_states ? code / job->cell_step - 1 : (code - 1) % job->pair_step;
+    return job->has_states ? (code >> job->cell_bits) - 1 : (code - 1) % job->pair_step;
 }
 
 static void add_use(spreading *job, uint32_t cell, uint32_t load, uint32_t offset)
@@ -86,7 +88,7 @@ static void list_uses(spreading *job, const smc_packet_format *format, const smc
         const uint32_t read = first_read(&reads, work, k);
         for (uint32_t rank = 0; rank < held[SMC_HELD_LENGTH]; rank++) {
             const uint32_t code = held[SMC_HELD_CODES + rank], cell = cell_in(job, code);
-            const uint32_t a = code % job->cell_step >> format->column_bits;
+            const uint32_t a = code % (1U << job->cell_bits) >> format->column_bits;
             const uint32_t b = code % (1U << format->column_bits), load = 2 * (read + rank);
             add_use(job, cell, load, job->has_states ? a * job->node_stride : code - 1 - cell);
             if (job->has_states && k >= work->tile.diagonal_count)
@@ -98,21 +100,18 @@ static void list_uses(spreading *job, const smc_packet_format *format, const smc
 /* Of the free places among the SMC_BANKS from `first` on. */
 static uint32_t cheapest_place(const spreading *job, uint32_t cell, uint32_t first, uint32_t open)
 {
-    uint32_t costs[SMC_BANKS] = {0}, best = 0, least = UINT32_MAX;
+    uint32_t costs[SMC_BANKS] = {0}, best = UINT32_MAX;
     for (size_t at = job->lists[cell]; at; at = job->uses[at * USE_WORDS + USE_NEXT]) {
         const uint32_t *const use = job->uses + at * USE_WORDS;
         const uint32_t *const rotated = job->loads + use[USE_LOAD] + use[USE_OFFSET];
         for (size_t bank = 0; bank < SMC_BANKS; bank++)
             costs[bank] += rotated[bank];
     }
-    for (uint32_t k = 0; k < SMC_BANKS; k++) {
-        const uint32_t cost = costs[k * job->cell_stride % SMC_BANKS];
-        if (open >> k & 1 && cost <= least) {
-            least = cost;
-            best = k;
-        }
+    for (; open; open &= open - 1) {
+        const uint32_t k = smc_lowest_bit(open), cost = costs[k * job->cell_stride % SMC_BANKS];
+        best = SMC_MIN(best, cost << SMC_BANK_BITS | (SMC_BANKS - 1 - k));
     }
-    return first + best;
+    return first + SMC_BANKS - 1 - best % SMC_BANKS;
 }
 
 /* Work-items that read one address do not collide. */
@@ -152,12 +151,12 @@ sumac_status smc_bank_cells(const smc_packet_format *format, smc_tile_work *work
     const bool has_states = format->store == SMC_STORES_STATES;
     const uint32_t state_size = request->element->state_size;
     /* A state is taken to be mostly a part for each node. If it is not, only speed suffers. */
-    spreading job = {
-        .has_states = has_states,
-        .cell_stride = has_states ? state_size | 1 : 1,
-        .node_stride = state_size / request->incidence->item_nodes,
-        .cell_step = has_states ? 1U << (request->incidence->node_bits + format->column_bits) : 1,
-        .pair_step = work->visits.count | 1};
+    spreading job = {.has_states = has_states,
+                     .cell_stride = has_states ? state_size | 1 : 1,
+                     .node_stride = state_size / request->incidence->item_nodes,
+                     .cell_bits =
+                         has_states ? request->incidence->node_bits + format->column_bits : 0,
+                     .pair_step = work->visits.count | 1};
     const size_t cells = work->visits.count,
                  load_words = (size_t)2 * count_reads(work) * LOAD_WORDS;
     const size_t codes = work->scratch.count - work->sorter.count * SMC_HELD_CODES;
@@ -174,7 +173,7 @@ sumac_status smc_bank_cells(const smc_packet_format *format, smc_tile_work *work
         uint32_t *const held = smc_sorted_summation(work, k);
         for (uint32_t rank = 0; rank < held[SMC_HELD_LENGTH]; rank++) {
             const uint32_t cell = cell_in(&job, held[SMC_HELD_CODES + rank]);
-            held[SMC_HELD_CODES + rank] += (job.places[cell] - cell) * job.cell_step;
+            held[SMC_HELD_CODES + rank] += (job.places[cell] - cell) << job.cell_bits;
         }
     }
     return SUMAC_OK;

@@ -19,6 +19,7 @@ pkginclude_HEADERS = \
 	include/sumac/matrix.h \
 	include/sumac/mesh.h \
 	include/sumac/model.h \
+	include/sumac/modes.h \
 	include/sumac/operator.h \
 	include/sumac/output.h \
 	include/sumac/plan.h \

@@ -28,6 +28,7 @@
 #include <sumac/matrix.h>
 #include <sumac/mesh.h>
 #include <sumac/model.h>
+#include <sumac/modes.h>
 #include <sumac/operator.h>
 #include <sumac/output.h>
 #include <sumac/plan.h>

@@ -2,6 +2,10 @@
 libinternal_la_SOURCES += \
 	src/solve/anatomy.c \
 	src/solve/anatomy.h \
+	src/solve/modes.c \
+	src/solve/modes_arpack.c \
+	src/solve/modes_pencil.c \
+	src/solve/modes_pencil.h \
 	src/solve/motions.c \
 	src/solve/motions.h \
 	src/solve/parts.c \

@@ -22,11 +22,17 @@ static sumac_status apply_inverse(const smc_split_field *own, const sumac_vector
                                   sumac_vector *z)
 {
     double sum = 0;
-    SMC_CHECK(smc_preconditioner_apply(own->main, r, z));
-    if (own->inertial) {
+    if (own->convection) {
         SMC_CHECK(smc_preconditioner_apply(own->inertial, r, own->addend));
-        SMC_CHECK(sumac_vector_update(z, 1, 1, own->addend));
+        SMC_CHECK(sumac_matrix_multiply(own->convection, 1, own->addend, 0, z));
+        if (own->has_mass)
+            SMC_CHECK(sumac_vector_update(z, 1, 1, r));
     }
+    if (own->inertial)
+        SMC_CHECK(smc_preconditioner_apply(own->inertial, own->convection ? z : r, own->addend));
+    SMC_CHECK(smc_preconditioner_apply(own->main, r, z));
+    if (own->inertial)
+        SMC_CHECK(sumac_vector_update(z, 1, 1, own->addend));
     if (own->level == 0)
         return SUMAC_OK;
     SMC_CHECK(sumac_vector_dot(own->constant, r, &sum, 1));

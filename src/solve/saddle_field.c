@@ -65,27 +65,70 @@ done:
     return status;
 }
 
-static sumac_status invert_complement(const setting *job, const double *added_diagonal)
+static sumac_status invert_mass(const setting *job, const double *added_diagonal)
 {
     sumac_status status = SUMAC_OK;
     smc_split_field *const own = job->own;
-    smc_blocks added = {0};
-    SMC_TRY(smc_schur_mass(&job->elimination, added_diagonal, &added));
-    SMC_TRY(invert(job, (smc_block_term){&added, 0, 0, mass_factor}, &own->main));
+    smc_blocks mass = {0};
+    SMC_TRY(smc_schur_mass(&job->elimination, added_diagonal, &mass));
     own->constant_energy = 0;
-    for (uint64_t k = 0; k < smc_blocks_count(&added); k++)
-        own->constant_energy += added.values[k];
-    smc_blocks_release(&added);
-    SMC_TRY(smc_schur_laplacian(&job->elimination, &added));
-    if (added.starts) {
-        status =
-            invert(job, (smc_block_term){&added, 0, own->first_row, own->sign}, &own->inertial);
+    for (uint64_t k = 0; k < smc_blocks_count(&mass); k++)
+        own->constant_energy += mass.values[k];
+    status = invert(job, (smc_block_term){&mass, 0, 0, mass_factor}, &own->main);
+done:
+    smc_blocks_release(&mass);
+    return status;
+}
+
+/* Whether the block of a field before this one is unsymmetric, and this one's inverse may be. */
+static bool convects(const setting *job)
+{
+    const smc_plan_traits traits = smc_traits_of(job->shared->op->plan);
+    bool is_unsymmetric = false;
+    for (uint32_t f = 0; f < traits.field_count; f++)
+        is_unsymmetric |= (traits.unsymmetric[f] & job->own->eliminated) >> f & 1;
+    return is_unsymmetric && job->shared->is_triangular && !getenv("NC");
+}
+
+static sumac_status update_convection(const setting *job, const smc_blocks *convection)
+{
+    sumac_status status = SUMAC_OK;
+    smc_split_field *const own = job->own;
+    const smc_block_term term = {convection, 0, own->first_row, own->sign * (getenv("CF") ? atof(getenv("CF")) : 1)};
+    smc_blocks sum = {0};
+    SMC_TRY(smc_sum_terms(&term, 1, job->shared->anatomy, own->field, &sum, job->error));
+    if (!own->convection)
+        SMC_TRY(smc_matrix_take_pattern(&sum, own->space, own->space.numbering, &own->convection));
+    status = smc_matrix_send(own->convection, sum.values);
+done:
+    smc_blocks_release(&sum);
+    return status;
+}
+
+static sumac_status update_inertia(const setting *job)
+{
+    sumac_status status = SUMAC_OK;
+    smc_split_field *const own = job->own;
+    smc_inertia inertia = {0};
+    if (own->is_complement)
+        SMC_TRY(smc_schur_inertia(&job->elimination, convects(job), &inertia));
+    own->has_mass = inertia.has_mass;
+    if (inertia.laplacian.starts) {
+        SMC_TRY(invert(job, (smc_block_term){&inertia.laplacian, 0, own->first_row, own->sign},
+                       &own->inertial));
     } else {
         sumac_preconditioner_destroy(own->inertial);
         own->inertial = NULL;
     }
+    if (inertia.convection.starts) {
+        status = update_convection(job, &inertia.convection);
+    } else {
+        sumac_matrix_destroy(own->convection);
+        own->convection = NULL;
+    }
 done:
-    smc_blocks_release(&added);
+    smc_blocks_release(&inertia.laplacian);
+    smc_blocks_release(&inertia.convection);
     return status;
 }
 
@@ -172,13 +215,9 @@ sumac_status smc_split_field_update(smc_split_field *own, const smc_splitting *s
     if (own->eliminated)
         smc_schur_diagonal(&job.elimination, added);
     SMC_TRY(find_pivots(&job, added, own_pivots));
-    if (own->is_complement) {
-        SMC_TRY(invert_complement(&job, added));
-    } else {
-        sumac_preconditioner_destroy(own->inertial);
-        own->inertial = NULL;
-        SMC_TRY(invert(&job, (smc_block_term){0}, &own->main));
-    }
+    SMC_TRY(own->is_complement ? invert_mass(&job, added)
+                               : invert(&job, (smc_block_term){0}, &own->main));
+    SMC_TRY(update_inertia(&job));
     for (size_t k = 0; k < own->space.size; k++)
         pivots[own->first_row + k] = own_pivots[k];
     if (shared->is_triangular)
@@ -193,6 +232,7 @@ void smc_split_field_release(smc_split_field *own)
 {
     sumac_preconditioner_destroy(own->main);
     sumac_preconditioner_destroy(own->inertial);
+    sumac_matrix_destroy(own->convection);
     sumac_matrix_destroy(own->coupling);
     sumac_vector_destroy(own->constant);
     sumac_vector_destroy(own->load);

@@ -30,6 +30,8 @@ typedef struct smc_split_field {
     /* The inverse is the sum of these, of which the second may be NULL, and of `level` times the
      * square of `constant`. Each is for the block times its sign. */
     sumac_preconditioner *main, *inertial;
+    sumac_matrix *convection;
+    bool has_mass;
     sumac_vector *constant;
     double level;
     double constant_energy; /* in the mass matrix */

@@ -76,9 +76,8 @@ static double mean_share(const smc_elimination *job, const double *shares, const
 }
 
 /* Row sums of higher orders change sign from node to node, so they are averaged over each row of C,
- * and then over each of its columns. This leaves C M^-1. */
-static sumac_status divide_by_mass(const smc_elimination *job, const double *shares, double mean,
-                                   const smc_blocks *left)
+ * and then over each of its columns. */
+static sumac_status smooth_shares(const smc_elimination *job, double mean, const smc_blocks *left, double *shares)
 {
     double(*sums)[2] = NULL;
     SMC_CHECK(SMC_NEW(job->error, sums, left->column_count));
@@ -91,11 +90,8 @@ static sumac_status divide_by_mass(const smc_elimination *job, const double *sha
             sums[columns[k]][1]++;
         }
     }
-    for (uint64_t k = 0; k < smc_blocks_count(left); k++) {
-        const uint32_t column = left->columns[k];
-        const double mass = job->pivots[column] * sums[column][0] / sums[column][1];
-        left->values[k] = mass != 0 ? -left->values[k] / mass : 0;
-    }
+    for (uint32_t column = 0; column < left->column_count; column++)
+        shares[column] = sums[column][1] > 0 ? sums[column][0] / sums[column][1] : mean;
     free(sums);
     return SUMAC_OK;
 }
@@ -109,30 +105,58 @@ static void shift_diagonal(const smc_elimination *job, const smc_blocks *laplaci
                 laplacian->values[k] *= 1 + SMC_MAX(shift, job->rounding);
 }
 
-sumac_status smc_schur_laplacian(const smc_elimination *job, smc_blocks *laplacian)
+/* left N W right, where N is the skew part of A. */
+static sumac_status convect(const smc_elimination *job, const double *weights,
+                            const smc_blocks *left, const smc_blocks *right, smc_blocks *convection)
+{
+    sumac_status status = SUMAC_OK;
+    smc_blocks skew = {0}, half = {0};
+    SMC_TRY(smc_take_entries(job->matrix, job->anatomy, 0, job->anatomy->row_count, job->eliminated,
+                             &skew, job->error));
+    for (uint32_t row = 0; row < skew.row_count; row++)
+        for (uint64_t k = skew.starts[row]; weights[row] != 0 && k < skew.starts[row + 1]; k++)
+            skew.values[k] = (skew.values[k] - entry_of(job->matrix, skew.columns[k], row)) / 2 *
+                             weights[skew.columns[k]];
+    SMC_TRY(smc_blocks_multiply(left, &skew, &half, job->error));
+    status = smc_blocks_multiply(&half, right, convection, job->error);
+done:
+    smc_blocks_release(&skew);
+    smc_blocks_release(&half);
+    return status;
+}
+
+sumac_status smc_schur_inertia(const smc_elimination *job, bool convects, smc_inertia *inertia)
 {
     sumac_status status = SUMAC_OK;
     const smc_anatomy_field *const field = &job->anatomy->fields[job->field];
     const uint32_t rows = job->anatomy->row_count;
     smc_blocks left = {0}, right = {0};
-    double *shares = NULL;
-    *laplacian = (smc_blocks){0};
-    SMC_TRY(SMC_NEW(job->error, shares, rows));
+    double *weights = NULL;
+    *inertia = (smc_inertia){0};
+    SMC_TRY(SMC_NEW(job->error, weights, rows));
     SMC_TRY(smc_take_entries(job->matrix, job->anatomy, smc_first_row(field), smc_row_count(field),
                              job->eliminated, &left, job->error));
-    sum_rows(job, shares);
-    const double mean = mean_share(job, shares, left.columns, smc_blocks_count(&left));
+    sum_rows(job, weights);
+    const double mean = mean_share(job, weights, left.columns, smc_blocks_count(&left));
     /* Mass shows in the longest waves when its share reaches about 1 / n^2, for n nodes across. */
-    if (!(mean > 64 * job->rounding) || mean * field->node_count < 0.1)
+    inertia->has_mass = mean > 64 * job->rounding && mean * field->node_count >= 0.1;
+    if (!inertia->has_mass && !convects)
         goto done;
-    SMC_TRY(divide_by_mass(job, shares, mean, &left));
+    if (inertia->has_mass)
+        SMC_TRY(smooth_shares(job, mean, &left, weights));
+    for (uint32_t row = 0; row < rows; row++)
+        weights[row] = job->pivots[row] == 0 ? 0 : 1 / (job->pivots[row] * (inertia->has_mass ? weights[row] : 1));
+    for (uint64_t k = 0; k < smc_blocks_count(&left); k++)
+        left.values[k] *= -weights[left.columns[k]];
     SMC_TRY(
         smc_take_entries(job->matrix, job->anatomy, 0, rows, 1U << job->field, &right, job->error));
-    SMC_TRY(smc_blocks_multiply(&left, &right, laplacian, job->error));
-    shift_diagonal(job, laplacian);
+    SMC_TRY(smc_blocks_multiply(&left, &right, &inertia->laplacian, job->error));
+    shift_diagonal(job, &inertia->laplacian);
+    if (convects)
+        status = convect(job, weights, &left, &right, &inertia->convection);
 done:
     smc_blocks_release(&left);
     smc_blocks_release(&right);
-    free(shares);
+    free(weights);
     return status;
 }

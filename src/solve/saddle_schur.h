@@ -2,7 +2,8 @@
  * -C A^-1 B, where A is the block of those fields, and B and C couple them to it.
  *
  * Where A is a stiffness that is like a mass matrix, and where A is a mass it is like a Laplacian.
- * Cahouet and Chabard (1988) add the inverses of the two. */
+ * Cahouet and Chabard (1988) add the inverses of the two. Convection adds a third, as in
+ * the least-squares commutator of Elman and others (2006). */
 #ifndef SUMAC_SOLVE_SADDLE_SCHUR_H
 #define SUMAC_SOLVE_SADDLE_SCHUR_H
 
@@ -24,8 +25,14 @@ void smc_schur_diagonal(const smc_elimination *job, double *diagonal);
  * after a failure too, and the next likewise. */
 sumac_status smc_schur_mass(const smc_elimination *job, const double *diagonal, smc_blocks *mass);
 
-/* -C M^-1 B, where M is the share of the pivots that does not vanish on constants. It stays zeroed
- * if there is none. Its columns have K's numbers. */
-sumac_status smc_schur_laplacian(const smc_elimination *job, smc_blocks *laplacian);
+/* Its matrices have K's numbers for their columns, and stay zeroed where they are not needed. */
+typedef struct smc_inertia {
+    bool has_mass; /* a share of the pivots does not vanish on constants */
+    /* -C W B, where W is the inverse of that share, or else of the pivots. */
+    smc_blocks laplacian;
+    smc_blocks convection; /* -C W N W B, where N is the skew part of A */
+} smc_inertia;
+
+sumac_status smc_schur_inertia(const smc_elimination *job, bool convects, smc_inertia *inertia);
 
 #endif

@@ -1,0 +1,208 @@
+/* Natural frequencies: the lowest eigenvalues of K x = w^2 M x. */
+#include "base/memory.h"
+#include "solve/modes_pencil.h"
+#include "solve/supports.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* Of a typical eigenvalue. It makes a free body's A definite by half the digits, and lies below the
+ * elastic modes of all but very slender ones. */
+static const double free_shift = 1e-8;
+
+/* Of the solves, unless the caller chose; of those for a full basis; and of the pairs. */
+static const double default_rtol = 1e-10, full_rtol = 1e-14, least_tolerance = 1e-5;
+
+static const double turn = 6.283185307179586;
+
+/* Lanczos's method needs room for its basis, beside the modes found. */
+static bool is_small(const smc_pencil *pencil, size_t count)
+{
+    return pencil->massive_count <= 3 * count + 30;
+}
+
+/* A vector for each row with mass. Rows with none follow those statically. */
+static sumac_status span_all(smc_pencil *pencil, const smc_eigenpairs *pairs)
+{
+    const bool has_massless = pencil->massive_count < pencil->free_count;
+    double *vector = pairs->vectors;
+    pencil->model->solver->choices.rtol = full_rtol;
+    if (has_massless)
+        SMC_CHECK(smc_pencil_shift(pencil, pencil->typical));
+    for (size_t row = 0; row < pencil->size; row++) {
+        if (pencil->masses[row] == 0)
+            continue;
+        vector[row] = 1;
+        if (has_massless)
+            SMC_CHECK(smc_pencil_solve(pencil, vector, vector));
+        vector += pencil->size;
+    }
+    return SUMAC_OK;
+}
+
+/* A hinge, or extreme slenderness, shows only when the solves fail. */
+static sumac_status span_lowest(smc_pencil *pencil, const smc_eigenpairs *pairs)
+{
+    bool is_settled = false;
+    sumac_status status = smc_check_supports(pencil->model->op, &is_settled);
+    if (status == SUMAC_OK)
+        status = smc_lanczos_modes(pencil, pairs);
+    if (pencil->model->was_stopped ||
+        (status != SUMAC_ERROR_INPUT && status != SUMAC_ERROR_CONVERGENCE))
+        return status;
+    SMC_CHECK(smc_pencil_shift(pencil, free_shift * pencil->typical));
+    return smc_lanczos_modes(pencil, pairs);
+}
+
+/* Gives |K x - value M x| relative to its terms, or to what rounding alone leaves of them. A value
+ * that is within the rounding of K becomes 0. `work` has room for two vectors. */
+static sumac_status judge_pair(const smc_pencil *pencil, const double *x, double tolerance,
+                               double *work, double *value, double *residual)
+{
+    const size_t size = pencil->size;
+    double *const force = work, *const inertia = work + size;
+    double energy = 0, largest_terms = 0;
+    SMC_CHECK(smc_pencil_stiffness(pencil, x, force));
+    SMC_CHECK(smc_pencil_mass(pencil, x, inertia));
+    for (size_t row = 0; row < size; row++) {
+        const double term =
+            (fabs(pencil->stiffnesses[row]) + pencil->shift * pencil->masses[row]) * x[row];
+        energy += term * x[row];
+        largest_terms += term * term;
+        force[row] -= (*value + pencil->shift) * inertia[row];
+    }
+    const double terms = fabs(*value) * sqrt(smc_host_dot(inertia, inertia, size));
+    const double rounding = 1024 * DBL_EPSILON * sqrt(largest_terms);
+    const double norm = sqrt(smc_host_dot(force, force, size));
+    *residual = norm == 0 ? 0 : norm / (terms + rounding / tolerance);
+    if (fabs(*value) <= 8 * DBL_EPSILON * energy)
+        *value = 0;
+    return SUMAC_OK;
+}
+
+static sumac_status judge(const smc_pencil *pencil, const smc_eigenpairs *pairs, size_t count,
+                          double tolerance)
+{
+    sumac_status status = SUMAC_OK;
+    double *const worst = &pencil->model->figures[SUMAC_FIGURE_RESIDUAL], *work = NULL;
+    *worst = 0;
+    SMC_TRY(SMC_NEW(pencil->model->error, work, 2 * pencil->size));
+    for (size_t k = 0; k < count; k++) {
+        double residual = 0;
+        SMC_TRY(judge_pair(pencil, pairs->vectors + k * pencil->size, tolerance, work,
+                           &pairs->values[k], &residual));
+        *worst = residual <= *worst ? *worst : residual;
+        if (!(residual <= tolerance))
+            SMC_TRY(SMC_FAIL(pencil->model->error, SUMAC_ERROR_CONVERGENCE,
+                             "mode %zu did not converge: its relative residual is %.3g, and the "
+                             "tolerance %.3g",
+                             k + 1, residual, tolerance));
+    }
+done:
+    free(work);
+    return status;
+}
+
+/* The first entry that is at least half as large as any becomes positive. */
+static void choose_sign(double *x, size_t size)
+{
+    double largest = 0;
+    size_t first = 0;
+    for (size_t row = 0; row < size; row++)
+        largest = SMC_MAX(largest, fabs(x[row]));
+    while (fabs(x[first]) < largest / 2)
+        first++;
+    const double sign = x[first] < 0 ? -1 : 1;
+    for (size_t row = 0; row < size; row++)
+        x[row] = sign * x[row] + 0.0;
+}
+
+static sumac_status deliver(const smc_pencil *pencil, const smc_eigenpairs *pairs, size_t count,
+                            double *frequencies, sumac_vector *shapes)
+{
+    for (size_t k = 0; k < count; k++) {
+        frequencies[k] = copysign(sqrt(fabs(pairs->values[k])), pairs->values[k]) / turn;
+        choose_sign(pairs->vectors + k * pencil->size, pencil->size);
+    }
+    if (!shapes)
+        return SUMAC_OK;
+    SMC_CHECK(sumac_vector_write(shapes, pairs->vectors, (int64_t)(count * pencil->size)));
+    return sumac_plan_expand_mode(&pencil->model->plan->base, shapes);
+}
+
+static sumac_status find(sumac_model *model, size_t count, double *frequencies,
+                         sumac_vector *shapes)
+{
+    sumac_status status = SUMAC_OK;
+    const double tolerance = SMC_MAX(least_tolerance, 1e3 * model->solver->choices.rtol);
+    smc_pencil pencil = {0};
+    smc_eigenpairs pairs = {0};
+    SMC_TRY(smc_pencil_create(model, &pencil));
+    if (count > pencil.massive_count)
+        SMC_TRY(SMC_FAIL(model->error, SUMAC_ERROR_INPUT,
+                         "%zu modes were asked for, but only %zu unknowns are free and have mass",
+                         count, pencil.massive_count));
+    pairs.count = is_small(&pencil, count) ? pencil.massive_count : count;
+    SMC_TRY(SMC_NEW(model->error, pairs.vectors, pairs.count * pencil.size));
+    SMC_TRY(SMC_NEW(model->error, pairs.values, pairs.count));
+    SMC_TRY(is_small(&pencil, count) ? span_all(&pencil, &pairs) : span_lowest(&pencil, &pairs));
+    SMC_TRY(smc_rayleigh_ritz(&pencil, &pairs));
+    SMC_TRY(judge(&pencil, &pairs, count, tolerance));
+    status = deliver(&pencil, &pairs, count, frequencies, shapes);
+done:
+    free(pairs.vectors);
+    free(pairs.values);
+    smc_pencil_release(&pencil);
+    return status;
+}
+
+static sumac_status check_model(const sumac_model *model)
+{
+    if (!model->plan)
+        return SMC_FAIL(model->error, SUMAC_ERROR_ARGUMENT,
+                        "natural frequencies need the model of a problem, which has a mass");
+    const char *const name = model->plan->supplies.form->name;
+    if (model->order < 2)
+        return SMC_FAIL(model->error, SUMAC_ERROR_INPUT,
+                        "%s has no inertia, and so no natural frequencies; add a term such as "
+                        "rho * dot(dt(dt(u)), test(u)), as the stock forms elastodynamics and "
+                        "plane-stress-dynamics do",
+                        name);
+    if (!smc_traits_at(&model->plan->base, (const double[]){1, 0, 1}).is_symmetric)
+        return SMC_FAIL(model->error, SUMAC_ERROR_UNSUPPORTED,
+                        "%s: natural frequencies need a symmetric stiffness and mass", name);
+    if (model->space.precision != SMC_DOUBLE)
+        return SMC_FAIL(model->error, SUMAC_ERROR_UNSUPPORTED,
+                        "natural frequencies need double precision");
+    return smc_model_check_implicit(model);
+}
+
+sumac_status sumac_model_find_modes(sumac_model *model, int32_t count, double *frequencies,
+                                    sumac_vector *shapes)
+{
+    if (!model)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(model->error, frequencies);
+    if (count < 1)
+        return SMC_FAIL(model->error, SUMAC_ERROR_ARGUMENT,
+                        "%s: count must be at least 1, not %" PRId32, __func__, count);
+    if (shapes)
+        SMC_CHECK(
+            smc_vector_check_result(shapes, model->space, (uint32_t)count, __func__, "shapes"));
+    SMC_CHECK(check_model(model));
+    const smc_solver_choices choices = model->solver->choices;
+    double weights[SMC_RATES];
+    memcpy(weights, model->plan->constants.leaves + SMC_SETTING_WEIGHTS, sizeof weights);
+    model->was_stopped = false;
+    model->solver->choices.rtol = model->choices.rtol < 0 ? default_rtol : model->choices.rtol;
+    model->solver->choices.atol = 0;
+    smc_context_start_timer(model->space.context, "modes");
+    const sumac_status status = find(model, (size_t)count, frequencies, shapes);
+    smc_context_stop_timer(model->space.context);
+    model->solver->choices = choices;
+    const sumac_status restored =
+        sumac_plan_set_weights(&model->plan->base, weights[0], weights[1], weights[2]);
+    return status != SUMAC_OK ? status : restored;
+}

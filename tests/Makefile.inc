@@ -11,7 +11,8 @@ LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver
 SH_LOG_DRIVER = $(LOG_DRIVER)
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = top_srcdir='$(abs_top_srcdir)'; top_builddir='$(abs_top_builddir)'; \
-	CC='$(CC)'; FC='$(FC)'; export CC FC; . "$$top_srcdir/tests/support/environment.sh";
+	CC='$(CC)'; FC='$(FC)'; CFLAGS='$(CFLAGS)'; LDFLAGS='$(LDFLAGS)'; export CC FC CFLAGS LDFLAGS; \
+	. "$$top_srcdir/tests/support/environment.sh";
 
 # A private copy of a comma locale needs no root. Without glibc's locale sources there is none.
 check_DATA = tests/locale/stamp

@@ -52,11 +52,26 @@ sumac_SOURCES = \
 	src/tools/mesh_box.c \
 	src/tools/periodic.c \
 	src/tools/periodic.h \
+	src/tools/progress.c \
+	src/tools/progress.h \
+	src/tools/quantity.c \
+	src/tools/quantity.h \
 	src/tools/refine.h \
 	src/tools/report.c \
 	src/tools/report.h \
 	src/tools/request.c \
 	src/tools/request.h \
+	src/tools/solve.c \
+	src/tools/solve.h \
+	src/tools/solve_analysis.c \
+	src/tools/solve_clock.c \
+	src/tools/solve_clock.h \
+	src/tools/solve_history.c \
+	src/tools/solve_history.h \
+	src/tools/solve_readings.c \
+	src/tools/solve_readings.h \
+	src/tools/solve_run.c \
+	src/tools/solve_summary.c \
 	src/tools/tie.c \
 	src/tools/tie.h \
 	src/tools/timing.c \

@@ -29,21 +29,6 @@ static const option_spec options[] = {
     [OPTION_TRACE] = {"trace", "FILE", "write a timeline that Perfetto opens", 0},
 };
 
-static exit_status check_files(const invocation *call, assembly_request *request)
-{
-    const named_file *const outputs = request->outputs;
-    CHECK(check_inputs_are_kept(call, &request->problem, outputs, OUTPUT_FILES));
-    for (size_t o = 0; o < OUTPUT_FILES; o++) {
-        if (!is_standard_output(outputs[o].path))
-            continue;
-        if (request->wants_json)
-            return misuse(call, "both --json and %s would write to standard output",
-                          outputs[o].role);
-        request->writes_standard_output = true;
-    }
-    return check_outputs(call, outputs, OUTPUT_FILES);
-}
-
 static exit_status parse_request(sumac_context *context, const invocation *call,
                                  assembly_request *request)
 {
@@ -62,7 +47,10 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
         return misuse(call, "assemble needs --form, such as --form poisson");
     CHECK(parse_one_run_request(call, &request->problem));
     CHECK(make_plan_options(context, call, true, &request->options));
-    return check_files(call, request);
+    CHECK(check_inputs_are_kept(call, &request->problem, request->outputs, OUTPUT_FILES));
+    CHECK(claim_standard_output(call, request->outputs, OUTPUT_FILES, request->wants_json,
+                                &request->writes_standard_output));
+    return check_outputs(call, request->outputs, OUTPUT_FILES);
 }
 
 static exit_status run(sumac_context *context, const invocation *call)

@@ -20,7 +20,7 @@ typedef struct assembly_summary {
     bool is_on_host; /* K */
     double trace, frobenius;
     uint64_t checksum;
-    functional_list functionals;
+    quantity_list functionals;
     const char *device, *strategy, *tuning;
     struct {
         double read, plan, build, assemble;

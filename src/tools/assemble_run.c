@@ -125,11 +125,8 @@ static sumac_status add_files(const assembly *run, sumac_output *output)
 
 static exit_status print_reports(const assembly *run)
 {
-    if (run->request->wants_timers) {
-        const char *report = NULL;
-        CHECK(outcome(run->context, sumac_context_timer_report(run->context, &report)));
-        (void)fputs(report, stderr);
-    }
+    if (run->request->wants_timers)
+        CHECK(print_timers(run->context));
     if (run->request->wants_json)
         print_assembly_json(&run->summary);
     else if (!run->request->writes_standard_output)
@@ -148,15 +145,6 @@ static exit_status write_results(const assembly *run, sumac_output *output)
     return outcome(run->context, sumac_output_commit(output));
 }
 
-static exit_status start_profiling(const assembly *run)
-{
-    sumac_profiling level =
-        run->request->wants_timers ? SUMAC_PROFILING_KERNELS : SUMAC_PROFILING_OFF;
-    if (run->request->outputs[TRACE_FILE].path)
-        level = SUMAC_PROFILING_TRACE;
-    return outcome(run->context, sumac_context_set_profiling(run->context, level));
-}
-
 static exit_status in_region(assembly *run, const char *name, exit_status (*step)(assembly *))
 {
     CHECK(outcome(run->context, sumac_context_begin_region(run->context, name)));
@@ -167,7 +155,8 @@ static exit_status in_region(assembly *run, const char *name, exit_status (*step
 static exit_status run_steps(assembly *run)
 {
     sumac_output *output = NULL;
-    CHECK(start_profiling(run));
+    CHECK(start_profiling(run->context, run->request->wants_timers,
+                          run->request->outputs[TRACE_FILE].path != NULL));
     CHECK(in_region(run, "set-up", set_up));
     CHECK(in_region(run, "assembly", assemble_repeatedly));
     CHECK(in_region(run, "summary", summarise));
@@ -184,7 +173,7 @@ exit_status run_assembly(sumac_context *context, const assembly_request *request
 {
     assembly run = {.context = context, .request = request};
     const exit_status status = run_steps(&run);
-    release_functionals(&run.summary.functionals);
+    release_quantities(&run.summary.functionals);
     sumac_vector_destroy(run.vector);
     sumac_matrix_destroy(run.matrix);
     sumac_plan_destroy(run.plan);

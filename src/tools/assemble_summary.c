@@ -18,7 +18,7 @@ void print_assembly_json(const assembly_summary *summary)
     json_real(&json, "trace", summary->trace);
     json_real(&json, "frobenius", summary->frobenius);
     json_checksum(&json, "checksum", summary->checksum);
-    json_functionals(&json, "functionals", &summary->functionals);
+    json_quantities(&json, "functionals", &summary->functionals);
     json_string(&json, "device", summary->device);
     json_string(&json, "strategy", summary->strategy);
     json_string(&json, "tuning", summary->tuning);
@@ -44,7 +44,7 @@ void print_assembly_summary(const assembly_summary *summary)
     printf("trace      %.15g\n", summary->trace);
     printf("frobenius  %.15g\n", summary->frobenius);
     printf("checksum   %016" PRIx64 "\n", summary->checksum);
-    print_functionals(&summary->functionals);
+    print_functionals(&summary->functionals, 15);
     printf("device     %s, %.3f MiB used\n", summary->device,
            (double)summary->device_bytes / (1 << 20));
     printf("strategy   %s\n", summary->strategy);

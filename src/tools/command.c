@@ -1,6 +1,7 @@
 #include "tools/command.h"
 
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,14 +28,16 @@ static void fill_getopt_tables(const command *chosen, struct option *names, char
     letters = stpcpy(letters, "-:h");
     for (size_t o = 0; o < chosen->option_count; o++) {
         const option_spec *const spec = &chosen->options[o];
-        names[o] = (struct option){spec->name, spec->value ? required_argument : no_argument, NULL,
+        if (!spec->name)
+            continue;
+        *names++ = (struct option){spec->name, spec->value ? required_argument : no_argument, NULL,
                                    FIRST_OPTION_CODE + (int)o};
         if (spec->letter)
             *letters++ = spec->letter;
         if (spec->letter && spec->value)
             *letters++ = ':';
     }
-    names[chosen->option_count] = (struct option){"help", no_argument, NULL, 'h'};
+    *names = (struct option){"help", no_argument, NULL, 'h'};
 }
 
 static exit_status take_operand(invocation *call, const char *operand)
@@ -52,7 +55,8 @@ static bool is_abbreviation(const command *chosen, const char *argument)
         return false;
     const char *const name = argument + 2;
     for (size_t o = 0; o < chosen->option_count; o++)
-        if (strncmp(chosen->options[o].name, name, strcspn(name, "=")) == 0)
+        if (chosen->options[o].name &&
+            strncmp(chosen->options[o].name, name, strcspn(name, "=")) == 0)
             return true;
     return false;
 }
@@ -142,7 +146,8 @@ void print_command_help(const command *chosen)
     printf("Usage: sumac %s%s%s [OPTION]...\n%s.\n\n", chosen->name, chosen->operand ? " " : "",
            chosen->operand ? chosen->operand : "", chosen->summary);
     for (size_t o = 0; o < chosen->option_count; o++)
-        print_option_help(&chosen->options[o]);
+        if (chosen->options[o].name)
+            print_option_help(&chosen->options[o]);
     print_option_help(&(option_spec){.name = "help", .help = "print this help", .letter = 'h'});
     printf("\nExample:\n  sumac %s %s\n\nSee sumac(1) for more.\n", chosen->name, chosen->example);
 }
@@ -171,6 +176,29 @@ exit_status parse_integer(const invocation *call, size_t option, const char *tex
         return misuse(call, "--%s takes a whole number from %d to %d, not '%s'",
                       call->command->options[option].name, least, most, text);
     *value = (int32_t)number;
+    return SUCCEEDED;
+}
+
+size_t read_numbers(const char *text, double *numbers, size_t most)
+{
+    for (size_t k = 0; k < most; k++) {
+        char *end = NULL;
+        numbers[k] = strtod(text, &end);
+        if (end == text || !isfinite(numbers[k]) || (*end && *end != ','))
+            return 0;
+        if (!*end)
+            return k + 1;
+        text = end + 1;
+    }
+    return 0;
+}
+
+exit_status option_real(const invocation *call, size_t option, double *value)
+{
+    const char *const text = option_value(call, option);
+    if (text && read_numbers(text, value, 1) != 1)
+        return misuse(call, "--%s takes a number, not '%s'", call->command->options[option].name,
+                      text);
     return SUCCEEDED;
 }
 

@@ -9,7 +9,8 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-/* One table serves the parser and --help. An option is known by its index there. */
+/* One table serves the parser and --help. An option is known by its index there, and an index
+ * that the command leaves out has no name. */
 typedef struct option_spec {
     const char *name;
     const char *value; /* what --help calls it; NULL if it takes none */
@@ -48,7 +49,7 @@ struct invocation {
 };
 
 extern const command assemble_command, bench_command, devices_command, form_command, info_command,
-    mesh_box_command, tune_command;
+    mesh_box_command, solve_command, tune_command;
 
 /* Parses the arguments after `arguments[0]`. Release the call even after a failure. */
 exit_status parse_invocation(const command *chosen, int count, char **arguments, invocation *call);
@@ -66,11 +67,18 @@ exit_status option_integer(const invocation *call, size_t option, int32_t least,
 exit_status parse_integer(const invocation *call, size_t option, const char *text, int32_t least,
                           int32_t most, int32_t *value);
 
-/* As option_integer(), for a positive size, perhaps with a suffix for a power of 1024. */
+/* As option_integer(), for a finite number. */
+exit_status option_real(const invocation *call, size_t option, double *value);
+
+/* The same for a positive size, perhaps with a suffix for a power of 1024. */
 exit_status option_bytes(const invocation *call, size_t option, int64_t *bytes);
 
 /* The same for the name of a type of cell. */
 exit_status option_cell_type(const invocation *call, size_t option, sumac_cell_type *type);
+
+/* Reads finite numbers with commas between. Gives their count, or 0 for any other text or for more
+ * than `most`. */
+size_t read_numbers(const char *text, double *numbers, size_t most);
 
 /* Reports bad usage, and points to the command's --help. */
 exit_status misuse(const invocation *call, const char *format, ...) PRINTF_LIKE(2, 3);

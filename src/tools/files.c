@@ -113,3 +113,17 @@ bool is_standard_output(const char *path)
            is_same_inode(&file, &output) &&
            !(stat("/dev/null", &null) == 0 && is_same_inode(&file, &null));
 }
+
+exit_status claim_standard_output(const invocation *call, const named_file *outputs, size_t count,
+                                  bool wants_json, bool *is_claimed)
+{
+    for (size_t o = 0; o < count; o++) {
+        if (!is_standard_output(outputs[o].path))
+            continue;
+        if (wants_json)
+            return misuse(call, "both --json and %s would write to standard output",
+                          outputs[o].role);
+        *is_claimed = true;
+    }
+    return SUCCEEDED;
+}

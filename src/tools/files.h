@@ -22,4 +22,8 @@ exit_status check_input_is_kept(const invocation *call, named_file input, const 
 /* Whether printing would mix text into the file. `path` may be NULL. */
 bool is_standard_output(const char *path);
 
+/* Says whether an output is standard output, which is bad usage if JSON goes there too. */
+exit_status claim_standard_output(const invocation *call, const named_file *outputs, size_t count,
+                                  bool wants_json, bool *is_claimed);
+
 #endif

@@ -100,3 +100,11 @@ void json_real(json_writer *json, const char *key, double value)
     else
         printf("null");
 }
+
+void json_reals(json_writer *json, const char *key, const double *values, int32_t count)
+{
+    json_begin_array(json, key);
+    for (int32_t k = 0; k < count; k++)
+        json_real(json, NULL, values[k]);
+    json_end_array(json);
+}

@@ -27,5 +27,6 @@ void json_checksum(json_writer *json, const char *key, uint64_t value);
 
 /* Reads back exactly. JSON has no infinity or NaN, so those become null. */
 void json_real(json_writer *json, const char *key, double value);
+void json_reals(json_writer *json, const char *key, const double *values, int32_t count);
 
 #endif

@@ -7,14 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static const command *const commands[] = {
-    &devices_command,  &info_command,  &mesh_box_command, &form_command,
-    &assemble_command, &bench_command, &tune_command,     NULL};
+static const command *const commands[] = {&devices_command, &info_command,     &mesh_box_command,
+                                          &form_command,    &assemble_command, &solve_command,
+                                          &bench_command,   &tune_command,     NULL};
 
 static void print_help(FILE *stream)
 {
     (void)fputs("Usage: sumac COMMAND [ARGUMENT]...\n"
-                "Assemble finite element matrices on any OpenCL device.\n\n",
+                "Assemble and solve finite element problems on any OpenCL device.\n\n",
                 stream);
     for (size_t c = 0; commands[c]; c++)
         (void)fprintf(stream, "  %-12s%s\n", commands[c]->name, commands[c]->summary);

@@ -49,7 +49,7 @@ exit_status parse_problem_request(const invocation *call, problem_request *reque
     CHECK(option_integer(call, OPTION_ORDER, 0, MAX_ORDER, &request->order));
     CHECK(option_integer(call, OPTION_REPEAT, 1, INT32_MAX, &request->repeats));
     CHECK(option_bytes(call, OPTION_MEMORY_LIMIT, &request->memory_limit));
-    CHECK(parse_time(call, option_value(call, OPTION_TIME), &request->time));
+    CHECK(option_real(call, OPTION_TIME, &request->time));
     CHECK(parse_weights(call, option_value(call, OPTION_MATRIX), option_value(call, OPTION_WEIGHTS),
                         &request->weights));
     for (size_t g = 0; g < call->given_count; g++)

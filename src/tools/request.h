@@ -36,18 +36,15 @@ enum {
     SHARED_OPTIONS
 };
 
-/* `bench` takes lists in place of the second set. Each command describes the others itself. */
+/* `solve` takes the first set in place of the second, and `bench` takes lists in place of the
+ * third. Each command describes the others itself. */
 /* clang-format off */
-#define SHARED_OPTION_SPECS \
+#define PROBLEM_OPTION_SPECS \
     [OPTION_SET] = {"set", "NAME=EXPR[@GROUP]", "give a parameter a value, or a file of values", 0}, \
     [OPTION_FIX] = {"fix", "FIELD[.x|.y|.z]=EXPR@GROUP", "prescribe the unknowns of a group", 0}, \
     [OPTION_LOAD] = {"load", "FIELD[.x|.y|.z]=EXPR@GROUP", "add to F at each node of a group", 0}, \
     [OPTION_PERIODIC] = {"periodic", "SLAVE,MASTER[,MAP]", "make two sides periodic; or 'mesh'", 0}, \
     [OPTION_TIE] = {"tie", "EQUATION", "such as 'u.x@7 = 2*u.y@9 + 1'; or a file of them", 0}, \
-    [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0}, \
-    [OPTION_TIME] = {"time", "T", "the value of t (default: 0)", 0}, \
-    [OPTION_MATRIX] = {"matrix", "NAME", "K is the stiffness (default), damping or mass", 0}, \
-    [OPTION_WEIGHTS] = {"weights", "W0,W1,W2", "or this sum of derivatives by u and its rates", 0}, \
     [OPTION_LUMPED] = {"lumped", NULL, "lump mass and damping at the nodes", 0}, \
     [OPTION_ORDER] = {"order", "P", "the fields' order (default: the form's or mesh's)", 0}, \
     [OPTION_AXISYMMETRIC] = {"axisymmetric", NULL, "revolve a plane mesh about the y axis", 0}, \
@@ -57,6 +54,12 @@ enum {
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
     [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0}, \
     [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the plan", 0}
+#define SHARED_OPTION_SPECS \
+    PROBLEM_OPTION_SPECS, \
+    [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0}, \
+    [OPTION_TIME] = {"time", "T", "the value of t (default: 0)", 0}, \
+    [OPTION_MATRIX] = {"matrix", "NAME", "K is the stiffness (default), damping or mass", 0}, \
+    [OPTION_WEIGHTS] = {"weights", "W0,W1,W2", "or this sum of derivatives by u and its rates", 0}
 #define ONE_RUN_OPTION_SPECS \
     [OPTION_REFINE] = REFINE_OPTION, \
     [OPTION_DEVICE] = {"device", "SPEC", "cpu, gpu, accelerator, an index or part of a name", 0}, \

@@ -1,6 +1,7 @@
 #include "tools/timing.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <time.h>
 
 double now(void)
@@ -23,4 +24,20 @@ sumac_status time_assembly(sumac_plan *plan, sumac_matrix *matrix, sumac_vector 
         *seconds = fmin(*seconds, now() - start);
     }
     return status;
+}
+
+exit_status start_profiling(sumac_context *context, bool wants_timers, bool wants_trace)
+{
+    const sumac_profiling level = wants_trace    ? SUMAC_PROFILING_TRACE
+                                  : wants_timers ? SUMAC_PROFILING_KERNELS
+                                                 : SUMAC_PROFILING_OFF;
+    return outcome(context, sumac_context_set_profiling(context, level));
+}
+
+exit_status print_timers(sumac_context *context)
+{
+    const char *report = NULL;
+    CHECK(outcome(context, sumac_context_timer_report(context, &report)));
+    (void)fputs(report, stderr);
+    return SUCCEEDED;
 }

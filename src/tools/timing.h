@@ -1,8 +1,10 @@
-/* The one way in which the commands time a plan. */
+/* The one way in which the commands time their work. */
 #ifndef SUMAC_TOOLS_TIMING_H
 #define SUMAC_TOOLS_TIMING_H
 
-#include <sumac.h>
+#include "tools/report.h"
+
+#include <stdbool.h>
 
 /* Seconds on a clock that never steps back. */
 double now(void);
@@ -11,5 +13,9 @@ double now(void);
  * vector may be NULL. */
 sumac_status time_assembly(sumac_plan *plan, sumac_matrix *matrix, sumac_vector *vector,
                            int32_t repeats, double *seconds);
+
+/* For --timers, which prints on standard error, and for --trace. */
+exit_status start_profiling(sumac_context *context, bool wants_timers, bool wants_trace);
+exit_status print_timers(sumac_context *context);
 
 #endif

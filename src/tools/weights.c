@@ -1,28 +1,6 @@
 #include "tools/weights.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
-
-/* Says whether the text is that many finite numbers, with commas between. */
-static bool read_numbers(const char *text, double *numbers, size_t count)
-{
-    for (size_t k = 0; k < count; k++) {
-        char *end = NULL;
-        numbers[k] = strtod(text, &end);
-        if (end == text || !isfinite(numbers[k]) || *end != (k + 1 < count ? ',' : '\0'))
-            return false;
-        text = end + 1;
-    }
-    return true;
-}
-
-exit_status parse_time(const invocation *call, const char *text, double *time)
-{
-    if (text && !read_numbers(text, time, 1))
-        return misuse(call, "--time takes a number, not '%s'", text);
-    return SUCCEEDED;
-}
 
 exit_status parse_weights(const invocation *call, const char *matrix, const char *numbers,
                           matrix_weights *weights)
@@ -30,7 +8,8 @@ exit_status parse_weights(const invocation *call, const char *matrix, const char
     *weights = (matrix_weights){.values = {1, 0, 0}};
     if (matrix && numbers)
         return misuse(call, "give --matrix or --weights, not both");
-    if (numbers && !read_numbers(numbers, weights->values, LENGTH(weights->values)))
+    if (numbers &&
+        read_numbers(numbers, weights->values, LENGTH(weights->values)) != LENGTH(weights->values))
         return misuse(call, "--weights takes three numbers, such as 1,100,0, not '%s'", numbers);
     if (!matrix || strcmp(matrix, "stiffness") == 0)
         return SUCCEEDED;

@@ -1,4 +1,4 @@
-/* The options that say when a form is evaluated, and which of its matrices is wanted. */
+/* The options that say which of a form's matrices is wanted. */
 #ifndef SUMAC_TOOLS_WEIGHTS_H
 #define SUMAC_TOOLS_WEIGHTS_H
 
@@ -9,8 +9,7 @@ typedef struct matrix_weights {
     bool is_mass; /* the derivative by the highest rate, which only the form knows */
 } matrix_weights;
 
-/* Each takes the text of its options, which may be NULL. */
-exit_status parse_time(const invocation *call, const char *text, double *time);
+/* Takes the texts of the two options, which may be NULL. */
 exit_status parse_weights(const invocation *call, const char *matrix, const char *numbers,
                           matrix_weights *weights);
 

@@ -59,3 +59,17 @@ fails_to_print() {
   "$sumac" "$@" >/dev/full 2>"$scratch/stderr"
   [ $? -eq 1 ] && grep 'sumac: standard output: cannot write: No space' "$scratch/stderr"
 }
+
+# is_built_with LIBRARY: an optional one, such as PNG.
+is_built_with() {
+  grep -q "^#define HAVE_$1 1" "${top_builddir:?}/config.h"
+}
+
+# ok_if_built LIBRARY OK DESCRIPTION COMMAND...
+ok_if_built() {
+  if is_built_with "$1"; then
+    shift && "$@"
+  else
+    skip "$3" "built without $1"
+  fi
+}

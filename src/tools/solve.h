@@ -1,0 +1,73 @@
+/* The steps of `sumac solve`: its request, the set-up and files, the analysis, and the summary. */
+#ifndef SUMAC_TOOLS_SOLVE_H
+#define SUMAC_TOOLS_SOLVE_H
+
+#include "tools/progress.h"
+#include "tools/request.h"
+#include "tools/solve_clock.h"
+#include "tools/solve_history.h"
+
+enum {
+    GRID_FILE,
+    CSV_FILE,
+    PLOT_FILE,
+    HISTORY_FILE,
+    SOLUTION_FILE,
+    UNKNOWNS_FILE,
+    TRACE_FILE,
+    SOLVE_FILES
+};
+
+typedef enum analysis_kind { STEADY, TRANSIENT, MODAL } analysis_kind;
+
+typedef struct solve_request {
+    problem_request problem;
+    sumac_options *options;
+    analysis_kind kind;
+    bool has_load_steps;
+    double step, last_step, end; /* in time */
+    int32_t step_count, every;
+    int32_t mode_count, shown_mode; /* from 1 */
+    gauge_list gauges;
+    const char *quantity; /* to plot; NULL for the first field */
+    named_file outputs[SOLVE_FILES];
+    bool is_series; /* the grid's file */
+    bool wants_json, wants_timers;
+    bool writes_standard_output; /* as one of its files, which leaves no room for a summary */
+} solve_request;
+
+typedef struct solve_run {
+    sumac_context *context;
+    const solve_request *request;
+    posed_problem posed;
+    sumac_model *model;
+    sumac_stepper *stepper;
+    sumac_vector *shapes, *shape; /* all modes, and a view of one */
+    double *frequencies;
+    sumac_results *results;
+    sumac_series *series;
+    gauge_history history;
+    int32_t steps_done;
+    double time;
+    char *failure;   /* why the analysis stopped short, or NULL */
+    bool is_stopped; /* by the monitor, which has said why */
+    struct {
+        int64_t load_step, newton;
+    } reached;
+    progress_line progress;
+    solve_clock clock;
+} solve_run;
+
+exit_status run_solve(sumac_context *context, const solve_request *request);
+
+/* Leaves the solution in the results and the gauges. Where the solvers fail, it also leaves their
+ * message as the run's `failure`. */
+exit_status analyse(solve_run *run);
+
+/* The state, or the mode that is shown. */
+const sumac_vector *solution_of(const solve_run *run);
+
+exit_status print_solve_json(const solve_run *run);
+exit_status print_solve_summary(const solve_run *run);
+
+#endif

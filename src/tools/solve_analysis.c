@@ -1,0 +1,178 @@
+/* sumac solve: the steady, transient and modal analyses, and what they record on the way. */
+#include "tools/solve.h"
+
+#include "tools/interrupt.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const sumac_vector *solution_of(const solve_run *run)
+{
+    return run->shape ? run->shape : sumac_model_state(run->model);
+}
+
+/* Keeps the message of a solver that failed, since the summary has it too. */
+static exit_status solved(solve_run *run, sumac_status status)
+{
+    if (status == SUMAC_OK)
+        return SUCCEEDED;
+    if (run->is_stopped)
+        return FAILED;
+    clear_progress(&run->progress);
+    run->failure = strdup(sumac_context_message(run->context));
+    if (run->stepper)
+        return fail("step %" PRId32 " of %" PRId32 ", from t = %g: %s", run->steps_done + 1,
+                    run->request->step_count, run->time, sumac_context_message(run->context));
+    return outcome(run->context, status);
+}
+
+static exit_status take_readings(solve_run *run)
+{
+    CHECK(outcome(run->context, sumac_results_update(run->results, solution_of(run))));
+    return read_gauges(run->context, &run->request->gauges, sumac_model_plan(run->model),
+                       run->results);
+}
+
+static exit_status add_to_series(const solve_run *run, double time)
+{
+    defer_interrupts();
+    const sumac_status status = sumac_series_add(run->series, time, run->results);
+    resume_interrupts();
+    return outcome(run->context, status);
+}
+
+static bool keeps_history(const solve_request *request)
+{
+    return request->outputs[HISTORY_FILE].path ||
+           (request->wants_json && request->gauges.count > 0);
+}
+
+/* `key` goes to the history, and `time` to the series. */
+static exit_status record(solve_run *run, double key, double time)
+{
+    if (!run->series && !keeps_history(run->request))
+        return SUCCEEDED;
+    enter_phase(&run->clock, REPORTING);
+    clear_progress(&run->progress);
+    CHECK(take_readings(run));
+    if (keeps_history(run->request))
+        CHECK(add_history_row(&run->history, key));
+    if (run->series)
+        CHECK(add_to_series(run, time));
+    enter_phase(&run->clock, SOLVING);
+    return SUCCEEDED;
+}
+
+/* Says which step is under way, and then `detail`. */
+static void show_step(solve_run *run, const char *detail)
+{
+    char step[64] = "", newton[48] = "";
+    if (run->stepper)
+        (void)snprintf(step, sizeof step, "step %" PRId32 " of %" PRId32 ", t = %g  ",
+                       run->steps_done + 1, run->request->step_count, run->time);
+    else if (run->reached.load_step > 0)
+        (void)snprintf(step, sizeof step, "load step %" PRId64 "  ", run->reached.load_step + 1);
+    if (run->reached.newton > 0)
+        (void)snprintf(newton, sizeof newton, "Newton %" PRId64 "  ", run->reached.newton + 1);
+    show_progress(&run->progress, "%s%s%s", step, newton, detail);
+}
+
+static sumac_status monitor(void *data, sumac_stage stage, int64_t iteration, double value)
+{
+    solve_run *const run = data;
+    if (stage == SUMAC_STAGE_NEWTON) {
+        run->reached.newton = iteration;
+    } else if (stage == SUMAC_STAGE_LOAD && run->request->kind == STEADY) {
+        run->reached.load_step = iteration;
+        run->reached.newton = 0;
+        run->is_stopped = run->request->has_load_steps && record(run, value, value) != SUCCEEDED;
+    } else if (stage == SUMAC_STAGE_LINEAR && is_progress_due(&run->progress)) {
+        char detail[64];
+        (void)snprintf(detail, sizeof detail, "iteration %" PRId64 ", residual %.1e", iteration,
+                       value);
+        show_step(run, detail);
+    }
+    return run->is_stopped ? SUMAC_ERROR_FILE : SUMAC_OK;
+}
+
+static exit_status solve_steady(solve_run *run)
+{
+    CHECK(solved(run, sumac_model_solve(run->model)));
+    return run->request->has_load_steps ? SUCCEEDED : record(run, 1, 1);
+}
+
+static exit_status take_step(solve_run *run)
+{
+    const solve_request *const request = run->request;
+    const bool is_last = run->steps_done + 1 == request->step_count;
+    run->reached.newton = 0;
+    if (is_progress_due(&run->progress))
+        show_step(run, "");
+    CHECK(solved(run,
+                 sumac_stepper_step(run->stepper, is_last ? request->last_step : request->step)));
+    run->steps_done++;
+    run->time = is_last ? request->end : request->problem.time + run->steps_done * request->step;
+    return is_last || run->steps_done % request->every == 0 ? record(run, run->time, run->time)
+                                                            : SUCCEEDED;
+}
+
+static exit_status solve_in_time(solve_run *run)
+{
+    run->time = run->request->problem.time;
+    CHECK(solved(run, sumac_stepper_create(run->model, run->request->options, &run->stepper)));
+    CHECK(record(run, run->time, run->time));
+    while (run->steps_done < run->request->step_count)
+        CHECK(take_step(run));
+    return SUCCEEDED;
+}
+
+static exit_status select_mode(solve_run *run, int32_t mode)
+{
+    sumac_vector_destroy(run->shape);
+    run->shape = NULL;
+    return outcome(run->context, sumac_vector_view_columns(run->shapes, mode - 1, 1, &run->shape));
+}
+
+/* A series goes by the modes' numbers, since two may share a frequency. */
+static exit_status find_modes(solve_run *run)
+{
+    const int32_t count = run->request->mode_count;
+    run->frequencies = calloc((size_t)count, sizeof *run->frequencies);
+    if (!run->frequencies)
+        return fail("out of memory");
+    CHECK(solved(run, sumac_vector_create_like(sumac_model_state(run->model), "modes", count,
+                                               &run->shapes)));
+    CHECK(solved(run, sumac_model_find_modes(run->model, count, run->frequencies, run->shapes)));
+    clear_progress(&run->progress);
+    for (int32_t mode = 1; mode <= count; mode++) {
+        CHECK(select_mode(run, mode));
+        CHECK(record(run, run->frequencies[mode - 1], mode));
+    }
+    return select_mode(run, run->request->shown_mode);
+}
+
+exit_status analyse(solve_run *run)
+{
+    static const struct {
+        const char *key;
+        exit_status (*solve)(solve_run *);
+    } analyses[] = {
+        [STEADY] = {"load", solve_steady},
+        [TRANSIENT] = {"time", solve_in_time},
+        [MODAL] = {"frequency", find_modes},
+    };
+    const solve_request *const request = run->request;
+    run->history = (gauge_history){.gauges = &request->gauges,
+                                   .key = analyses[request->kind].key,
+                                   .path = request->outputs[HISTORY_FILE].path};
+    if (run->progress.is_on || request->has_load_steps)
+        CHECK(outcome(run->context, sumac_model_set_monitor(run->model, monitor, run)));
+    enter_phase(&run->clock, SOLVING);
+    show_progress(&run->progress, "solving");
+    const exit_status status = analyses[request->kind].solve(run);
+    clear_progress(&run->progress);
+    enter_phase(&run->clock, REPORTING);
+    return status == SUCCEEDED ? take_readings(run) : status;
+}

@@ -1,0 +1,177 @@
+/* sumac solve: the set-up before the analysis, and the files after it. */
+#include "tools/solve.h"
+
+#include "tools/interrupt.h"
+#include "tools/timing.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static exit_status pose(solve_run *run)
+{
+    const solve_request *const request = run->request;
+    enter_phase(&run->clock, PLANNING);
+    CHECK(read_requested_inputs(run->context, &request->problem, &run->posed));
+    enter_phase(&run->clock, UNCOUNTED);
+    CHECK(open_requested_device(run->context, &request->problem));
+    enter_phase(&run->clock, PLANNING);
+    CHECK(load_tuning(run->context, request->problem.tuning));
+    CHECK(pose_requested_problem(run->context, &request->problem, &run->posed));
+    if (request->mode_count > sumac_problem_unknown_count(run->posed.problem))
+        return fail("--modes %" PRId32 ": there are only %" PRId64 " unknowns", request->mode_count,
+                    sumac_problem_unknown_count(run->posed.problem));
+    return attach_gauges(run->context, &request->gauges, run->posed.problem);
+}
+
+static exit_status make_model(solve_run *run, sumac_model **model)
+{
+    show_progress(&run->progress, "planning, and building kernels");
+    const sumac_status status =
+        sumac_model_create_for_problem(run->posed.problem, run->request->options, model);
+    clear_progress(&run->progress);
+    return outcome(run->context, status);
+}
+
+/* Finds what is wrong with the probes and the picture now, rather than after a long solve. */
+static exit_status prepare_results(solve_run *run)
+{
+    sumac_context *const context = run->context;
+    const solve_request *const request = run->request;
+    enter_phase(&run->clock, REPORTING);
+    CHECK(outcome(context, sumac_results_create(run->posed.problem, sumac_model_plan(run->model),
+                                                &run->results)));
+    if (has_gauge(&request->gauges, PROBE))
+        CHECK(outcome(context, sumac_results_update(run->results, solution_of(run))));
+    CHECK(locate_probes(context, &request->gauges, run->posed.mesh, run->results));
+    if (request->outputs[PLOT_FILE].path)
+        CHECK(outcome(context,
+                      sumac_results_check_plot(run->results, request->quantity, request->options)));
+    if (request->is_series)
+        CHECK(outcome(
+            context, sumac_series_create(context, request->outputs[GRID_FILE].path, &run->series)));
+    return SUCCEEDED;
+}
+
+static exit_status set_up(solve_run *run)
+{
+    CHECK(pose(run));
+    CHECK(make_model(run, &run->model));
+    return prepare_results(run);
+}
+
+/* With a model of its own, which has no set-up or history left from an earlier solve. */
+static exit_status solve_again(solve_run *run)
+{
+    sumac_model *model = NULL;
+    solve_clock clock = {.context = run->context};
+    exit_status status = make_model(run, &model);
+    enter_phase(&clock, SOLVING);
+    if (status == SUCCEEDED)
+        status = outcome(run->context, sumac_model_solve(model));
+    enter_phase(&clock, UNCOUNTED);
+    sumac_model_destroy(model);
+    if (clock.phases[SOLVING].wall < run->clock.phases[SOLVING].wall)
+        run->clock.phases[SOLVING] = clock.phases[SOLVING];
+    return status;
+}
+
+static exit_status analyse_repeatedly(solve_run *run)
+{
+    CHECK(analyse(run));
+    enter_phase(&run->clock, UNCOUNTED);
+    for (int32_t repeat = 1; repeat < run->request->problem.repeats; repeat++)
+        CHECK(solve_again(run));
+    enter_phase(&run->clock, REPORTING);
+    return SUCCEEDED;
+}
+
+static sumac_status add_files(const solve_run *run, sumac_output *output)
+{
+    const solve_request *const request = run->request;
+    const named_file *const files = request->outputs;
+    sumac_status status = SUMAC_OK;
+    if (files[GRID_FILE].path && !request->is_series)
+        status = sumac_output_add_vtu(output, files[GRID_FILE].path, run->results);
+    if (status == SUMAC_OK && files[CSV_FILE].path)
+        status = sumac_output_add_csv(output, files[CSV_FILE].path, run->results);
+    if (status == SUMAC_OK && files[PLOT_FILE].path)
+        status = sumac_output_add_plot(output, files[PLOT_FILE].path, run->results,
+                                       request->quantity, request->options);
+    if (status == SUMAC_OK && files[SOLUTION_FILE].path)
+        status = sumac_output_add_vector(output, files[SOLUTION_FILE].path, solution_of(run));
+    if (status == SUMAC_OK && files[UNKNOWNS_FILE].path)
+        status = sumac_output_add_unknowns(output, files[UNKNOWNS_FILE].path, run->posed.problem);
+    if (status == SUMAC_OK && files[TRACE_FILE].path)
+        status = sumac_output_add_trace(output, files[TRACE_FILE].path);
+    return status;
+}
+
+static exit_status print_reports(solve_run *run)
+{
+    enter_phase(&run->clock, UNCOUNTED);
+    if (run->request->wants_timers)
+        CHECK(print_timers(run->context));
+    if (run->request->wants_json)
+        CHECK(print_solve_json(run));
+    else if (!run->failure && !run->request->writes_standard_output)
+        CHECK(print_solve_summary(run));
+    return flush_standard_output();
+}
+
+/* The files take their places last, so that even a failure to print leaves the earlier ones. */
+static exit_status write_results(solve_run *run, sumac_output *output)
+{
+    const sumac_status status = add_files(run, output);
+    if (was_interrupted())
+        return FAILED;
+    CHECK(outcome(run->context, status));
+    CHECK(print_reports(run));
+    return outcome(run->context, sumac_output_commit(output));
+}
+
+static exit_status in_region(solve_run *run, const char *name, exit_status (*step)(solve_run *))
+{
+    CHECK(outcome(run->context, sumac_context_begin_region(run->context, name)));
+    const exit_status status = step(run);
+    CHECK(outcome(run->context, sumac_context_end_region(run->context, name)));
+    return status;
+}
+
+static exit_status run_steps(solve_run *run)
+{
+    const solve_request *const request = run->request;
+    CHECK(start_profiling(run->context, request->wants_timers,
+                          request->outputs[TRACE_FILE].path != NULL));
+    CHECK(in_region(run, "set-up", set_up));
+    exit_status status = in_region(run, "analysis", analyse_repeatedly);
+    if (run->failure)
+        CHECK(print_reports(run));
+    CHECK(status);
+    sumac_output *output = NULL;
+    CHECK(outcome(run->context, sumac_output_create(run->context, &output)));
+    defer_interrupts();
+    status = write_results(run, output);
+    sumac_output_destroy(output);
+    resume_interrupts();
+    return status;
+}
+
+exit_status run_solve(sumac_context *context, const solve_request *request)
+{
+    solve_run run = {.context = context,
+                     .request = request,
+                     .progress = start_progress(),
+                     .clock = {.context = context}};
+    const exit_status status = run_steps(&run);
+    free(run.failure);
+    free(run.frequencies);
+    release_history(&run.history);
+    sumac_series_destroy(run.series);
+    sumac_results_destroy(run.results);
+    sumac_vector_destroy(run.shape);
+    sumac_vector_destroy(run.shapes);
+    sumac_stepper_destroy(run.stepper);
+    sumac_model_destroy(run.model);
+    release_posed_problem(&run.posed);
+    return status;
+}

@@ -1,0 +1,174 @@
+/* sumac solve: the summary, for programs and for people. */
+#include "tools/solve.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int64_t count_of(const solve_run *run, sumac_figure figure)
+{
+    return (int64_t)sumac_model_figure(run->model, figure);
+}
+
+static const char *solver_of(const solve_run *run)
+{
+    const sumac_solver *const solver = sumac_model_solver(run->model);
+    return solver ? sumac_solver_description(solver) : "none";
+}
+
+static void json_seconds(json_writer *json, const solve_run *run)
+{
+    const solve_seconds *const phases = run->clock.phases;
+    json_begin_object(json, "seconds");
+    json_real(json, "read", sumac_context_seconds(run->context, "read"));
+    json_real(json, "plan", phases[PLANNING].wall);
+    json_real(json, "build", sumac_context_seconds(run->context, "build"));
+    json_real(json, "solve", phases[SOLVING].wall);
+    json_real(json, "assemble", phases[SOLVING].assemble);
+    json_real(json, "precondition", phases[SOLVING].precondition);
+    json_real(json, "iterate", phases[SOLVING].iterate);
+    json_real(json, "results", phases[REPORTING].wall);
+    json_end_object(json);
+}
+
+static void json_analysis(json_writer *json, const solve_run *run)
+{
+    const solve_request *const request = run->request;
+    if (run->stepper) {
+        json_string(json, "scheme", sumac_stepper_scheme(run->stepper));
+        json_integer(json, "steps", run->steps_done);
+        json_real(json, "time", run->time);
+    }
+    json_reals(json, "frequencies", run->frequencies, run->failure ? 0 : request->mode_count);
+    json_gauges(json, run->failure ? &(gauge_list){0} : &request->gauges);
+    if (request->kind != STEADY || request->has_load_steps)
+        json_history(json, "history", &run->history);
+}
+
+exit_status print_solve_json(const solve_run *run)
+{
+    uint64_t checksum = 0;
+    if (!run->failure)
+        CHECK(outcome(run->context, sumac_vector_checksum(solution_of(run), &checksum)));
+    json_writer json = {0};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "cells", sumac_mesh_cell_count(run->posed.mesh));
+    json_integer(&json, "dofs", sumac_problem_unknown_count(run->posed.problem));
+    json_integer(&json, "processes", 1);
+    json_boolean(&json, "converged", !run->failure);
+    json_string(&json, "solver", solver_of(run));
+    json_integer(&json, "iterations", count_of(run, SUMAC_FIGURE_LINEAR_ITERATIONS));
+    json_integer(&json, "newton_iterations", count_of(run, SUMAC_FIGURE_NEWTON_ITERATIONS));
+    json_integer(&json, "load_steps", count_of(run, SUMAC_FIGURE_LOAD_STEPS));
+    json_real(&json, "residual", sumac_model_figure(run->model, SUMAC_FIGURE_RESIDUAL));
+    if (run->failure)
+        json_string(&json, "failure", run->failure);
+    else
+        json_checksum(&json, "checksum", checksum);
+    json_analysis(&json, run);
+    json_string(&json, "device", sumac_context_device_name(run->context));
+    json_integer(&json, "device_bytes", sumac_context_peak_bytes(run->context));
+    json_seconds(&json, run);
+    json_end_object(&json);
+    return SUCCEEDED;
+}
+
+static const char *plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_convergence(const solve_run *run)
+{
+    const int64_t linear = count_of(run, SUMAC_FIGURE_LINEAR_ITERATIONS);
+    const int64_t newton = count_of(run, SUMAC_FIGURE_NEWTON_ITERATIONS);
+    const int64_t loads = count_of(run, SUMAC_FIGURE_LOAD_STEPS);
+    if (run->stepper)
+        printf("time       %g to %g, in %" PRId32 " step%s of %s\n", run->request->problem.time,
+               run->time, run->steps_done, plural(run->steps_done),
+               sumac_stepper_scheme(run->stepper));
+    if (run->stepper && linear == 0 && newton == 0)
+        return;
+    printf("solver     %s\n", solver_of(run));
+    printf("converged  in %" PRId64 " iteration%s", linear, plural(linear));
+    if (newton > 1 && newton > run->steps_done)
+        printf(", %" PRId64 " of Newton's method", newton);
+    if (loads > 1 && !run->stepper)
+        printf(", %" PRId64 " load steps", loads);
+    printf(", to a residual of %.2g\n", sumac_model_figure(run->model, SUMAC_FIGURE_RESIDUAL));
+    for (int32_t mode = 1; mode <= run->request->mode_count; mode++)
+        printf("mode %-5" PRId32 " %.7g Hz\n", mode, run->frequencies[mode - 1]);
+}
+
+/* A scalar's least and greatest values, or a vector's greatest magnitude. */
+static void print_range(const quantity *own, int64_t node_count, const double *coordinates,
+                        int32_t dimension)
+{
+    double least = INFINITY, most = -INFINITY;
+    int64_t peak = 0;
+    for (int64_t node = 0; node < node_count; node++) {
+        const double *const values = own->values + node * own->rows;
+        double size = own->rank == 0 ? values[0] : 0;
+        for (int32_t k = 0; own->rank > 0 && k < own->rows; k++)
+            size = hypot(size, values[k]);
+        least = fmin(least, size);
+        peak = size > most ? node : peak;
+        most = fmax(most, size);
+    }
+    printf(own->rank == 0 ? "range      %s" : "range      |%s|", own->name);
+    printf(" from %.7g to %.7g, which is at ", least, most);
+    for (int32_t axis = 0; axis < dimension; axis++)
+        printf("%g%c", coordinates[3 * peak + axis], axis + 1 < dimension ? ',' : '\n');
+}
+
+static exit_status print_range_of(const solve_run *run, const char *name, const double *coordinates)
+{
+    const int64_t nodes = sumac_results_node_count(run->results);
+    quantity own = {.name = name};
+    CHECK(outcome(run->context,
+                  sumac_results_shape(run->results, name, &own.rank, &own.rows, &own.columns)));
+    if (own.rank > 1)
+        return SUCCEEDED;
+    own.values = calloc((size_t)(nodes * own.rows), sizeof *own.values);
+    if (!own.values)
+        return fail("out of memory");
+    const exit_status status =
+        outcome(run->context, sumac_results_copy(run->results, name, own.values, nodes * own.rows));
+    if (status == SUCCEEDED)
+        print_range(&own, nodes, coordinates, sumac_mesh_space_dimension(run->posed.mesh));
+    free(own.values);
+    return status;
+}
+
+static exit_status print_ranges(const solve_run *run)
+{
+    const int64_t nodes = sumac_results_node_count(run->results);
+    double *const coordinates = calloc((size_t)nodes, 3 * sizeof *coordinates);
+    if (!coordinates)
+        return fail("out of memory");
+    exit_status status =
+        outcome(run->context, sumac_results_copy_nodes(run->results, nodes, NULL, coordinates));
+    for (int32_t k = 0; status == SUCCEEDED && sumac_results_name(run->results, k); k++)
+        status = print_range_of(run, sumac_results_name(run->results, k), coordinates);
+    free(coordinates);
+    return status;
+}
+
+exit_status print_solve_summary(const solve_run *run)
+{
+    const solve_seconds *const phases = run->clock.phases;
+    printf("cells      %" PRId64 "\n", sumac_mesh_cell_count(run->posed.mesh));
+    printf("unknowns   %" PRId64 "\n", sumac_problem_unknown_count(run->posed.problem));
+    print_convergence(run);
+    if (run->request->kind != MODAL)
+        CHECK(print_ranges(run));
+    print_gauges(&run->request->gauges);
+    printf("device     %s, %.3f MiB used\n", sumac_context_device_name(run->context),
+           (double)sumac_context_peak_bytes(run->context) / (1 << 20));
+    printf("seconds    read %.3f, plan %.3f, build %.3f, solve %.3f, results %.3f\n",
+           sumac_context_seconds(run->context, "read"), phases[PLANNING].wall,
+           sumac_context_seconds(run->context, "build"), phases[SOLVING].wall,
+           phases[REPORTING].wall);
+    return SUCCEEDED;
+}

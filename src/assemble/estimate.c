@@ -1,6 +1,6 @@
 /* The device memory that a plan would take, found by planning with buffers that are only counted.
  */
-#include "assemble/plan.h"
+#include "assemble/fitting.h"
 #include "assemble/problem.h"
 #include "sum/connectivity.h"
 
@@ -8,12 +8,10 @@
 static sumac_status end_estimate(sumac_context *context, sumac_status status, sumac_plan *plan,
                                  int64_t *plan_bytes, int64_t *matrix_bytes, int64_t *vector_bytes)
 {
-    const size_t real_size = plan ? smc_real_size(plan->choices.schedule.precision) : 0;
     if (matrix_bytes)
-        *matrix_bytes = sumac_plan_entry_count(plan) * (int64_t)real_size;
+        *matrix_bytes = plan ? (int64_t)smc_plan_matrix_bytes(plan) : 0;
     if (vector_bytes)
-        *vector_bytes =
-            plan ? (int64_t)(smc_numbering_unknown_count(plan->numbering) * real_size) : 0;
+        *vector_bytes = plan ? (int64_t)smc_plan_vector_bytes(plan) : 0;
     sumac_plan_destroy(plan);
     uint64_t bytes = 0;
     smc_device_end_estimate(context, &bytes);

@@ -11,12 +11,12 @@ typedef struct making {
     const void *job;
 } making;
 
-static uint64_t matrix_bytes(const sumac_plan *plan)
+uint64_t smc_plan_matrix_bytes(const sumac_plan *plan)
 {
     return (uint64_t)sumac_plan_entry_count(plan) * smc_real_size(plan->choices.schedule.precision);
 }
 
-static uint64_t vector_bytes(const sumac_plan *plan)
+uint64_t smc_plan_vector_bytes(const sumac_plan *plan)
 {
     return smc_numbering_unknown_count(plan->numbering) *
            smc_real_size(plan->choices.schedule.precision);
@@ -25,14 +25,15 @@ static uint64_t vector_bytes(const sumac_plan *plan)
 /* What one K and one F take of the device. */
 static uint64_t result_bytes(const sumac_plan *plan)
 {
-    return vector_bytes(plan) +
-           (plan->pattern && plan->pattern->is_on_host ? 0 : matrix_bytes(plan));
+    return smc_plan_vector_bytes(plan) +
+           (plan->pattern && plan->pattern->is_on_host ? 0 : smc_plan_matrix_bytes(plan));
 }
 
 static sumac_status check_results(const sumac_plan *plan)
 {
     if (plan->pattern && !plan->pattern->is_on_host)
-        SMC_CHECK(smc_buffer_check_room(plan->context, "the matrix's values", matrix_bytes(plan)));
+        SMC_CHECK(smc_buffer_check_room(plan->context, "the matrix's values",
+                                        smc_plan_matrix_bytes(plan)));
     return smc_device_check_room(plan->context, "K and F", result_bytes(plan));
 }
 
@@ -63,7 +64,7 @@ static sumac_status weigh(const making *job, smc_fit fit, uint64_t *needed, uint
     smc_device_begin_estimate(job->context);
     const sumac_status status = attempt(job, &fit, &plan);
     const uint64_t results = plan ? result_bytes(plan) : 0;
-    *matrix = plan ? matrix_bytes(plan) : 0;
+    *matrix = plan ? smc_plan_matrix_bytes(plan) : 0;
     sumac_plan_destroy(plan);
     smc_device_end_estimate(job->context, needed);
     *needed += results;
@@ -106,7 +107,7 @@ void smc_plan_foresee_worksets(sumac_plan *plan)
 {
     const sumac_context *const context = plan->context;
     if (plan->fit == SMC_FIT_WHOLE && !context->estimate.is_on &&
-        (matrix_bytes(plan) > context->device->traits.buffer_bytes ||
+        (smc_plan_matrix_bytes(plan) > context->device->traits.buffer_bytes ||
          result_bytes(plan) > smc_device_room(context)))
         plan->fit = SMC_FIT_ROOMY;
 }
@@ -121,18 +122,18 @@ void smc_plan_keep_on_host(const sumac_plan *plan)
 /* K stays on the device if it leaves the worksets a quarter of the room. */
 static bool must_lie_on_host(const sumac_plan *plan, uint64_t room)
 {
-    return plan->fit == SMC_FIT_TIGHT || matrix_bytes(plan) > room - room / 4 ||
-           matrix_bytes(plan) > plan->context->device->traits.buffer_bytes;
+    return plan->fit == SMC_FIT_TIGHT || smc_plan_matrix_bytes(plan) > room - room / 4 ||
+           smc_plan_matrix_bytes(plan) > plan->context->device->traits.buffer_bytes;
 }
 
 sumac_status smc_plan_cut(sumac_plan *plan, const smc_cutter *cutters, size_t count)
 {
     sumac_context *const context = plan->context;
     context->keeps_on_host = false;
-    SMC_CHECK(smc_device_check_room(context, "the vector", vector_bytes(plan)));
+    SMC_CHECK(smc_device_check_room(context, "the vector", smc_plan_vector_bytes(plan)));
     if (plan->pattern)
         plan->pattern->is_on_host =
-            must_lie_on_host(plan, smc_device_room(context) - vector_bytes(plan));
+            must_lie_on_host(plan, smc_device_room(context) - smc_plan_vector_bytes(plan));
     const smc_cut_request request = {.context = context,
                                      .row_count = plan->numbering->node_count,
                                      .forced_rows = plan->choices.workset_size,

@@ -5,6 +5,9 @@
 
 #include "assemble/plan.h"
 
+uint64_t smc_plan_matrix_bytes(const sumac_plan *plan);
+uint64_t smc_plan_vector_bytes(const sumac_plan *plan);
+
 /* Does all the planning that follows smc_plan_begin(), as the plan's `fit` says. It may go on from
  * SMC_FIT_WHOLE to SMC_FIT_ROOMY itself. */
 typedef sumac_status smc_plan_filler(sumac_plan *plan, const void *job);

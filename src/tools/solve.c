@@ -1,6 +1,8 @@
 /* sumac solve: from the command line to a request. */
 #include "tools/solve.h"
 
+#include "tools/petsc.h"
+
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -14,6 +16,7 @@ enum {
     OPTION_LOAD_STEPS,
     OPTION_SCHEME,
 
+    OPTION_PETSC_OPTIONS,
     OPTION_MATRIX_FREE,
     OPTION_STEP,
     OPTION_END,
@@ -42,13 +45,14 @@ static const option_spec options[] = {
     [OPTION_TIME] = {"time", "T", "the value of t at the start (default: 0)", 0},
     ONE_RUN_OPTION_SPECS,
     [OPTION_REPEAT] = {"repeat", "N", "solve N times, and report the least times", 0},
-    [OPTION_SOLVER] = {"solver", "NAME", "auto, cg, minres, gmres, bicgstab or direct", 0},
+    [OPTION_SOLVER] = {"solver", "NAME", "auto, cg, minres, gmres, bicgstab, direct or petsc", 0},
     [OPTION_PRECONDITIONER] = {"preconditioner", "NAME", "auto, multigrid, jacobi, none and others",
                                0},
     [OPTION_RTOL] = {"rtol", "TOL", "the most for |F - Ku| / |F| (default: 1e-8)", 0},
     [OPTION_MAX_ITERATIONS] = {"max-iterations", "N", "the most for one linear solve", 0},
     [OPTION_LOAD_STEPS] = {"load-steps", "N", "apply the loads in N steps", 0},
     [OPTION_SCHEME] = {"scheme", "NAME", "in time: auto, bdf2, newmark, rk4 and others", 0},
+    [OPTION_PETSC_OPTIONS] = {"petsc-options", "TEXT", "for PETSc, such as '-pc_type gamg'", 0},
     [OPTION_MATRIX_FREE] = {"matrix-free", NULL, "apply K without storing it", 0},
     [OPTION_STEP] = {"step", "DT", "advance in time, by steps of this length", 0},
     [OPTION_END] = {"end", "T", "until this time", 0},
@@ -102,9 +106,31 @@ static exit_status check_combinations(const invocation *call)
     return SUCCEEDED;
 }
 
+static bool wants_petsc(const invocation *call)
+{
+    const char *const solver = option_value(call, OPTION_SOLVER);
+    return solver && strcmp(solver, "petsc") == 0;
+}
+
+static exit_status check_petsc(const invocation *call)
+{
+    if (!wants_petsc(call))
+        return option_value(call, OPTION_PETSC_OPTIONS)
+                   ? misuse(call, "--petsc-options needs --solver petsc")
+                   : SUCCEEDED;
+    if (option_value(call, OPTION_PRECONDITIONER))
+        return misuse(call, "PETSc has preconditioners of its own: give --petsc-options "
+                            "'-pc_type NAME', not --preconditioner");
+    if (option_value(call, OPTION_MATRIX_FREE))
+        return misuse(call, "give --solver petsc or --matrix-free, not both");
+    return SUCCEEDED;
+}
+
 static exit_status take_option(const sumac_context *context, const invocation *call,
                                const given_option *given, solve_request *request)
 {
+    if (given->option == OPTION_SOLVER && strcmp(given->value, "petsc") == 0)
+        return SUCCEEDED;
     if (given->option >= OPTION_SOLVER && given->option <= OPTION_SCHEME)
         return set_plan_option(context, call, request->options, options[given->option].name,
                                given->value);
@@ -180,6 +206,7 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
 {
     *request = (solve_request){
         .has_load_steps = option_value(call, OPTION_LOAD_STEPS) != NULL,
+        .uses_petsc = wants_petsc(call),
         .every = 1,
         .shown_mode = 1,
         .quantity = option_value(call, OPTION_QUANTITY),
@@ -194,6 +221,7 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
         .wants_timers = option_value(call, OPTION_TIMERS) != NULL,
     };
     CHECK(check_combinations(call));
+    CHECK(check_petsc(call));
     CHECK(parse_one_run_request(call, &request->problem));
     CHECK(make_plan_options(context, call, true, &request->options));
     for (size_t g = 0; g < call->given_count; g++)
@@ -205,12 +233,21 @@ static exit_status parse_request(sumac_context *context, const invocation *call,
     return check_files(call, request);
 }
 
+static exit_status run_with_petsc(sumac_context *context, const invocation *call,
+                                  const solve_request *request)
+{
+    CHECK(enter_petsc(call, option_value(call, OPTION_MAX_ITERATIONS),
+                      option_value(call, OPTION_PETSC_OPTIONS)));
+    return leave_petsc(run_solve(context, request));
+}
+
 static exit_status run(sumac_context *context, const invocation *call)
 {
     solve_request request;
     exit_status status = parse_request(context, call, &request);
     if (status == SUCCEEDED)
-        status = run_solve(context, &request);
+        status = request.uses_petsc ? run_with_petsc(context, call, &request)
+                                    : run_solve(context, &request);
     release_gauges(&request.gauges);
     release_problem_request(&request.problem);
     sumac_options_destroy(request.options);

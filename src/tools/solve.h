@@ -24,7 +24,7 @@ typedef struct solve_request {
     problem_request problem;
     sumac_options *options;
     analysis_kind kind;
-    bool has_load_steps;
+    bool has_load_steps, uses_petsc;
     double step, last_step, end; /* in time */
     int32_t step_count, every;
     int32_t mode_count, shown_mode; /* from 1 */

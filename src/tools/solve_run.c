@@ -2,6 +2,7 @@
 #include "tools/solve.h"
 
 #include "tools/interrupt.h"
+#include "tools/petsc.h"
 #include "tools/timing.h"
 
 #include <inttypes.h>
@@ -29,7 +30,9 @@ static exit_status make_model(solve_run *run, sumac_model **model)
     const sumac_status status =
         sumac_model_create_for_problem(run->posed.problem, run->request->options, model);
     clear_progress(&run->progress);
-    return outcome(run->context, status);
+    CHECK(outcome(run->context, status));
+    return run->request->uses_petsc ? give_model_petsc(run->context, run->request->options, *model)
+                                    : SUCCEEDED;
 }
 
 /* Finds what is wrong with the probes and the picture now, rather than after a long solve. */

@@ -1,3 +1,4 @@
+shell_tests += tests/external/petsc_program.sh
 
 if PETSC
 check_PROGRAMS += tests/external/petsc

@@ -70,6 +70,7 @@ libinternal_la_SOURCES += \
 	src/solve/multigrid_device.c \
 	src/solve/multigrid_device.h \
 	src/solve/multigrid_diagonal.c \
+	src/solve/multigrid_galerkin.c \
 	src/solve/multigrid_levels.c \
 	src/solve/multigrid_orders.c \
 	src/solve/multigrid_product.c \

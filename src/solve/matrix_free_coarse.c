@@ -28,7 +28,7 @@ sumac_status smc_coarse_level_create(sumac_operator *fine, const smc_cycle_targe
     smc_error *const error = &target->context->error;
     smc_grid above = {0}, grid = {0};
     smc_transfer_map map = {0};
-    smc_blocks restrictor = {0};
+    smc_transpose restrictor = {0};
     smc_pattern *pattern = NULL;
     sumac_matrix *matrix = NULL;
     SMC_TRY(smc_grid_of_operator(fine, &above));
@@ -37,7 +37,8 @@ sumac_status smc_coarse_level_create(sumac_operator *fine, const smc_cycle_targe
     SMC_TRY(smc_coarse_pattern_colour(pattern, level));
     SMC_TRY(smc_blocks_transpose(&map.prolongator, fine->space.numbering, &restrictor, error));
     SMC_TRY(smc_device_blocks_upload(target, &map.prolongator, 1, &level->prolongator));
-    SMC_TRY(smc_device_blocks_upload(target, &restrictor, 1, &level->restrictor));
+    SMC_TRY(smc_device_blocks_upload_transpose(target, &map.prolongator, &restrictor,
+                                               &level->restrictor));
     SMC_TRY(smc_matrix_create(pattern, target->precision, &matrix));
     SMC_TRY(sumac_operator_create_for_matrix(matrix, NULL, &level->op));
     SMC_TRY(give_modes(&grid, level->op));
@@ -47,7 +48,7 @@ done:
     sumac_matrix_destroy(matrix);
     smc_pattern_release(pattern);
     smc_transfer_map_release(&map);
-    smc_blocks_release(&restrictor);
+    smc_transpose_release(&restrictor);
     smc_grid_release(&above);
     smc_grid_release(&grid);
     return status;

@@ -81,14 +81,16 @@ sumac_status smc_coarse_pattern_create(const sumac_operator *fine, const smc_blo
     sumac_status status = SUMAC_OK;
     sumac_context *const context = fine->space.context;
     reach job = {(const smc_form_plan *)fine->plan, prolongator, .error = &context->error};
-    smc_blocks transpose = {0}, product = {0};
+    smc_transpose transpose = {0};
+    smc_blocks product = {0};
     smc_numbering *cells = NULL, *nodes = NULL;
     SMC_TRY(list_cells(&job));
     SMC_TRY(smc_numbering_create(job.cells.row_count, 1, NULL, &cells, job.error));
     SMC_TRY(smc_numbering_create(prolongator->column_count, prolongator->width, NULL, &nodes,
                                  job.error));
     SMC_TRY(smc_blocks_transpose(&job.cells, cells, &transpose, job.error));
-    SMC_TRY(smc_blocks_multiply(&transpose, &job.cells, &product, job.error));
+    SMC_TRY(SMC_NEW(job.error, transpose.pattern.values, job.count));
+    SMC_TRY(smc_blocks_multiply(&transpose.pattern, &job.cells, &product, job.error));
     for (size_t row = 0; row < product.row_count; row++)
         qsort(product.columns + product.starts[row], product.starts[row + 1] - product.starts[row],
               sizeof *product.columns, compare_columns);
@@ -100,7 +102,7 @@ done:
     smc_numbering_release(cells);
     smc_numbering_release(nodes);
     smc_blocks_release(&job.cells);
-    smc_blocks_release(&transpose);
+    smc_transpose_release(&transpose);
     smc_blocks_release(&product);
     free(job.first_slaves);
     free(job.last_cells);

@@ -15,7 +15,7 @@ typedef struct smc_level {
     sumac_vector *b, *x; /* NULL on the first level, where they are the caller's */
     /* To and from the next level: */
     smc_transfer_map map;
-    smc_blocks half_product, coarse_matrix; /* A P and P^T A P, emptied between set-ups */
+    smc_blocks coarse_matrix; /* P^T A P, emptied between set-ups */
     smc_device_blocks prolongator, restrictor;
 } smc_level;
 

@@ -9,10 +9,13 @@
 /* A grade is a coupling's share of its row's strongest, and a bit if both rows find it strong. */
 enum { TOP_GRADE = 127, MUTUAL = 128 };
 
-static const double least_share = 0.08;
-static const double most_share = 0.3;
-static const double noise_share = 0.6;
-static const double diagonal_share = 1e-3;
+/* A strong coupling has these shares of its row's strongest, and of the diagonal. */
+static const double least_share = 0.02, diagonal_share = 1e-3;
+
+/* Along the weak directions of a stretched cell, the mass leaves couplings of both signs, of up to
+ * half the true ones. So the share rises if those of the wrong sign add up to more, against the
+ * others, than a fair mesh of simplices has. */
+static const double fair_wrong_share = 0.18, share_slope = 4, most_share = 0.6;
 
 typedef struct row_strength {
     double strongest, threshold;
@@ -48,14 +51,12 @@ static double least_diagonal(const aggregation *job, uint64_t k)
     return least;
 }
 
-/* On stretched cells, the mass along the weak directions leaves couplings of both signs, of up to
- * a quarter of the true ones. So the bar rises with the largest coupling of the wrong sign. */
 static sumac_status measure_rows(void *data, const smc_range *range)
 {
     const aggregation *const job = data;
     const smc_blocks *const matrix = job->matrix;
     for (size_t row = range->begin; row < range->end; row++) {
-        double strongest = 0, wrong = 0, diagonal = 0;
+        double strongest = 0, net = 0, gross = 0, diagonal = 0;
         for (uint64_t k = matrix->starts[row]; k < matrix->starts[row + 1]; k++) {
             if (matrix->columns[k] == row) {
                 diagonal = least_diagonal(job, k);
@@ -63,11 +64,13 @@ static sumac_status measure_rows(void *data, const smc_range *range)
             }
             const double strength = coupling(job, k);
             strongest = SMC_MAX(strongest, strength);
-            wrong = SMC_MAX(wrong, -strength);
+            net += strength;
+            gross += fabs(strength);
         }
-        const double noise = SMC_MIN(most_share * strongest, noise_share * wrong);
-        const double least = SMC_MAX(least_share * strongest, diagonal_share * diagonal);
-        job->rows[row] = (row_strength){strongest, SMC_MAX(least, noise)};
+        const double wrong_share = strongest > 0 ? (gross - net) / (gross + net) : 0;
+        const double share = SMC_MIN(most_share, share_slope * (wrong_share - fair_wrong_share));
+        job->rows[row] = (row_strength){
+            strongest, SMC_MAX(SMC_MAX(share, least_share) * strongest, diagonal_share * diagonal)};
     }
     return SUMAC_OK;
 }

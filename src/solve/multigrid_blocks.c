@@ -55,7 +55,7 @@ void smc_blocks_release(smc_blocks *matrix)
 typedef struct transposition {
     const smc_blocks *matrix;
     const uint32_t *order;
-    smc_blocks *transpose;
+    smc_transpose *transpose;
     size_t part_rows;
     uint32_t *places; /* by part and column, from the row's start */
 } transposition;
@@ -79,50 +79,55 @@ static sumac_status count_part(void *data, const smc_range *range)
 static sumac_status scatter_part(void *data, const smc_range *range)
 {
     const transposition *const job = data;
-    const smc_blocks *const matrix = job->matrix, *const transpose = job->transpose;
+    const smc_blocks *const matrix = job->matrix, *const transpose = &job->transpose->pattern;
     uint32_t *const places = places_of(job, range);
     for (size_t n = range->begin; n < range->end; n++) {
         const uint32_t row = job->order[n];
         for (uint64_t k = matrix->starts[row]; k < matrix->starts[row + 1]; k++) {
             const uint32_t column = matrix->columns[k];
             const uint64_t place = transpose->starts[column] + places[column]++;
-            const double *const from = smc_blocks_at(matrix, k);
-            double *const to = smc_blocks_at(transpose, place);
             transpose->columns[place] = row;
-            for (size_t i = 0; i < matrix->height; i++)
-                for (size_t j = 0; j < matrix->width; j++)
-                    to[j * matrix->height + i] = from[i * matrix->width + j];
+            job->transpose->sources[place] = k;
         }
     }
     return SUMAC_OK;
 }
 
 sumac_status smc_blocks_transpose(const smc_blocks *matrix, const smc_numbering *rows,
-                                  smc_blocks *transpose, smc_error *error)
+                                  smc_transpose *transpose, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
     const size_t columns = matrix->column_count, parts = SMC_MIN(smc_worker_count(), MOST_PARTS);
     transposition job = {matrix, rows->to_device, transpose,
                          SMC_MAX(smc_divide_up(matrix->row_count, parts), LEAST_PART_ROWS), NULL};
-    *transpose = (smc_blocks){.row_count = matrix->column_count,
-                              .column_count = matrix->row_count,
-                              .height = matrix->width,
-                              .width = matrix->height};
+    smc_blocks *const pattern = &transpose->pattern;
+    *pattern = (smc_blocks){.row_count = matrix->column_count,
+                            .column_count = matrix->row_count,
+                            .height = matrix->width,
+                            .width = matrix->height};
     SMC_TRY(SMC_NEW(error, job.places, parts * columns));
-    SMC_TRY(SMC_NEW(error, transpose->starts, columns + 1));
+    SMC_TRY(SMC_NEW(error, pattern->starts, columns + 1));
     SMC_TRY(smc_parallel_for(matrix->row_count, job.part_rows, count_part, &job, error));
     for (size_t column = 0; column < columns; column++)
         for (size_t part = 0; part < parts; part++) {
             const uint32_t count = job.places[part * columns + column];
-            job.places[part * columns + column] = (uint32_t)transpose->starts[column + 1];
-            transpose->starts[column + 1] += count;
+            job.places[part * columns + column] = (uint32_t)pattern->starts[column + 1];
+            pattern->starts[column + 1] += count;
         }
-    smc_blocks_sum_lengths(transpose);
-    SMC_TRY(smc_blocks_allocate(transpose, error));
+    smc_blocks_sum_lengths(pattern);
+    SMC_TRY(SMC_NEW_PAGES(error, pattern->columns, smc_blocks_count(pattern)));
+    SMC_TRY(SMC_NEW_PAGES(error, transpose->sources, smc_blocks_count(pattern)));
     SMC_TRY(smc_parallel_for(matrix->row_count, job.part_rows, scatter_part, &job, error));
 done:
     free(job.places);
     return status;
+}
+
+void smc_transpose_release(smc_transpose *transpose)
+{
+    smc_blocks_release(&transpose->pattern);
+    free(transpose->sources);
+    transpose->sources = NULL;
 }
 
 typedef struct conversion {

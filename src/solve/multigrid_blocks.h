@@ -43,17 +43,29 @@ void smc_blocks_sum_lengths(smc_blocks *matrix);
 /* Makes room, which is not set, for those of the columns and values that it lacks. */
 sumac_status smc_blocks_allocate(smc_blocks *matrix, smc_error *error);
 
-/* Frees all but the starts, which spare the next product its counting. */
+/* Frees all but the starts, which tell the next product where its rows go. */
 void smc_blocks_empty(smc_blocks *matrix);
 void smc_blocks_release(smc_blocks *matrix);
 
-/* The transpose's rows follow the file order of `rows`, the numbering of the matrix's. */
+/* A matrix's transpose, with no values of its own. Zeroed, it may be released. */
+typedef struct smc_transpose {
+    smc_blocks pattern;
+    uint64_t *sources; /* by block: the matrix's, of which it is the transpose */
+} smc_transpose;
+
+/* Its rows follow the file order of `rows`, the numbering of the matrix's. */
 sumac_status smc_blocks_transpose(const smc_blocks *matrix, const smc_numbering *rows,
-                                  smc_blocks *transpose, smc_error *error);
+                                  smc_transpose *transpose, smc_error *error);
+void smc_transpose_release(smc_transpose *transpose);
 
 /* The product is zeroed, or was emptied after a product of the same patterns. */
 sumac_status smc_blocks_multiply(const smc_blocks *left, const smc_blocks *right,
                                  smc_blocks *product, smc_error *error);
+
+/* coarse = P^T A P. It is zeroed, or was emptied after a product of the same patterns. */
+sumac_status smc_blocks_project(const smc_blocks *matrix, const smc_blocks *prolongator,
+                                const smc_transpose *restrictor, smc_blocks *coarse,
+                                smc_error *error);
 
 /* A square sumac_matrix as blocks, with no copy if it is stored so. Close it even if this fails. */
 typedef struct smc_matrix_view {
@@ -68,18 +80,31 @@ void smc_matrix_view_close(smc_matrix_view *view);
 /* For a function that is called with constant sizes of blocks, so that they unroll its loops. */
 #define SMC_SIZED static inline __attribute__((always_inline))
 
-/* sum += left right, for blocks of height by inner and inner by width. */
+/* sum += left right, for blocks of height by inner and inner by width. The left one may be stored
+ * transposed. */
 SMC_SIZED void smc_block_add_product(double *restrict sum, const double *restrict left,
-                                     const double *restrict right, uint32_t height, uint32_t inner,
-                                     uint32_t width)
+                                     bool is_transposed, const double *restrict right,
+                                     uint32_t height, uint32_t inner, uint32_t width)
 {
+    const size_t down = is_transposed ? 1 : inner, along = is_transposed ? height : 1;
+    /* Compilers do not find these vectors by themselves. */
+    typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
 #pragma GCC unroll 6
-    for (size_t i = 0; i < height; i++)
+    for (size_t i = 0; i < height; i++, sum += width, left += down) {
+#pragma GCC unroll 3
+        for (size_t j = 0; j < width / 2; j++) {
+            pair total = *(pair *)(sum + 2 * j);
+#pragma GCC unroll 6
+            for (size_t k = 0; k < inner; k++)
+                total += left[k * along] * *(const pair *)(right + k * width + 2 * j);
+            *(pair *)(sum + 2 * j) = total;
+        }
+        if (width % 2 == 0)
+            continue;
 #pragma GCC unroll 6
         for (size_t k = 0; k < inner; k++)
-#pragma GCC unroll 6
-            for (size_t j = 0; j < width; j++)
-                sum[i * width + j] += left[i * inner + k] * right[k * width + j];
+            sum[width - 1] += left[k * along] * right[k * width + width - 1];
+    }
 }
 
 #endif

@@ -1,23 +1,22 @@
 #include "solve/multigrid_bottom.h"
 
 #include "base/memory.h"
-#include "solve/lapack.h"
 
 #include <math.h>
 
-/* In the file order and by columns, with a diagonal of 1 but for unknowns that have no effect. */
+/* In the file order and by rows, with a diagonal of 1 but for unknowns that have no effect. */
 typedef struct dense_system {
-    int size;
+    size_t size;
     double *scales, *matrix, *inverse;
-    int *pivots;
-    double tolerance; /* the pivots that count as zero */
+    uint32_t *rows, *columns; /* which they were before any swap */
+    double tolerance;         /* the pivots that count as zero */
     smc_error *error;
 } dense_system;
 
 static sumac_status fill(dense_system *dense, const smc_blocks *matrix,
                          const smc_numbering *numbering, const smc_diagonal *diagonal)
 {
-    const size_t side = matrix->height, n = (size_t)dense->size;
+    const size_t side = matrix->height, n = dense->size;
     for (uint32_t node = 0; node < matrix->row_count; node++)
         for (size_t i = 0; i < side; i++)
             if (diagonal->inverse[(node * side + i) * side + i] != 0)
@@ -32,65 +31,114 @@ static sumac_status fill(dense_system *dense, const smc_blocks *matrix,
                 if (!isfinite(value))
                     return SMC_FAIL(dense->error, SUMAC_ERROR_CONVERGENCE,
                                     "multigrid met a NaN or an infinity in the matrix");
-                dense->matrix[row + n * column] =
+                dense->matrix[row * n + column] =
                     dense->scales[row] * value * dense->scales[column];
             }
     return SUMAC_OK;
 }
 
-static bool is_symmetric_and_positive(const dense_system *dense)
+static bool is_symmetric(const dense_system *dense)
 {
-    const size_t n = (size_t)dense->size;
-    for (size_t j = 0; j < n; j++) {
-        if (dense->matrix[j + n * j] < 0)
-            return false;
-        for (size_t i = 0; i < j; i++)
-            if (fabs(dense->matrix[i + n * j] - dense->matrix[j + n * i]) > 100 * dense->tolerance)
+    const size_t n = dense->size;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            if (fabs(dense->matrix[i * n + j] - dense->matrix[j * n + i]) > dense->tolerance)
                 return false;
-    }
     return true;
 }
 
-/* Cholesky with pivoting stops where nothing positive is left, and the remaining unknowns get zero.
- */
-static sumac_status invert_symmetric(dense_system *dense)
+typedef struct pivot {
+    size_t row, column;
+    double size;
+} pivot;
+
+static void consider(const dense_system *dense, size_t row, size_t column, pivot *best)
 {
-    const size_t n = (size_t)dense->size;
-    int rank = 0, info = 0;
-    dpstrf_("L", &dense->size, dense->matrix, &dense->size, dense->pivots, &rank, &dense->tolerance,
-            dense->inverse, &info, 1);
-    for (size_t k = 0; k < 2 * n; k++)
-        dense->inverse[k] = 0;
-    dpotri_("L", &rank, dense->matrix, &dense->size, &info, 1);
-    for (size_t j = 0; j < (size_t)rank; j++)
-        for (size_t i = j; i < (size_t)rank; i++) {
-            const size_t row = (size_t)dense->pivots[i] - 1, column = (size_t)dense->pivots[j] - 1;
-            dense->inverse[row + n * column] = dense->inverse[column + n * row] =
-                dense->matrix[i + n * j];
-        }
-    return SUMAC_OK;
+    const double size = fabs(dense->matrix[row * dense->size + column]);
+    if (size > best->size)
+        *best = (pivot){row, column, size};
 }
 
-/* The least-squares solution of least norm for each column of the identity. */
-static sumac_status invert_general(dense_system *dense)
+/* The largest entry from row and column k on. A definite matrix has it on the diagonal. */
+static pivot choose_pivot(const dense_system *dense, size_t k)
 {
-    const int *const n = &dense->size, work_size = 66 * *n + 64;
-    int rank = 0, info = 0;
-    double *work = NULL;
-    SMC_CHECK(SMC_NEW(dense->error, work, (size_t)work_size));
-    for (size_t k = 0; k < (size_t)*n; k++)
-        dense->inverse[k * ((size_t)*n + 1)] = 1;
-    dgelsy_(n, n, n, dense->matrix, n, dense->inverse, n, dense->pivots, &dense->tolerance, &rank,
-            work, &work_size, &info);
-    free(work);
-    return SUMAC_OK;
+    pivot best = {k, k, 0};
+    for (size_t i = k; i < dense->size; i++)
+        consider(dense, i, i, &best);
+    pivot rival = best;
+    for (size_t i = k; i < dense->size; i++)
+        consider(dense, i, best.column, &rival);
+    if (best.size > dense->tolerance && 2 * best.size > rival.size)
+        return best;
+    for (size_t i = k; i < dense->size; i++)
+        for (size_t j = k; j < dense->size; j++)
+            consider(dense, i, j, &best);
+    return best;
+}
+
+static void swap_lines(dense_system *dense, uint32_t *names, size_t one, size_t other,
+                       size_t between, size_t along)
+{
+    const uint32_t name = names[one];
+    names[one] = names[other];
+    names[other] = name;
+    for (size_t k = 0; k < dense->size; k++) {
+        double *const line = dense->matrix + k * along;
+        const double value = line[one * between];
+        line[one * between] = line[other * between];
+        line[other * between] = value;
+    }
+}
+
+static void eliminate(dense_system *dense, size_t k)
+{
+    const size_t n = dense->size;
+    double *const row = dense->matrix + k * n;
+    const double factor = 1 / row[k];
+    row[k] = 1;
+    for (size_t j = 0; j < n; j++)
+        row[j] *= factor;
+    for (size_t i = 0; i < n; i++) {
+        double *const other = dense->matrix + i * n;
+        const double multiple = -other[k];
+        if (i == k || multiple == 0)
+            continue;
+        other[k] = 0;
+        smc_block_add_product(other, &multiple, false, row, 1, 1, (uint32_t)n);
+    }
+}
+
+/* Gauss-Jordan elimination, which stops where no pivot is left; the remaining unknowns get zero.
+ * LAPACK would do, but its bits differ from one host to another. */
+static void invert(dense_system *dense)
+{
+    const size_t n = dense->size;
+    const bool keeps_symmetry = is_symmetric(dense);
+    size_t rank = 0;
+    for (uint32_t k = 0; k < n; k++)
+        dense->rows[k] = dense->columns[k] = k;
+    for (; rank < n; rank++) {
+        const pivot next = choose_pivot(dense, rank);
+        if (next.size <= dense->tolerance)
+            break;
+        swap_lines(dense, dense->rows, rank, next.row, n, 1);
+        swap_lines(dense, dense->columns, rank, next.column, 1, n);
+        eliminate(dense, rank);
+    }
+    for (size_t i = 0; i < rank; i++)
+        for (size_t j = 0; j < rank; j++)
+            dense->inverse[dense->columns[i] * n + dense->rows[j]] = dense->matrix[i * n + j];
+    for (size_t i = 0; keeps_symmetry && i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            dense->inverse[i * n + j] = dense->inverse[j * n + i] =
+                (dense->inverse[i * n + j] + dense->inverse[j * n + i]) / 2;
 }
 
 static sumac_status list_inverse(const dense_system *dense, const smc_numbering *numbering,
                                  smc_blocks *made)
 {
     const uint32_t nodes = numbering->node_count, side = numbering->components;
-    const size_t n = (size_t)dense->size;
+    const size_t n = dense->size;
     *made = (smc_blocks){.row_count = nodes, .column_count = nodes, .height = side, .width = side};
     SMC_CHECK(SMC_NEW(dense->error, made->starts, (size_t)nodes + 1));
     for (size_t node = 0; node <= nodes; node++)
@@ -103,7 +151,7 @@ static sumac_status list_inverse(const dense_system *dense, const smc_numbering 
             for (size_t i = 0, row = (size_t)numbering->to_file[node] * side; i < side; i++, row++)
                 for (size_t column = k * side; column < (k + 1) * side; column++)
                     *value++ = dense->scales[row] * dense->scales[column] *
-                               dense->inverse[row + n * column];
+                               dense->inverse[row * n + column];
         }
     return SUMAC_OK;
 }
@@ -115,24 +163,23 @@ sumac_status smc_bottom_invert(const smc_cycle_target *target, const smc_blocks 
     sumac_status status = SUMAC_OK;
     smc_error *const error = &target->context->error;
     const size_t n = smc_numbering_unknown_count(numbering);
-    dense_system dense = {.size = (int)n,
-                          .tolerance = target->precision == SMC_SINGLE ? 1e-5 : 1e-11,
-                          .error = error};
+    dense_system dense = {
+        .size = n, .tolerance = target->precision == SMC_SINGLE ? 1e-5 : 1e-11, .error = error};
     smc_blocks listed = {0};
     SMC_TRY(SMC_NEW(error, dense.scales, n));
-    SMC_TRY(SMC_NEW(error, dense.pivots, n));
+    SMC_TRY(SMC_NEW(error, dense.rows, n));
+    SMC_TRY(SMC_NEW(error, dense.columns, n));
     SMC_TRY(SMC_NEW(error, dense.matrix, n * n));
-    SMC_TRY(SMC_NEW(error, dense.inverse, n * n + 1)); /* also dpstrf's 2 n of work */
+    SMC_TRY(SMC_NEW(error, dense.inverse, n * n));
     SMC_TRY(fill(&dense, matrix, numbering, diagonal));
-    if (n > 0)
-        SMC_TRY(is_symmetric_and_positive(&dense) ? invert_symmetric(&dense)
-                                                  : invert_general(&dense));
+    invert(&dense);
     SMC_TRY(list_inverse(&dense, numbering, &listed));
     inverse->is_unrounded = true;
     SMC_TRY(smc_device_blocks_upload(target, &listed, 1, inverse));
 done:
     free(dense.scales);
-    free(dense.pivots);
+    free(dense.rows);
+    free(dense.columns);
     free(dense.matrix);
     free(dense.inverse);
     smc_blocks_release(&listed);

@@ -75,6 +75,7 @@ static sumac_status upload_pattern(sumac_context *context, const smc_blocks *mat
 
 typedef struct packing {
     const smc_blocks *matrix;
+    const uint64_t *sources; /* as a transpose's, or NULL */
     double factor;
     bool is_double;
     void *packed;
@@ -105,6 +106,18 @@ SMC_SIZED void pack_sized(const packing *job, const smc_range *range, size_t hei
     }
 }
 
+/* A block's rows are its transpose's columns. */
+static sumac_status pack_transposed(void *data, const smc_range *range)
+{
+    const packing job = *(const packing *)data;
+    const size_t size = (size_t)job.matrix->height * job.matrix->width;
+    float *packed = (float *)job.packed + range->begin * size;
+    for (size_t k = range->begin; k < range->end; k++)
+        for (size_t v = 0; v < size; v++)
+            *packed++ = rounded(job.factor * job.matrix->values[job.sources[k] * size + v]);
+    return SUMAC_OK;
+}
+
 static sumac_status pack_blocks(void *data, const smc_range *range)
 {
     const packing job = *(const packing *)data;
@@ -128,8 +141,8 @@ sumac_status smc_cycle_store(sumac_context *context, const char *label, size_t b
     return status;
 }
 
-sumac_status smc_device_blocks_upload(const smc_cycle_target *target, const smc_blocks *matrix,
-                                      double magnitude, smc_device_blocks *made)
+static sumac_status upload(const smc_cycle_target *target, const smc_blocks *matrix,
+                           const uint64_t *sources, double magnitude, smc_device_blocks *made)
 {
     sumac_context *const context = target->context;
     int exponent = 0;
@@ -149,10 +162,27 @@ sumac_status smc_device_blocks_upload(const smc_cycle_target *target, const smc_
         return SUMAC_ERROR_MEMORY;
     memset(packed + count * size, 0, MOST_LANES * size);
     (void)smc_parallel_for(smc_blocks_count(matrix), SMC_HUGE_PAGE_BYTES / size / block,
-                           pack_blocks, &(packing){matrix, 1 / made->scale, is_double, packed},
+                           sources ? pack_transposed : pack_blocks,
+                           &(packing){matrix, sources, 1 / made->scale, is_double, packed},
                            &context->error);
     return smc_cycle_store(context, "multigrid's matrices", (count + MOST_LANES) * size, packed,
                            &made->values);
+}
+
+sumac_status smc_device_blocks_upload(const smc_cycle_target *target, const smc_blocks *matrix,
+                                      double magnitude, smc_device_blocks *made)
+{
+    return upload(target, matrix, NULL, magnitude, made);
+}
+
+sumac_status smc_device_blocks_upload_transpose(const smc_cycle_target *target,
+                                                const smc_blocks *matrix,
+                                                const smc_transpose *transpose,
+                                                smc_device_blocks *made)
+{
+    smc_blocks blocks = transpose->pattern;
+    blocks.values = matrix->values;
+    return upload(target, &blocks, transpose->sources, 1, made);
 }
 
 void smc_device_blocks_release(smc_device_blocks *matrix)

@@ -29,6 +29,12 @@ typedef struct smc_device_blocks {
 /* Later uploads replace only the values. `magnitude` is a typical value's. */
 sumac_status smc_device_blocks_upload(const smc_cycle_target *target, const smc_blocks *matrix,
                                       double magnitude, smc_device_blocks *made);
+
+/* The same for the matrix's transpose, whose values are near 1. */
+sumac_status smc_device_blocks_upload_transpose(const smc_cycle_target *target,
+                                                const smc_blocks *matrix,
+                                                const smc_transpose *transpose,
+                                                smc_device_blocks *made);
 void smc_device_blocks_release(smc_device_blocks *matrix);
 
 /* Creates the buffer, or else writes it. Takes over `pages`, from smc_host_memory_commit(). */

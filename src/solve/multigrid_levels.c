@@ -9,7 +9,9 @@
 #include <string.h>
 
 /* Inverting n unknowns takes n^3 operations, which may be so many for each entry of the matrix. */
-enum { LEAST_BOTTOM = 200, MOST_BOTTOM = 1000, BOTTOM_WORK_AN_ENTRY = 10 };
+enum { LEAST_BOTTOM = 200, MOST_BOTTOM = 1000, BOTTOM_WORK_AN_ENTRY = 3 };
+
+enum { LEAST_DEGREE = 2 };
 
 static bool suits_bottom(const smc_hierarchy *hierarchy, const smc_grid *grid)
 {
@@ -91,9 +93,11 @@ static sumac_status project(const smc_cycle_target *target, smc_level *level,
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &target->context->error;
-    smc_blocks *const prolongator = &level->map.prolongator, restrictor = {0};
+    smc_blocks *const prolongator = &level->map.prolongator;
+    smc_transpose restrictor = {0};
     const bool is_smoothed = level->map.aggregate_of != NULL;
-    /* Without its weak couplings, a Laplacian's D^-1 A has no eigenvalue above 2. */
+    /* Without its weak couplings, a Laplacian's D^-1 A has no eigenvalue above 2, and elasticity's
+     * few above 3. */
     const double cap = matrix->height == 1 ? 2 : 3;
     const double damping = 4.0 / 3 / SMC_MIN(level->smoother.radius, cap);
     if (is_smoothed)
@@ -102,18 +106,23 @@ static sumac_status project(const smc_cycle_target *target, smc_level *level,
     SMC_TRY(smc_blocks_transpose(prolongator, level->grid.numbering, &restrictor, error));
     if (is_smoothed || level->restrictor.values.bytes == 0) {
         SMC_TRY(smc_device_blocks_upload(target, prolongator, 1, &level->prolongator));
-        SMC_TRY(smc_device_blocks_upload(target, &restrictor, 1, &level->restrictor));
+        SMC_TRY(smc_device_blocks_upload_transpose(target, prolongator, &restrictor,
+                                                   &level->restrictor));
     }
-    SMC_TRY(smc_blocks_multiply(matrix, prolongator, &level->half_product, error));
+    SMC_TRY(smc_blocks_project(matrix, prolongator, &restrictor, &level->coarse_matrix, error));
     if (is_smoothed) {
         free(prolongator->values);
         prolongator->values = NULL;
     }
-    SMC_TRY(smc_blocks_multiply(&restrictor, &level->half_product, &level->coarse_matrix, error));
 done:
-    smc_blocks_release(&restrictor);
-    smc_blocks_empty(&level->half_product);
+    smc_transpose_release(&restrictor);
     return status;
+}
+
+/* The step from a high order to order 1 is a long one, and leaves more to the smoother. */
+static uint32_t choose_degree(const smc_space *space)
+{
+    return space && !space->is_discontinuous ? SMC_MAX(LEAST_DEGREE, space->order) : LEAST_DEGREE;
 }
 
 static sumac_status set_up_level(smc_hierarchy *hierarchy, uint32_t index, const smc_blocks *matrix,
@@ -135,7 +144,7 @@ static sumac_status set_up_level(smc_hierarchy *hierarchy, uint32_t index, const
         SMC_TRY(smc_bottom_invert(target, matrix, numbering, &diagonal, &hierarchy->bottom));
         goto done;
     }
-    level->smoother.degree = 2;
+    level->smoother.degree = choose_degree(level->grid.space);
     SMC_TRY(smc_smoother_prepare(&level->smoother, target, matrix, numbering, &diagonal));
     if (is_new)
         SMC_TRY(coarsen(hierarchy, level, matrix));
@@ -179,7 +188,6 @@ void smc_hierarchy_release_levels(smc_hierarchy *hierarchy)
         sumac_vector_destroy(level->b);
         sumac_vector_destroy(level->x);
         smc_transfer_map_release(&level->map);
-        smc_blocks_release(&level->half_product);
         smc_blocks_release(&level->coarse_matrix);
         smc_device_blocks_release(&level->prolongator);
         smc_device_blocks_release(&level->restrictor);

@@ -70,7 +70,8 @@ SMC_SIZED void fill_sized(const multiplication *job, const smc_range *range, uin
                 count += own.last_rows[column] != mark;
                 own.last_rows[column] = mark;
                 smc_block_add_product(own.sums + column * size, left.values + k * height * inner,
-                                      right.values + m * inner * width, height, inner, width);
+                                      false, right.values + m * inner * width, height, inner,
+                                      width);
             }
         }
         for (size_t n = 0, place = product.starts[row]; n < count; n++, place++) {
@@ -89,18 +90,6 @@ static sumac_status fill_rows(void *data, const smc_range *range)
     SMC_CHECK(prepare(job, range));
     if (height == 1 && inner == 1 && width == 1)
         fill_sized(job, range, 1, 1, 1);
-    else if (height == 3 && inner == 3 && width == 3)
-        fill_sized(job, range, 3, 3, 3);
-    else if (height == 3 && inner == 3 && width == 6)
-        fill_sized(job, range, 3, 3, 6);
-    else if (height == 6 && inner == 3 && width == 6)
-        fill_sized(job, range, 6, 3, 6);
-    else if (height == 6 && inner == 6 && width == 6)
-        fill_sized(job, range, 6, 6, 6);
-    else if (height == 2 && inner == 2 && width == 3)
-        fill_sized(job, range, 2, 2, 3);
-    else if (height == 3 && inner == 2 && width == 3)
-        fill_sized(job, range, 3, 2, 3);
     else
         fill_sized(job, range, height, inner, width);
     return SUMAC_OK;

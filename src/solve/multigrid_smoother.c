@@ -3,14 +3,14 @@
 #include "base/parallel.h"
 #include "device/host_memory.h"
 #include "linalg/checksum.h"
+#include "solve/spectrum.h"
 
 #include <math.h>
 
-enum { LANCZOS_STEPS = 10, BISECTIONS = 40, ROWS_A_RANGE = 1 << 15 };
+enum { LANCZOS_STEPS = 10, ROWS_A_RANGE = 1 << 15 };
 
-/* The smoother damps eigenvalues between these multiples of the estimated largest. */
-static const double top_share = 1.1;
-static const double bottom_share = 1.0 / 8;
+/* The polynomial grows fast beyond its bound, and the estimate is a little low. */
+static const double margin = 1.1;
 
 sumac_status smc_cycle_vector_create(const smc_cycle_target *target, const smc_numbering *numbering,
                                      sumac_vector **vector)
@@ -69,28 +69,12 @@ done:
     return status;
 }
 
-/* Of a symmetric tridiagonal matrix, by bisection on the signs of its pivots. */
-static double largest_eigenvalue(const double *diagonal, const double *beside, size_t count)
-{
-    double low = 0, high = 0;
-    for (size_t k = 0; k < count; k++)
-        high += fabs(diagonal[k]) + beside[k];
-    for (int step = 0; step < BISECTIONS; step++) {
-        const double middle = (low + high) / 2;
-        double pivot = 1;
-        for (size_t k = 0; k < count && pivot > 0; k++)
-            pivot = middle - diagonal[k] - beside[k] * beside[k] / pivot;
-        *(pivot > 0 ? &high : &low) = middle;
-    }
-    return high;
-}
-
 /* Lanczos on D^-1 A. With z = D^-1 r, the vectors r / sqrt(r . z) are orthonormal. */
 static sumac_status estimate_radius(smc_smoother *smoother, sumac_vector *work[3])
 {
-    double diagonal[LANCZOS_STEPS], beside[LANCZOS_STEPS] = {0}, sign = 1, last_norm = 1;
+    double diagonal[LANCZOS_STEPS] = {0}, beside[LANCZOS_STEPS] = {0}, sign = 1, last_norm = 1;
     sumac_vector *r = work[0], *before = work[1], *const z = smoother->other, *const w = work[2];
-    size_t count = 0;
+    uint32_t count = 0;
     while (count < LANCZOS_STEPS) {
         double square = 0, energy = 0;
         SMC_CHECK(smc_device_blocks_run(
@@ -107,7 +91,7 @@ static sumac_status estimate_radius(smc_smoother *smoother, sumac_vector *work[3
         if (!(sign * square > 1e-10))
             break;
         const double norm = sqrt(sign * square);
-        beside[count] = count > 0 ? norm : 0;
+        beside[count] = norm;
         diagonal[count++] = energy / square;
         SMC_CHECK(sumac_vector_combine(before, -norm / last_norm, 2,
                                        (const double[]){1 / norm, -energy / square / norm},
@@ -118,7 +102,8 @@ static sumac_status estimate_radius(smc_smoother *smoother, sumac_vector *work[3
         last_norm = norm;
     }
     /* Its trace shows that D^-1 A has an eigenvalue of 1 or more. */
-    smoother->radius = SMC_MAX(1, largest_eigenvalue(diagonal, beside, count));
+    const double largest = smc_largest_tridiagonal_eigenvalue(count, diagonal, beside + 1);
+    smoother->radius = SMC_MAX(1, largest);
     return SUMAC_OK;
 }
 
@@ -155,26 +140,23 @@ void smc_smoother_release(smc_smoother *smoother)
 static sumac_status iterate(const smc_smoother *smoother, bool is_from_zero, const sumac_vector *b,
                             sumac_vector **x, sumac_vector **spare)
 {
-    const double centre = (top_share + bottom_share) / 2 * smoother->radius;
-    const double half_width = (top_share - bottom_share) / 2 * smoother->radius;
-    double ratio = half_width / centre;
+    /* A higher degree can damp a wider range. */
+    const double low = smoother->radius / (smoother->degree * smoother->degree + 4);
     smc_cycle_step step = {.kind = is_from_zero ? SMC_STEP_RELAX_ZERO : SMC_STEP_RELAX,
                            .b = b,
-                           .inverse_diagonal = &smoother->inverse_diagonal,
-                           .weight = 1 / centre};
+                           .inverse_diagonal = &smoother->inverse_diagonal};
     for (uint32_t k = 0; k < smoother->degree; k++) {
+        const smc_chebyshev_step factors = smc_chebyshev_step_of(low, margin * smoother->radius, k);
         if (step.kind != SMC_STEP_RELAX_ZERO) {
-            sumac_vector *const iterate = *x;
+            sumac_vector *const present = *x;
             *x = *spare;
-            step.x = *spare = iterate;
+            step.x = *spare = present;
         }
         step.y = *x;
+        step.momentum = factors.momentum;
+        step.weight = factors.gain;
         SMC_CHECK(smc_device_blocks_run(&smoother->matrix, &step));
-        const double next = 1 / (2 * centre / half_width - ratio);
         step.kind = step.kind == SMC_STEP_RELAX_ZERO ? SMC_STEP_RELAX : SMC_STEP_RELAX_AGAIN;
-        step.momentum = next * ratio;
-        step.weight = 2 * next / half_width;
-        ratio = next;
     }
     return SUMAC_OK;
 }

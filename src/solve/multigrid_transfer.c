@@ -198,19 +198,19 @@ SMC_SIZED void smooth_sized(const smoothing *job, const smc_range *range, uint32
             const uint32_t node = matrix.columns[k];
             if (aggregate_of[node] != SMC_NO_AGGREGATE)
                 smc_block_add_product(values + places[aggregate_of[node]] * size,
-                                      matrix.values + k * side * side, job->modes + node * size,
-                                      side, side, count);
+                                      matrix.values + k * side * side, false,
+                                      job->modes + node * size, side, side, count);
         }
         for (size_t n = 0; n < length; n++) {
             double *const block = values + n * size, smoothed[SMC_MAX_BLOCK_VALUES];
             memset(smoothed, 0, size * sizeof *smoothed);
-            smc_block_add_product(smoothed, job->inverse_diagonal + row * side * side, block, side,
-                                  side, count);
+            smc_block_add_product(smoothed, job->inverse_diagonal + row * side * side, false, block,
+                                  side, side, count);
             for (size_t v = 0; v < size; v++)
                 smoothed[v] =
                     (n == 0 ? job->modes[row * size + v] : 0) - job->damping * smoothed[v];
             memset(block, 0, size * sizeof *block);
-            smc_block_add_product(block, smoothed,
+            smc_block_add_product(block, smoothed, false,
                                   job->map->bases + (size_t)listed[n] * count * count, side, count,
                                   count);
             places[listed[n]] = 0;
@@ -228,6 +228,8 @@ static sumac_status smooth_rows(void *data, const smc_range *range)
         smooth_sized(job, range, 1, 1);
     else if (made->height == 3 && made->width == 6)
         smooth_sized(job, range, 3, 6);
+    else if (made->height == 6 && made->width == 6)
+        smooth_sized(job, range, 6, 6);
     else
         smooth_sized(job, range, made->height, made->width);
     return SUMAC_OK;

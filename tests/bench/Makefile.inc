@@ -7,6 +7,7 @@ benchmark_programs = \
 	tests/bench/matrix_free \
 	tests/bench/matrix_product \
 	tests/bench/mesh_copy \
+	tests/bench/solve \
 	tests/bench/sumac_sum \
 	tests/bench/updates \
 	tests/bench/vectors

@@ -52,6 +52,7 @@ static inline sumac_options *options_from(int count, char **arguments)
             die("an option must be NAME=VALUE");
         *value = '\0';
         must(sumac_options_set(options, arguments[k], value + 1));
+        *value = '=';
     }
     return options;
 }

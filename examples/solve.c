@@ -37,8 +37,8 @@ int main(void)
 
     check(sumac_model_create_for_problem(problem, NULL, &model));
     check(sumac_model_solve(model));
-    printf("%g iterations of Newton's, each solved by %s\n",
-           sumac_model_figure(model, SUMAC_FIGURE_NEWTON_ITERATIONS),
+    printf("%d iterations of Newton's, each solved by %s\n",
+           (int)sumac_model_iterations(model, SUMAC_STAGE_NEWTON),
            sumac_solver_description(sumac_model_solver(model)));
 
     const double tip[] = {1, 0.5, 0.5};

@@ -36,8 +36,8 @@ SUMAC_API sumac_status sumac_model_set_solver(sumac_model *model, sumac_solver *
 SUMAC_API sumac_status sumac_model_set_monitor(sumac_model *model, sumac_monitor_function monitor,
                                                void *data);
 
-/* For a problem these give u to the plan, and R is -F. */
-SUMAC_API sumac_status sumac_model_residual(sumac_model *model, const sumac_vector *u,
+/* R and dR/du at u. For a problem these give u to the plan, and R is -F. */
+SUMAC_API sumac_status sumac_model_evaluate(sumac_model *model, const sumac_vector *u,
                                             sumac_vector *residual);
 SUMAC_API sumac_status sumac_model_linearize(sumac_model *model, const sumac_vector *u);
 
@@ -45,14 +45,9 @@ SUMAC_API sumac_status sumac_model_linearize(sumac_model *model, const sumac_vec
  * failure leaves the last of them that converged. */
 SUMAC_API sumac_status sumac_model_solve(sumac_model *model);
 
-typedef enum sumac_figure {
-    SUMAC_FIGURE_LINEAR_ITERATIONS = 0, /* these three are totals, since the model was made */
-    SUMAC_FIGURE_NEWTON_ITERATIONS = 1,
-    SUMAC_FIGURE_LOAD_STEPS = 2,
-    SUMAC_FIGURE_RESIDUAL = 3, /* relative, of the last solve */
-} sumac_figure;
-
-SUMAC_API double sumac_model_figure(const sumac_model *model, sumac_figure figure);
+/* The total at one stage since the model was made, and the relative residual of the last solve. */
+SUMAC_API int64_t sumac_model_iterations(const sumac_model *model, sumac_stage stage);
+SUMAC_API double sumac_model_residual(const sumac_model *model);
 
 SUMAC_END_DECLARATIONS
 

@@ -131,6 +131,37 @@ static smc_rate_traits read_rate(const study *job, uint32_t rate, const uint8_t 
     return traits;
 }
 
+static bool is_fed_by(const smc_binding *binding, uint32_t s, const smc_node *leaf)
+{
+    const smc_supply *const supply = &binding->supplies->list[s];
+    const uint32_t index = smc_unmarked(leaf->index);
+    if (supply->kind != SMC_SUPPLY_ARRAY)
+        return leaf->leaf == SMC_LEAF_SETTING &&
+               index - smc_setting_index(supply->parameter, 0) < SMC_MAX_COMPONENTS;
+    const uint32_t width = smc_declared_size(&binding->problem->form->parameters[supply->parameter],
+                                             binding->problem->mesh->space_dimension);
+    return leaf->leaf == binding->graph->nodes[binding->values[s].components[0]].leaf &&
+           index / SMC_SLOTS - supply->first < width;
+}
+
+static sumac_status find_loads(const smc_planner *planner, const study *job)
+{
+    smc_supplies *const supplies = planner->binding.supplies;
+    uint8_t *marks = NULL;
+    SMC_CHECK(SMC_NEW(planner->error, marks, job->graph->count));
+    smc_graph_mark(job->graph, (const smc_expr *)job->blocks, BLOCK_COUNT, marks);
+    for (uint32_t s = 0; s < supplies->count; s++)
+        supplies->list[s].is_load = true;
+    for (smc_expr expr = 0; expr < job->graph->count; expr++) {
+        const smc_node *const node = &job->graph->nodes[expr];
+        for (uint32_t s = 0; marks[expr] && node->operation == SMC_OP_LEAF && s < supplies->count;
+             s++)
+            supplies->list[s].is_load &= !is_fed_by(&planner->binding, s, node);
+    }
+    free(marks);
+    return SUMAC_OK;
+}
+
 sumac_status smc_planner_find_traits(smc_planner *planner)
 {
     sumac_status status = SUMAC_OK;
@@ -152,6 +183,7 @@ sumac_status smc_planner_find_traits(smc_planner *planner)
     traits->depends_on_time = (all & USES_TIME) != 0;
     for (uint32_t rate = 0; rate < SMC_RATES; rate++)
         traits->rates[rate] = read_rate(&job, rate, flags, residues.values);
+    SMC_TRY(find_loads(planner, &job));
 done:
     free(residues.values);
     free(flags);

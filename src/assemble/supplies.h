@@ -23,6 +23,7 @@ typedef struct smc_supply {
     double constants[SMC_MAX_COMPONENTS];
     uint32_t first;  /* an array's first component among all those at its place */
     bool is_awaited; /* promised, and not yet given */
+    bool is_load;    /* K is the same whatever its numbers are */
 } smc_supply;
 
 typedef struct smc_supplies {

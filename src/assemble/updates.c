@@ -119,8 +119,11 @@ static sumac_status set_parameter(sumac_plan *base, const char *function, const 
     smc_form_plan *const plan = (smc_form_plan *)base;
     smc_supply *supply = NULL;
     SMC_CHECK(check_call(base, function, parameter, given));
-    plan->matrix_edits++;
     SMC_CHECK(smc_supplies_find(&plan->supplies, parameter, group, &supply));
+    if (supply->is_load)
+        plan->vector_edits++;
+    else
+        plan->matrix_edits++;
     const smc_quantity quantity = smc_supply_quantity(plan, supply);
     if (supply->kind == SMC_SUPPLY_CONSTANT)
         return set_constant(plan, supply, &quantity, given);

@@ -17,8 +17,6 @@ typedef struct ramp {
     sumac_vector *converged, *start, *relief; /* the second has -R(u0), and the held rows' way */
 } ramp;
 
-static const smc_system full_load = {.weights = {1, 0, 0}};
-
 static double factor_at(const ramp *at, uint64_t count)
 {
     return (double)count / (double)at->whole;
@@ -31,7 +29,7 @@ static sumac_status measure_start(ramp *at)
     double norm = 0;
     SMC_CHECK(smc_model_require(model, &at->start));
     SMC_CHECK(smc_model_require(model, &at->relief));
-    SMC_CHECK(smc_model_pose(model, &full_load));
+    SMC_CHECK(smc_model_pose(model, &smc_steady_system));
     SMC_CHECK(smc_holds_take_increments(&model->holds, at->start));
     SMC_CHECK(sumac_vector_update(at->relief, 0, -1, at->start));
     SMC_CHECK(smc_model_evaluate(model, &(smc_system){.weights = {1, 0, 0}, .relief = at->relief},
@@ -42,7 +40,7 @@ static sumac_status measure_start(ramp *at)
 static sumac_status attempt(ramp *at, bool *may_retry)
 {
     const uint64_t goal = at->reached + at->length;
-    smc_system system = full_load;
+    smc_system system = smc_steady_system;
     if (goal < at->whole) {
         if (!at->start)
             SMC_CHECK(measure_start(at));
@@ -57,7 +55,7 @@ static sumac_status go_on(ramp *at)
 {
     sumac_model *const model = at->model;
     at->reached += at->length;
-    model->figures[SUMAC_FIGURE_LOAD_STEPS]++;
+    model->iterations[SUMAC_STAGE_LOAD]++;
     if (++at->successes >= 2 && at->length < at->planned && at->reached % (2 * at->length) == 0) {
         at->length *= 2;
         at->successes = 0;
@@ -90,7 +88,7 @@ static sumac_status climb(ramp *at)
         if (at->length < at->whole && !model->was_stopped)
             smc_error_prefix(model->error, "the load factor cannot rise from %.6g to %.6g: ",
                              factor_at(at, at->reached), factor_at(at, at->reached + at->length));
-        SMC_CHECK(smc_model_pose(model, &full_load));
+        SMC_CHECK(smc_model_pose(model, &smc_steady_system));
         return status;
     }
     return SUMAC_OK;

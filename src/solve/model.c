@@ -142,7 +142,12 @@ void smc_model_forget_failures(sumac_model *model)
     smc_text_release(&model->refusal);
 }
 
-double sumac_model_figure(const sumac_model *model, sumac_figure figure)
+int64_t sumac_model_iterations(const sumac_model *model, sumac_stage stage)
 {
-    return model && (size_t)figure < SMC_LENGTH(model->figures) ? model->figures[figure] : 0;
+    return model && (size_t)stage < SMC_LENGTH(model->iterations) ? model->iterations[stage] : 0;
+}
+
+double sumac_model_residual(const sumac_model *model)
+{
+    return model ? model->relative_residual : 0;
 }

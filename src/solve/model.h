@@ -40,7 +40,8 @@ struct sumac_model {
     sumac_vector *origin[SMC_RATES], *best[SMC_RATES]; /* Newton's, made when they are needed */
     double largest_force;                              /* that any of its solves started from */
     smc_text refusal; /* of the last state that was not admissible, in this solve or step */
-    double figures[SUMAC_FIGURE_RESIDUAL + 1];
+    int64_t iterations[SUMAC_STAGE_MODES + 1]; /* in all */
+    double relative_residual;                  /* of the last solve */
 };
 
 /* Equations R = 0, for a step that is added to the state and to each rate times its weight. */
@@ -50,6 +51,9 @@ typedef struct smc_system {
     const sumac_vector *relief;
     bool resembles_last; /* so that the last step is a good guess */
 } smc_system;
+
+/* That of dR/du alone, at the full load. */
+extern const smc_system smc_steady_system;
 
 /* For the constructors: a model with vectors for a state and `rates` rates, and nothing else. */
 sumac_status smc_model_begin(const sumac_vector *like, uint32_t rates, const sumac_options *options,

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+const smc_system smc_steady_system = {.weights = {1, 0, 0}};
+
 static bool are_equal(const double *one, const double *other)
 {
     for (uint32_t rate = 0; rate < SMC_RATES; rate++)
@@ -18,7 +20,7 @@ static const double *weights_of(const smc_form_plan *plan)
     return plan->constants.leaves + SMC_SETTING_WEIGHTS;
 }
 
-sumac_status smc_model_pose(sumac_model *model, const smc_system *system)
+static sumac_status pose_at(sumac_model *model, const smc_system *system, const sumac_vector *u)
 {
     sumac_plan *const plan = sumac_model_plan(model);
     const double *const weights = system->weights;
@@ -26,10 +28,15 @@ sumac_status smc_model_pose(sumac_model *model, const smc_system *system)
         return SUMAC_OK;
     if (!are_equal(weights, weights_of(model->plan)))
         SMC_CHECK(sumac_plan_set_weights(plan, weights[0], weights[1], weights[2]));
-    SMC_CHECK(sumac_plan_set_state_vector(plan, model->values[0]));
+    SMC_CHECK(sumac_plan_set_state_vector(plan, u));
     for (int32_t rate = 1; rate < SMC_RATES && model->values[rate]; rate++)
         SMC_CHECK(sumac_plan_set_rate_vector(plan, rate, model->values[rate]));
     return system->relief ? smc_holds_shift_increments(&model->holds, system->relief) : SUMAC_OK;
+}
+
+sumac_status smc_model_pose(sumac_model *model, const smc_system *system)
+{
+    return pose_at(model, system, model->values[0]);
 }
 
 static bool has_current_matrix(const sumac_model *model)
@@ -119,7 +126,7 @@ sumac_status smc_model_update_operator(sumac_model *model)
     return model->plan ? run_plan(model, true, NULL) : linearize_own(model, model->values[0]);
 }
 
-sumac_status sumac_model_residual(sumac_model *model, const sumac_vector *u, sumac_vector *residual)
+sumac_status sumac_model_evaluate(sumac_model *model, const sumac_vector *u, sumac_vector *residual)
 {
     if (!model)
         return SUMAC_ERROR_ARGUMENT;
@@ -129,7 +136,7 @@ sumac_status sumac_model_residual(sumac_model *model, const sumac_vector *u, sum
         return SMC_FAIL(model->error, SUMAC_ERROR_ARGUMENT, "%s: u and residual overlap", __func__);
     if (!model->plan)
         return model->residual(model->data, u, residual);
-    SMC_CHECK(sumac_plan_set_state_vector(&model->plan->base, u));
+    SMC_CHECK(pose_at(model, &smc_steady_system, u));
     SMC_CHECK(run_plan(model, false, residual));
     return sumac_vector_scale(residual, -1);
 }
@@ -142,7 +149,7 @@ sumac_status sumac_model_linearize(sumac_model *model, const sumac_vector *u)
     SMC_CHECK(smc_model_check_implicit(model));
     if (!model->plan)
         return linearize_own(model, u);
-    SMC_CHECK(sumac_plan_set_state_vector(&model->plan->base, u));
+    SMC_CHECK(pose_at(model, &smc_steady_system, u));
     model->assembled.is_valid = false;
     return run_plan(model, true, NULL);
 }

@@ -86,7 +86,7 @@ static sumac_status judge(const smc_pencil *pencil, const smc_eigenpairs *pairs,
                           double tolerance)
 {
     sumac_status status = SUMAC_OK;
-    double *const worst = &pencil->model->figures[SUMAC_FIGURE_RESIDUAL], *work = NULL;
+    double *const worst = &pencil->model->relative_residual, *work = NULL;
     *worst = 0;
     SMC_TRY(SMC_NEW(pencil->model->error, work, 2 * pencil->size));
     for (size_t k = 0; k < count; k++) {

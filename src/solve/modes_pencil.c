@@ -110,7 +110,8 @@ sumac_status smc_pencil_solve(smc_pencil *pencil, const double *x, double *y)
     SMC_CHECK(sumac_vector_write(pencil->x, x, (int64_t)pencil->size));
     SMC_CHECK(sumac_vector_fill(pencil->y, 0));
     const sumac_status status = sumac_solver_solve(model->solver, pencil->x, pencil->y);
-    model->figures[SUMAC_FIGURE_LINEAR_ITERATIONS] += (double)model->solver->iterations;
+    model->iterations[SUMAC_STAGE_LINEAR] += model->solver->iterations;
+    model->iterations[SUMAC_STAGE_MODES]++;
     if (status != SUMAC_ERROR_CONVERGENCE || !model->solver->met_round_off)
         SMC_CHECK(status);
     SMC_CHECK(smc_model_report(model, SUMAC_STAGE_MODES, ++pencil->solves,

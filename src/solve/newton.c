@@ -46,7 +46,7 @@ static sumac_status find_step(sumac_model *model, double enough)
     solver->choices.atol = atol;
     if (borrows_monitor)
         SMC_CHECK(sumac_solver_set_monitor(solver, NULL, NULL));
-    model->figures[SUMAC_FIGURE_LINEAR_ITERATIONS] += (double)solver->iterations;
+    model->iterations[SUMAC_STAGE_LINEAR] += solver->iterations;
     SMC_CHECK(smc_holds_take_increments(&model->holds, model->step));
     if (model->plan)
         SMC_CHECK(sumac_plan_expand(&model->plan->base, model->step));
@@ -60,7 +60,7 @@ static sumac_status solve_linear(sumac_model *model, const smc_system *system)
     SMC_CHECK(system->resembles_last ? smc_holds_clear(&model->holds, model->step)
                                      : sumac_vector_fill(model->step, 0));
     const sumac_status status = find_step(model, model->solver->choices.atol);
-    model->figures[SUMAC_FIGURE_RESIDUAL] = model->solver->relative_residual;
+    model->relative_residual = model->solver->relative_residual;
     SMC_CHECK(status);
     for (uint32_t rate = 0; rate < SMC_RATES; rate++)
         if (system->weights[rate] != 0)
@@ -222,8 +222,7 @@ static sumac_status iterate(search *at, bool *may_retry)
 {
     sumac_model *const model = at->model;
     for (;;) {
-        model->figures[SUMAC_FIGURE_RESIDUAL] =
-            at->is_settled ? at->norm / model->largest_force : relative(at);
+        model->relative_residual = at->is_settled ? at->norm / model->largest_force : relative(at);
         SMC_CHECK(smc_model_report(model, SUMAC_STAGE_NEWTON, at->iteration, relative(at)));
         if (at->is_settled || (!at->is_moving && at->norm <= target(at)))
             return SUMAC_OK;
@@ -231,7 +230,7 @@ static sumac_status iterate(search *at, bool *may_retry)
             return SMC_FAIL(model->error, SUMAC_ERROR_CONVERGENCE, "it ran out of iterations");
         sumac_status status = find_direction(at);
         at->iteration++;
-        model->figures[SUMAC_FIGURE_NEWTON_ITERATIONS]++;
+        model->iterations[SUMAC_STAGE_NEWTON]++;
         /* No step of load changes the first Jacobian. */
         *may_retry |= status == SUMAC_OK;
         if (status == SUMAC_OK)
@@ -266,7 +265,7 @@ sumac_status smc_newton_solve(sumac_model *model, const smc_system *system, bool
                  .rtol = smc_solver_rtol(model->solver),
                  .is_strict = model->choices.line_search == SMC_SEARCH_STRICT};
     *may_retry = false;
-    model->figures[SUMAC_FIGURE_RESIDUAL] = 1;
+    model->relative_residual = 1;
     if (smc_traits_of(sumac_model_plan(model)).is_linear)
         return solve_linear(model, system);
     SMC_CHECK(begin(&at));

@@ -80,7 +80,7 @@ static sumac_status restore(sumac_stepper *stepper)
     SMC_CHECK(smc_plan_take_failure(&model->plan->base, &unread));
     SMC_CHECK(copy_values(model, model->values, stepper->saved));
     SMC_CHECK(sumac_plan_set_time(&model->plan->base, stepper->time));
-    return smc_model_pose(model, &(smc_system){.weights = {1, 0, 0}});
+    return smc_model_pose(model, &smc_steady_system);
 }
 
 static sumac_status start(sumac_stepper *stepper)

@@ -54,7 +54,7 @@ static sumac_status find_rate(sumac_stepper *stepper, double damping)
 static sumac_status hold_values(const sumac_stepper *stepper)
 {
     sumac_model *const model = stepper->model;
-    SMC_CHECK(smc_model_pose(model, &(smc_system){.weights = {1, 0, 0}}));
+    SMC_CHECK(smc_model_pose(model, &smc_steady_system));
     SMC_CHECK(sumac_vector_fill(model->force, 0));
     SMC_CHECK(smc_holds_take_increments(&model->holds, model->force));
     SMC_CHECK(sumac_vector_update(model->values[0], 1, 1, model->force));

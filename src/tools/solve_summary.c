@@ -6,11 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static int64_t count_of(const solve_run *run, sumac_figure figure)
-{
-    return (int64_t)sumac_model_figure(run->model, figure);
-}
-
 static const char *solver_of(const solve_run *run)
 {
     const sumac_solver *const solver = sumac_model_solver(run->model);
@@ -58,10 +53,11 @@ exit_status print_solve_json(const solve_run *run)
     json_integer(&json, "processes", 1);
     json_boolean(&json, "converged", !run->failure);
     json_string(&json, "solver", solver_of(run));
-    json_integer(&json, "iterations", count_of(run, SUMAC_FIGURE_LINEAR_ITERATIONS));
-    json_integer(&json, "newton_iterations", count_of(run, SUMAC_FIGURE_NEWTON_ITERATIONS));
-    json_integer(&json, "load_steps", count_of(run, SUMAC_FIGURE_LOAD_STEPS));
-    json_real(&json, "residual", sumac_model_figure(run->model, SUMAC_FIGURE_RESIDUAL));
+    json_integer(&json, "iterations", sumac_model_iterations(run->model, SUMAC_STAGE_LINEAR));
+    json_integer(&json, "newton_iterations",
+                 sumac_model_iterations(run->model, SUMAC_STAGE_NEWTON));
+    json_integer(&json, "load_steps", sumac_model_iterations(run->model, SUMAC_STAGE_LOAD));
+    json_real(&json, "residual", sumac_model_residual(run->model));
     if (run->failure)
         json_string(&json, "failure", run->failure);
     else
@@ -81,9 +77,9 @@ static const char *plural(int64_t count)
 
 static void print_convergence(const solve_run *run)
 {
-    const int64_t linear = count_of(run, SUMAC_FIGURE_LINEAR_ITERATIONS);
-    const int64_t newton = count_of(run, SUMAC_FIGURE_NEWTON_ITERATIONS);
-    const int64_t loads = count_of(run, SUMAC_FIGURE_LOAD_STEPS);
+    const int64_t linear = sumac_model_iterations(run->model, SUMAC_STAGE_LINEAR);
+    const int64_t newton = sumac_model_iterations(run->model, SUMAC_STAGE_NEWTON);
+    const int64_t loads = sumac_model_iterations(run->model, SUMAC_STAGE_LOAD);
     if (run->stepper)
         printf("time       %g to %g, in %" PRId32 " step%s of %s\n", run->request->problem.time,
                run->time, run->steps_done, plural(run->steps_done),
@@ -96,7 +92,7 @@ static void print_convergence(const solve_run *run)
         printf(", %" PRId64 " of Newton's method", newton);
     if (loads > 1 && !run->stepper)
         printf(", %" PRId64 " load steps", loads);
-    printf(", to a residual of %.2g\n", sumac_model_figure(run->model, SUMAC_FIGURE_RESIDUAL));
+    printf(", to a residual of %.2g\n", sumac_model_residual(run->model));
     for (int32_t mode = 1; mode <= run->request->mode_count; mode++)
         printf("mode %-5" PRId32 " %.7g Hz\n", mode, run->frequencies[mode - 1]);
 }

@@ -89,7 +89,7 @@ static solution solve_model(const sumac_problem *problem, const char *choices)
     require(sumac_model_create_for_problem(problem, options, &model));
     require(sumac_model_solve(model));
     require(sumac_vector_read(sumac_model_state(model), found.values, (int64_t)count));
-    found.iterations = (int64_t)sumac_model_figure(model, SUMAC_FIGURE_NEWTON_ITERATIONS);
+    found.iterations = sumac_model_iterations(model, SUMAC_STAGE_NEWTON);
     sumac_model_destroy(model);
     sumac_options_destroy(options);
     return found;

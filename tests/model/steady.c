@@ -18,23 +18,31 @@ static void test_linear(const char *options)
 {
     sumac_problem *const problem = create_rod(wave_form);
     set(problem, "k", "1e-9");
+    set(problem, "f", "1e-9");
     require(sumac_problem_fix(problem, "u", "3", "xmin"));
     require(sumac_problem_load(problem, "u", "1e-9 * (1 + t)", "xmax"));
     require(sumac_problem_set_time(problem, 1));
     sumac_model *const model = create_model(problem, options);
     sumac_plan *const plan = sumac_model_plan(model);
     const sumac_vector *const u = sumac_model_state(model);
+    require(sumac_plan_set_parameter(plan, "f", &(double){0}, 1, NULL));
     const double assemblies = calls_of("assemble");
     require(sumac_model_solve(model));
     const double set_ups = calls_of("precondition");
     tap_ok(distance(u, problem, "u", "3 + 2 * x") < 1e-7 &&
                calls_of("assemble") == assemblies + 1 &&
-               sumac_model_figure(model, SUMAC_FIGURE_NEWTON_ITERATIONS) == 0,
+               sumac_model_iterations(model, SUMAC_STAGE_NEWTON) == 0,
            "%s: a linear problem takes one assembly and one solve", options);
     require(sumac_plan_set_time(plan, 4));
     require(sumac_model_solve(model));
     tap_ok(distance(u, problem, "u", "3 + 5 * x") < 1e-7 && calls_of("precondition") == set_ups,
            "%s: a new load keeps the preconditioner", options);
+    require(sumac_plan_set_parameter(plan, "f", &(double){2e-9}, 1, NULL));
+    require(sumac_model_solve(model));
+    tap_ok(distance(u, problem, "u", "3 + 7 * x - x^2") < 1e-7 &&
+               calls_of("precondition") == set_ups,
+           "%s: and so does a new parameter that K lacks", options);
+    require(sumac_plan_set_parameter(plan, "f", &(double){0}, 1, NULL));
     require(sumac_plan_set_parameter(plan, "k", &(double){5e-9}, 1, NULL));
     require(sumac_model_solve(model));
     tap_ok(distance(u, problem, "u", "3 + x") < 1e-7, "%s: a new parameter renews K", options);
@@ -80,7 +88,7 @@ static void test_newtons_order(const char *options)
     sumac_vector *residual = NULL;
     double norm = 0;
     require(sumac_vector_create_like(sumac_model_state(model), "residual", 1, &residual));
-    require(sumac_model_residual(model, sumac_model_state(model), residual));
+    require(sumac_model_evaluate(model, sumac_model_state(model), residual));
     require(sumac_vector_norm(residual, SUMAC_NORM_2, &norm, 1));
     tap_near(norm, 0, 1e-9, "%s: the residual vanishes at the solution", options);
     sumac_vector_destroy(residual);

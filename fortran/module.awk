@@ -130,9 +130,10 @@ function bind_new(name, type, component) {
     return name component
 }
 
-# C does not say whether an output is one value or an array, so its name must.
+# C does not say whether an output is one value or an array, so its name must. An int32_t such as
+# `rows` is a count.
 function is_plural(name) {
-    return name ~ /s$/ && name !~ /(bytes|seconds|frobenius)$/ && base != "cl_mem"
+    return name ~ /s$/ && name !~ /(bytes|seconds|frobenius)$/ && base !~ /^(cl_mem|int32_t)$/
 }
 
 # Goes by what read_declaration() has set.

@@ -11,6 +11,7 @@ check_PROGRAMS += tests/install/module
 tests_install_module_SOURCES = tests/install/module.f90
 tests_install_module_LDADD = libsumac_fortran.la libsumac.la
 tests/install/module.$(OBJEXT): sumac.mod
+CLEANFILES += callbacks.mod
 endif
 
 installcheck-local:

@@ -4,7 +4,11 @@
 . "${top_srcdir:?}/tests/support/tap.sh"
 
 libraries=${top_builddir:?}/.libs
-awk '$1 == "function" { print $2 }' "$top_builddir/declarations.txt" | sort >"$scratch/declared"
+
+# expect: the public functions are those of the declarations on standard input.
+expect() {
+  awk '$1 == "function" { print $2 }' | sort >"$scratch/declared"
+}
 
 # are_declared NM-ARGUMENT...: the symbols that nm lists are just the public functions.
 are_declared() {
@@ -23,9 +27,13 @@ check() {
   fi
 }
 
+expect <"$top_builddir/declarations.txt"
 check 'the shared library exports the public functions alone' libsumac.so . -D --defined-only
 check 'the static library defines them all' libsumac.a '^sumac_.*[^:]$' -g --defined-only
 fortran=libsumac_fortran.so
 [ -f "$libraries/$fortran" ] || fortran=libsumac_fortran.a
 check 'the Fortran module binds them all' $fortran '^sumac_[a-z0-9_]*$' -u
+
+awk -f "$top_srcdir/build-aux/declarations.awk" "$top_srcdir/include/sumac_petsc.h" | expect
+check 'the library for PETSc exports its own alone' libsumac_petsc.so . -D --defined-only
 done_testing

@@ -51,7 +51,7 @@ check_shared_library() {
   echo libsumac.so
   readelf -d "$libdir/libsumac.so" >dynamic
   grep -q 'SONAME.*libsumac\.so\.[0-9]' dynamic || fail 'libsumac.so has no soname'
-  ! grep 'NEEDED.*fortran' dynamic || fail 'libsumac.so needs the Fortran runtime'
+  ! grep -E 'NEEDED.*(fortran|petsc|mpi)' dynamic || fail 'libsumac.so should not need that'
 }
 
 check_manual() {
@@ -74,9 +74,24 @@ check_program() {
   grep -Eq '"trace": *(16(\.0{12}[0-9]*)?|15\.9{12}[0-9]*),' output || fail "wrong: $(cat output)"
 }
 
+check_petsc() {
+  echo sumac-petsc
+  cat >petsc.c <<EOF
+#include <sumac_petsc.h>
+int main(void)
+{
+    return PetscInitializeCalled || sumac_petsc_create_mat(NULL, NULL) != SUMAC_ERROR_ARGUMENT;
+}
+EOF
+  run_example petsc.c "${CC:-cc} ${CFLAGS-}" $(pkg-config --cflags --libs sumac-petsc)
+  "$bindir/sumac" solve square.msh --form poisson --fix u=0@xmin --set f=1 --solver petsc >output
+  grep -q "PETSc's" output || fail "PETSc did not solve: $(cat output)"
+}
+
 run_examples
 if [ -f "$libdir/libsumac.a" ]; then check_static_library; fi
 if [ -f "$libdir/libsumac.so" ]; then check_shared_library; fi
 check_program
+if [ -f "$libdir/pkgconfig/sumac-petsc.pc" ]; then check_petsc; fi
 check_manual
 echo 'The installation works.'

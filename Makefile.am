@@ -82,7 +82,7 @@ endif
 
 # For clang-tidy and clangd.
 compile_flags.txt: Makefile config.h
-	$(AM_V_GEN)printf '%s\n' -xc -std=c11 $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
+	$(AM_V_GEN)printf '%s\n' -xc $(AM_CFLAGS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
 		$(PETSC_CPPFLAGS) >$@
 
 include src/base/Makefile.inc

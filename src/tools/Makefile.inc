@@ -52,8 +52,6 @@ sumac_SOURCES = \
 	src/tools/mesh_box.c \
 	src/tools/periodic.c \
 	src/tools/periodic.h \
-	src/tools/progress.c \
-	src/tools/progress.h \
 	src/tools/quantity.c \
 	src/tools/quantity.h \
 	src/tools/refine.h \

@@ -1,4 +1,4 @@
-/* Exit statuses, and the messages that go with them. */
+/* Exit statuses, and what is said on standard error. */
 #ifndef SUMAC_TOOLS_REPORT_H
 #define SUMAC_TOOLS_REPORT_H
 
@@ -31,6 +31,11 @@ exit_status fail(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Passes on the library's message if `status` is a failure. */
 exit_status outcome(const sumac_context *context, sumac_status status);
+
+/* A line that says how far a long run is, and is written over by the next. It shows only on a
+ * terminal, and not from the background. A message clears it; anything else that prints must. */
+void show_progress(const char *format, ...) PRINTF_LIKE(1, 2);
+void clear_progress(void);
 
 /* Fails if anything printed so far did not reach standard output. */
 exit_status flush_standard_output(void);

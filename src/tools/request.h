@@ -53,7 +53,7 @@ enum {
     [OPTION_PRECISION] = {"precision", "NAME", "double (default) or single", 0}, \
     [OPTION_MEMORY_LIMIT] = {"memory-limit", "BYTES", "the most device memory to use, such as 2G", 0}, \
     [OPTION_LAYOUT] = {"layout", "NAME", "block (default) or csr, on the device", 0}, \
-    [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the plan", 0}
+    [OPTION_PLAN_OPTION] = {"option", "NAME=VALUE", "set any option of the library", 0}
 #define SHARED_OPTION_SPECS \
     PROBLEM_OPTION_SPECS, \
     [OPTION_STATE] = {"state", "FIELD=EXPR", "linearise at this state, or rate dt(FIELD)", 0}, \

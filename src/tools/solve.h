@@ -2,7 +2,6 @@
 #ifndef SUMAC_TOOLS_SOLVE_H
 #define SUMAC_TOOLS_SOLVE_H
 
-#include "tools/progress.h"
 #include "tools/request.h"
 #include "tools/solve_clock.h"
 #include "tools/solve_history.h"
@@ -48,21 +47,23 @@ typedef struct solve_run {
     sumac_series *series;
     gauge_history history;
     int32_t steps_done;
-    double time;
-    char *failure;   /* why the analysis stopped short, or NULL */
-    bool is_stopped; /* by the monitor, which has said why */
+    double time, load; /* the second is the factor that was reached */
+    char *failure;     /* why the analysis stopped short, or NULL */
+    bool is_stopped;   /* by the monitor, which has said why */
     struct {
-        int64_t load_step, newton;
+        int64_t newton, solves;
     } reached;
-    progress_line progress;
+    double progress_due; /* by now() */
     solve_clock clock;
 } solve_run;
 
 exit_status run_solve(sumac_context *context, const solve_request *request);
 
-/* Leaves the solution in the results and the gauges. Where the solvers fail, it also leaves their
- * message as the run's `failure`. */
+/* Where the solvers fail, this leaves their message as the run's `failure`. */
 exit_status analyse(solve_run *run);
+
+/* Puts the solution in the results and the gauges. */
+exit_status take_readings(solve_run *run);
 
 /* The state, or the mode that is shown. */
 const sumac_vector *solution_of(const solve_run *run);

@@ -2,11 +2,13 @@
 #include "tools/solve.h"
 
 #include "tools/interrupt.h"
+#include "tools/timing.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const sumac_vector *solution_of(const solve_run *run)
 {
@@ -20,19 +22,15 @@ static exit_status solved(solve_run *run, sumac_status status)
         return SUCCEEDED;
     if (run->is_stopped)
         return FAILED;
-    clear_progress(&run->progress);
     run->failure = strdup(sumac_context_message(run->context));
-    if (run->stepper)
-        return fail("step %" PRId32 " of %" PRId32 ", from t = %g: %s", run->steps_done + 1,
-                    run->request->step_count, run->time, sumac_context_message(run->context));
     return outcome(run->context, status);
 }
 
-static exit_status take_readings(solve_run *run)
+exit_status take_readings(solve_run *run)
 {
     CHECK(outcome(run->context, sumac_results_update(run->results, solution_of(run))));
     return read_gauges(run->context, &run->request->gauges, sumac_model_plan(run->model),
-                       run->results);
+                       run->results, run->load);
 }
 
 static exit_status add_to_series(const solve_run *run, double time)
@@ -55,7 +53,8 @@ static exit_status record(solve_run *run, double key, double time)
     if (!run->series && !keeps_history(run->request))
         return SUCCEEDED;
     enter_phase(&run->clock, REPORTING);
-    clear_progress(&run->progress);
+    if (run->request->writes_standard_output)
+        clear_progress();
     CHECK(take_readings(run));
     if (keeps_history(run->request))
         CHECK(add_history_row(&run->history, key));
@@ -65,18 +64,24 @@ static exit_status record(solve_run *run, double key, double time)
     return SUCCEEDED;
 }
 
-/* Says which step is under way, and then `detail`. */
+/* Says how far the analysis is, and then `detail`, unless the last line is still being read. */
 static void show_step(solve_run *run, const char *detail)
 {
+    static const double seconds_shown = 0.1;
+    if (now() < run->progress_due)
+        return;
     char step[64] = "", newton[48] = "";
     if (run->stepper)
         (void)snprintf(step, sizeof step, "step %" PRId32 " of %" PRId32 ", t = %g  ",
                        run->steps_done + 1, run->request->step_count, run->time);
-    else if (run->reached.load_step > 0)
-        (void)snprintf(step, sizeof step, "load step %" PRId64 "  ", run->reached.load_step + 1);
+    else if (run->request->kind == MODAL)
+        (void)snprintf(step, sizeof step, "modes: solve %" PRId64 "  ", run->reached.solves + 1);
+    else if (run->load < 1)
+        (void)snprintf(step, sizeof step, "load %g%%  ", 100 * run->load);
     if (run->reached.newton > 0)
         (void)snprintf(newton, sizeof newton, "Newton %" PRId64 "  ", run->reached.newton + 1);
-    show_progress(&run->progress, "%s%s%s", step, newton, detail);
+    show_progress("%s%s%s", step, newton, detail);
+    run->progress_due = now() + seconds_shown;
 }
 
 static sumac_status monitor(void *data, sumac_stage stage, int64_t iteration, double value)
@@ -84,11 +89,13 @@ static sumac_status monitor(void *data, sumac_stage stage, int64_t iteration, do
     solve_run *const run = data;
     if (stage == SUMAC_STAGE_NEWTON) {
         run->reached.newton = iteration;
+    } else if (stage == SUMAC_STAGE_MODES) {
+        run->reached.solves = iteration;
     } else if (stage == SUMAC_STAGE_LOAD && run->request->kind == STEADY) {
-        run->reached.load_step = iteration;
+        run->load = value;
         run->reached.newton = 0;
         run->is_stopped = run->request->has_load_steps && record(run, value, value) != SUCCEEDED;
-    } else if (stage == SUMAC_STAGE_LINEAR && is_progress_due(&run->progress)) {
+    } else if (stage == SUMAC_STAGE_LINEAR) {
         char detail[64];
         (void)snprintf(detail, sizeof detail, "iteration %" PRId64 ", residual %.1e", iteration,
                        value);
@@ -97,10 +104,24 @@ static sumac_status monitor(void *data, sumac_stage stage, int64_t iteration, do
     return run->is_stopped ? SUMAC_ERROR_FILE : SUMAC_OK;
 }
 
+static bool starts_from_zero(const problem_request *problem)
+{
+    for (size_t a = 0; a < problem->assignment_count; a++)
+        if (problem->assignments[a].kind == SET_STATE)
+            return false;
+    return true;
+}
+
 static exit_status solve_steady(solve_run *run)
 {
+    const solve_request *const request = run->request;
+    if (request->has_load_steps && has_gauge(&request->gauges, REACTION) &&
+        starts_from_zero(&request->problem)) {
+        CHECK(outcome(run->context, sumac_results_update(run->results, solution_of(run))));
+        CHECK(tare_reactions(run->context, &request->gauges, run->results));
+    }
     CHECK(solved(run, sumac_model_solve(run->model)));
-    return run->request->has_load_steps ? SUCCEEDED : record(run, 1, 1);
+    return request->has_load_steps ? SUCCEEDED : record(run, 1, 1);
 }
 
 static exit_status take_step(solve_run *run)
@@ -108,8 +129,7 @@ static exit_status take_step(solve_run *run)
     const solve_request *const request = run->request;
     const bool is_last = run->steps_done + 1 == request->step_count;
     run->reached.newton = 0;
-    if (is_progress_due(&run->progress))
-        show_step(run, "");
+    show_step(run, "");
     CHECK(solved(run,
                  sumac_stepper_step(run->stepper, is_last ? request->last_step : request->step)));
     run->steps_done++;
@@ -145,7 +165,6 @@ static exit_status find_modes(solve_run *run)
     CHECK(solved(run, sumac_vector_create_like(sumac_model_state(run->model), "modes", count,
                                                &run->shapes)));
     CHECK(solved(run, sumac_model_find_modes(run->model, count, run->frequencies, run->shapes)));
-    clear_progress(&run->progress);
     for (int32_t mode = 1; mode <= count; mode++) {
         CHECK(select_mode(run, mode));
         CHECK(record(run, run->frequencies[mode - 1], mode));
@@ -166,13 +185,13 @@ exit_status analyse(solve_run *run)
     const solve_request *const request = run->request;
     run->history = (gauge_history){.gauges = &request->gauges,
                                    .key = analyses[request->kind].key,
-                                   .path = request->outputs[HISTORY_FILE].path};
-    if (run->progress.is_on || request->has_load_steps)
+                                   .path = request->outputs[HISTORY_FILE].path,
+                                   .is_kept = request->wants_json};
+    if (isatty(STDERR_FILENO) || request->has_load_steps)
         CHECK(outcome(run->context, sumac_model_set_monitor(run->model, monitor, run)));
     enter_phase(&run->clock, SOLVING);
-    show_progress(&run->progress, "solving");
+    show_progress("solving");
     const exit_status status = analyses[request->kind].solve(run);
-    clear_progress(&run->progress);
     enter_phase(&run->clock, REPORTING);
-    return status == SUCCEEDED ? take_readings(run) : status;
+    return status;
 }

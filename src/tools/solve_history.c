@@ -21,13 +21,14 @@ static exit_status keep(gauge_history *history, const double *values, size_t cou
     return SUCCEEDED;
 }
 
+/* As in the files of results. */
 static void write_component(FILE *file, const quantity *own, int32_t value)
 {
     const int32_t row = value / own->columns, column = value % own->columns;
     if (own->rank > 0 && own->rows <= 3 && own->columns <= 3)
         (void)fprintf(file, own->rank == 1 ? ".%c" : ".%c%c", 'x' + row, 'x' + column);
     else if (own->rank > 0)
-        (void)fprintf(file, own->rank == 1 ? ".%d" : ".%d.%d", row, column);
+        (void)fprintf(file, own->rank == 1 ? "[%d]" : "[%d][%d]", row, column);
 }
 
 /* Such as "u.x@0.5,1" and "reaction u.x@clamp". A place may hold commas and quotes. */
@@ -74,6 +75,8 @@ static exit_status write_row(gauge_history *history, size_t first)
 
 exit_status add_history_row(gauge_history *history, double key)
 {
+    if (!history->is_kept)
+        history->count = 0;
     const size_t first = history->count;
     CHECK(keep(history, &key, 1));
     for (size_t g = 0; g < history->gauges->count; g++) {

@@ -6,11 +6,12 @@
 
 #include <stdio.h>
 
-/* The caller sets the first three, and zeroes the rest. */
+/* The caller sets the first four, and zeroes the rest. */
 typedef struct gauge_history {
     const gauge_list *gauges;
     const char *key;  /* what tells rows apart: "time", "load" or "frequency" */
     const char *path; /* NULL for no file */
+    bool is_kept;     /* for JSON */
     FILE *file;
     size_t count, capacity; /* in numbers */
     double *numbers;        /* a row is its key, and then the readings */

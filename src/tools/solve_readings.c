@@ -45,8 +45,10 @@ bool has_gauge(const gauge_list *list, gauge_kind kind)
 
 void release_gauges(gauge_list *list)
 {
-    for (size_t g = 0; g < list->count; g++)
+    for (size_t g = 0; g < list->count; g++) {
         release_quantities(&list->items[g].quantities);
+        release_quantities(&list->items[g].tare);
+    }
     free(list->items);
 }
 
@@ -147,27 +149,58 @@ exit_status locate_probes(const sumac_context *context, const gauge_list *list,
     return SUCCEEDED;
 }
 
-static exit_status read_results(const sumac_context *context, const gauge *own,
-                                sumac_results *results)
+static exit_status read_probe(const sumac_context *context, const gauge *own,
+                              sumac_results *results)
+{
+    for (size_t q = 0; q < own->quantities.count; q++)
+        CHECK(explain(context, own, probe(results, own, &own->quantities.items[q])));
+    return SUCCEEDED;
+}
+
+static exit_status react(const sumac_context *context, const gauge *own, sumac_results *results,
+                         const quantity *wanted)
+{
+    return explain(context, own,
+                   sumac_results_reaction(results, wanted->name, own->text, wanted->values,
+                                          value_count(wanted)));
+}
+
+exit_status tare_reactions(const sumac_context *context, const gauge_list *list,
+                           sumac_results *results)
+{
+    for (size_t g = 0; g < list->count; g++) {
+        gauge *const own = &list->items[g];
+        for (size_t q = 0; own->kind == REACTION && q < own->quantities.count; q++) {
+            CHECK(add_quantity(&own->tare, own->quantities.items[q]));
+            CHECK(react(context, own, results, &own->tare.items[q]));
+        }
+    }
+    return SUCCEEDED;
+}
+
+static exit_status read_reaction(const sumac_context *context, const gauge *own,
+                                 sumac_results *results, double load)
 {
     for (size_t q = 0; q < own->quantities.count; q++) {
         const quantity *const wanted = &own->quantities.items[q];
-        CHECK(explain(context, own,
-                      own->kind == PROBE
-                          ? probe(results, own, wanted)
-                          : sumac_results_reaction(results, wanted->name, own->text, wanted->values,
-                                                   value_count(wanted))));
+        CHECK(react(context, own, results, wanted));
+        for (int32_t k = 0; q < own->tare.count && k < value_count(wanted); k++)
+            wanted->values[k] -= (1 - load) * own->tare.items[q].values[k];
     }
     return SUCCEEDED;
 }
 
 exit_status read_gauges(const sumac_context *context, const gauge_list *list, sumac_plan *plan,
-                        sumac_results *results)
+                        sumac_results *results, double load)
 {
     for (size_t g = 0; g < list->count; g++) {
         const gauge *const own = &list->items[g];
-        CHECK(own->kind == FUNCTIONALS ? integrate_functionals(context, plan, &own->quantities)
-                                       : read_results(context, own, results));
+        if (own->kind == PROBE)
+            CHECK(read_probe(context, own, results));
+        else if (own->kind == REACTION)
+            CHECK(read_reaction(context, own, results, load));
+        else
+            CHECK(integrate_functionals(context, plan, &own->quantities));
     }
     return SUCCEEDED;
 }

@@ -14,6 +14,7 @@ typedef struct gauge {
     double point[3];
     int32_t coordinate_count;
     quantity_list quantities;
+    quantity_list tare; /* of a reaction: the part that is the full load on the held nodes */
 } gauge;
 
 /* Starts zeroed, and is released after a failure too. */
@@ -33,8 +34,12 @@ exit_status attach_gauges(const sumac_context *context, const gauge_list *list,
 exit_status locate_probes(const sumac_context *context, const gauge_list *list,
                           const sumac_mesh *mesh, sumac_results *results);
 
+/* In a load step the plan still has the full loads, and the reactions with it. The first measures
+ * those in results whose state is zero; the second leaves only the share `load` of them. */
+exit_status tare_reactions(const sumac_context *context, const gauge_list *list,
+                           sumac_results *results);
 exit_status read_gauges(const sumac_context *context, const gauge_list *list, sumac_plan *plan,
-                        sumac_results *results);
+                        sumac_results *results, double load);
 
 void print_gauges(const gauge_list *list);
 

@@ -12,8 +12,10 @@ static exit_status pose(solve_run *run)
 {
     const solve_request *const request = run->request;
     enter_phase(&run->clock, PLANNING);
+    show_progress("reading");
     CHECK(read_requested_inputs(run->context, &request->problem, &run->posed));
     enter_phase(&run->clock, UNCOUNTED);
+    show_progress("planning, and building kernels");
     CHECK(open_requested_device(run->context, &request->problem));
     enter_phase(&run->clock, PLANNING);
     CHECK(load_tuning(run->context, request->problem.tuning));
@@ -26,11 +28,8 @@ static exit_status pose(solve_run *run)
 
 static exit_status make_model(solve_run *run, sumac_model **model)
 {
-    show_progress(&run->progress, "planning, and building kernels");
-    const sumac_status status =
-        sumac_model_create_for_problem(run->posed.problem, run->request->options, model);
-    clear_progress(&run->progress);
-    CHECK(outcome(run->context, status));
+    CHECK(outcome(run->context, sumac_model_create_for_problem(run->posed.problem,
+                                                               run->request->options, model)));
     return run->request->uses_petsc ? give_model_petsc(run->context, run->request->options, *model)
                                     : SUCCEEDED;
 }
@@ -82,10 +81,13 @@ static exit_status analyse_repeatedly(solve_run *run)
 {
     CHECK(analyse(run));
     enter_phase(&run->clock, UNCOUNTED);
-    for (int32_t repeat = 1; repeat < run->request->problem.repeats; repeat++)
+    for (int32_t repeat = 1; repeat < run->request->problem.repeats; repeat++) {
+        show_progress("solve %" PRId32 " of %" PRId32, repeat + 1, run->request->problem.repeats);
         CHECK(solve_again(run));
+    }
     enter_phase(&run->clock, REPORTING);
-    return SUCCEEDED;
+    show_progress("results");
+    return take_readings(run);
 }
 
 static sumac_status add_files(const solve_run *run, sumac_output *output)
@@ -112,6 +114,7 @@ static sumac_status add_files(const solve_run *run, sumac_output *output)
 static exit_status print_reports(solve_run *run)
 {
     enter_phase(&run->clock, UNCOUNTED);
+    clear_progress();
     if (run->request->wants_timers)
         CHECK(print_timers(run->context));
     if (run->request->wants_json)
@@ -124,6 +127,8 @@ static exit_status print_reports(solve_run *run)
 /* The files take their places last, so that even a failure to print leaves the earlier ones. */
 static exit_status write_results(solve_run *run, sumac_output *output)
 {
+    if (run->request->writes_standard_output)
+        clear_progress();
     const sumac_status status = add_files(run, output);
     if (was_interrupted())
         return FAILED;
@@ -161,10 +166,7 @@ static exit_status run_steps(solve_run *run)
 
 exit_status run_solve(sumac_context *context, const solve_request *request)
 {
-    solve_run run = {.context = context,
-                     .request = request,
-                     .progress = start_progress(),
-                     .clock = {.context = context}};
+    solve_run run = {.context = context, .request = request, .load = 1, .clock.context = context};
     const exit_status status = run_steps(&run);
     free(run.failure);
     free(run.frequencies);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *solver_of(const solve_run *run)
 {
@@ -49,6 +50,7 @@ exit_status print_solve_json(const solve_run *run)
     json_writer json = {0};
     json_begin_object(&json, NULL);
     json_integer(&json, "cells", sumac_mesh_cell_count(run->posed.mesh));
+    json_integer(&json, "unused_nodes", sumac_mesh_unused_node_count(run->posed.mesh));
     json_integer(&json, "dofs", sumac_problem_unknown_count(run->posed.problem));
     json_integer(&json, "processes", 1);
     json_boolean(&json, "converged", !run->failure);
@@ -75,24 +77,31 @@ static const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
+static void print_steps(const solve_run *run)
+{
+    const char *const scheme = sumac_stepper_scheme(run->stepper);
+    printf("time       %g to %g, in %" PRId32 " step%s", run->request->problem.time, run->time,
+           run->steps_done, plural(run->steps_done));
+    if (strcmp(scheme, "static") == 0)
+        printf(", each of them steady, since the form has no dt()\n");
+    else
+        printf(" of %s\n", scheme);
+}
+
 static void print_convergence(const solve_run *run)
 {
     const int64_t linear = sumac_model_iterations(run->model, SUMAC_STAGE_LINEAR);
     const int64_t newton = sumac_model_iterations(run->model, SUMAC_STAGE_NEWTON);
     const int64_t loads = sumac_model_iterations(run->model, SUMAC_STAGE_LOAD);
-    if (run->stepper)
-        printf("time       %g to %g, in %" PRId32 " step%s of %s\n", run->request->problem.time,
-               run->time, run->steps_done, plural(run->steps_done),
-               sumac_stepper_scheme(run->stepper));
     if (run->stepper && linear == 0 && newton == 0)
         return;
     printf("solver     %s\n", solver_of(run));
-    printf("converged  in %" PRId64 " iteration%s", linear, plural(linear));
-    if (newton > 1 && newton > run->steps_done)
-        printf(", %" PRId64 " of Newton's method", newton);
+    printf("converged  to a residual of %.2g, in ", sumac_model_residual(run->model));
     if (loads > 1 && !run->stepper)
-        printf(", %" PRId64 " load steps", loads);
-    printf(", to a residual of %.2g\n", sumac_model_residual(run->model));
+        printf("%" PRId64 " load steps, with ", loads);
+    if (newton > 0)
+        printf("%" PRId64 " Newton and ", newton);
+    printf("%" PRId64 " %siteration%s\n", linear, newton > 0 ? "linear " : "", plural(linear));
     for (int32_t mode = 1; mode <= run->request->mode_count; mode++)
         printf("mode %-5" PRId32 " %.7g Hz\n", mode, run->frequencies[mode - 1]);
 }
@@ -129,12 +138,16 @@ static exit_status print_range_of(const solve_run *run, const char *name, const 
     own.values = calloc((size_t)(nodes * own.rows), sizeof *own.values);
     if (!own.values)
         return fail("out of memory");
-    const exit_status status =
-        outcome(run->context, sumac_results_copy(run->results, name, own.values, nodes * own.rows));
-    if (status == SUCCEEDED)
+    const sumac_status status =
+        sumac_results_copy(run->results, name, own.values, nodes * own.rows);
+    if (status == SUMAC_OK)
         print_range(&own, nodes, coordinates, sumac_mesh_space_dimension(run->posed.mesh));
     free(own.values);
-    return status;
+    if (status != SUMAC_ERROR_INPUT)
+        return outcome(run->context, status);
+    /* An output that nobody asked for does not fail the run. */
+    printf("range      %s has none: %s\n", name, sumac_context_message(run->context));
+    return SUCCEEDED;
 }
 
 static exit_status print_ranges(const solve_run *run)
@@ -154,8 +167,14 @@ static exit_status print_ranges(const solve_run *run)
 exit_status print_solve_summary(const solve_run *run)
 {
     const solve_seconds *const phases = run->clock.phases;
+    const int64_t unused_nodes = sumac_mesh_unused_node_count(run->posed.mesh);
     printf("cells      %" PRId64 "\n", sumac_mesh_cell_count(run->posed.mesh));
-    printf("unknowns   %" PRId64 "\n", sumac_problem_unknown_count(run->posed.problem));
+    printf("unknowns   %" PRId64, sumac_problem_unknown_count(run->posed.problem));
+    if (unused_nodes > 0)
+        printf(" (nodes of no cell, left out: %" PRId64 ")", unused_nodes);
+    printf("\n");
+    if (run->stepper)
+        print_steps(run);
     print_convergence(run);
     if (run->request->kind != MODAL)
         CHECK(print_ranges(run));

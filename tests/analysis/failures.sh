@@ -59,10 +59,27 @@ ok "and still prints one object" jq -es 'length == 1 and (.[0] | .converged == f
   .iterations == 1 and .residual > 1e-8 and .probes == [] and (.failure | test("residual")))' \
   summary.json
 ok "and leaves earlier files" still_earlier u.vtu
-ok "a bar with no support" exits_with 1 "--fix" solve bar.msh --form heat --set f=2
+ok "a bar with no support" exits_with 1 "not have enough supports" solve bar.msh --form heat --set f=2
+ok "a NaN" refuses 1 NaN --set f=1e308 --set k=1e-10 --max-iterations 9 --json
+cp "$scratch/stdout" summary.json
+ok "is null in JSON" jq -e '.residual == null and .converged == false' summary.json
+
+cat >roots.form <<'EOF'
+include "heat"
+root = sqrt(u - 0.5)
+output root
+EOF
+ok "an output that is not finite has no range" prints "^range +root has none: .*not finite at node" \
+  solve bar.msh --form roots.form --set f=2 --fix u=0@xmin
+ok "and fails a file" exits_with 1 "'root' is not finite" \
+  solve bar.msh --form roots.form --set f=2 --fix u=0@xmin --csv u.csv -o u.vtu
+ok "which leaves the earlier ones" still_earlier u.vtu
+
+slow_ok "a cell that the load inverts" exits_with 1 "invert" solve square.msh --form neohookean \
+  --set E=1 --set nu=0.3 --fix u=0@xmin --fix 'u=[-2, 0]@xmax'
 
 # The source has no value from t = 2.5 on.
-slow_ok "a step that fails is named" exits_with 1 "step 3 of 5, from t = 2" solve bar.msh \
+slow_ok "a step that fails is named" exits_with 1 "from t = 2 to 3" solve bar.msh \
   --form heat --set 'f=sqrt(2.5 - t)' --step 1 --end 5 --scheme backward-euler -o u.pvd
 slow_ok "and those before it are kept" [ "$(xmllint --xpath 'count(//DataSet)' u.pvd 2>&1)" = 3 ]
 

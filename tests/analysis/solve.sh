@@ -22,7 +22,7 @@ with() {
 
 ok "the summary" on_bar with '--probe 0.3 --probe 1,0,0 --reaction xmin --functionals --repeat 2' \
   json_holds "$close"'.dofs == 9 and .converged and .iterations > 0 and .residual <= 1e-8 and
-  .newton_iterations == 1 and (.solver | length > 0) and (.checksum | test("^[0-9a-f]{16}$")) and
+  .newton_iterations == 0 and .unused_nodes == 0 and (.solver | length > 0) and (.checksum | test("^[0-9a-f]{16}$")) and
   (.probes | length == 2) and (.probes[0].u | close(0.21)) and (.probes[1].u | close(0)) and
   (.probes[0].heat_flux[0] | close(-0.4)) and (.reactions.xmin.u | close(-1)) and
   (.functionals.stored_heat | close(1 / 6)) and .frequencies == [] and
@@ -35,6 +35,17 @@ ok "--timers prints on standard error" on_bar with --timers exits_with 0 analysi
 
 is_quiet() { on_bar "$sumac" 2>errors && ! grep . errors; }
 ok "there is no progress without a terminal" is_quiet
+# script runs a command on a terminal of its own.
+shows_progress() {
+  script -qec '"$SUMAC" solve bar.msh --form heat --fix u=1@xmin >summary' /dev/null </dev/null >seen &&
+    tr '\r' '\n' <seen | grep -x 'solving *' && tail -c 3 seen | tr '\r' '$' | grep -x '  \$' &&
+    ! grep solving summary
+}
+if script -qec true /dev/null </dev/null >/dev/null 2>&1; then
+  ok "on one there is, and it is cleared" shows_progress
+else
+  skip "on one there is, and it is cleared" "no script from util-linux, or no terminals"
+fi
 
 checksum() { on_bar with "--json $*" "$sumac" | jq -er .checksum; }
 ok "the checksum is the same in any numbering" \
@@ -56,6 +67,12 @@ ok "--state reads --solution" on_bar with '--state u=u.mtx --step 1 --end 1 --pr
 ok "load steps have a history" on_bar with '--load-steps 4 --probe 0.5 --reaction xmax' \
   json_holds "$close"'.load_steps == 4 and (.history | map(.load) == [0.25, 0.5, 0.75, 1] and
   all(.load as $load | (.probes[0].u | close($load / 4)) and (.reactions.xmax.u | close(-$load))))'
+
+ok "a group's name stays text in the history" on_bar with '--reaction x<max(1e-9,0) --history u.csv' \
+  "$sumac"
+ok "between quotes" grep -Fx 'load,"reaction u@x<max(1e-9,0)"' u.csv
+slow_ok "a slave gets its value" on_bar with '--tie u@4=u@2+1 --probe 0.25 --probe 0.75' \
+  json_holds "$close"'.probes[1].u - .probes[0].u | close(1)'
 
 # An insulated bar with a source of 2 warms as u = 2t from u = 2 at t = 1.
 warming() {

@@ -43,9 +43,9 @@ done <commands
 plan_options_are_documented() {
   exits_with 2 "the options are" assemble a.msh --form poisson --option none=1 || return 1
   sed -n 's/.*the options are //p' "$scratch/stderr" | grep -oE '[a-z-]+' | sort >offered
-  sed -n '/^\.SH PLAN OPTIONS$/,/^\.SH /{s/\\-/-/g;p;}' "$top_srcdir/man/sumac.1" |
+  sed -n '/^\.SH LIBRARY OPTIONS$/,/^\.SH /{s/\\-/-/g;p;}' "$top_srcdir/man/sumac.1" |
     sed -n '/^\.TP$/{n;p;}' | grep -oE '[a-z-]+' | sort | diff offered -
 }
-ok "the manual has every option of a plan" plan_options_are_documented
+ok "the manual has every option of the library" plan_options_are_documented
 
 done_testing

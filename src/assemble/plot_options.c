@@ -62,6 +62,12 @@ static bool read_range(const char *text, smc_plot_choices *choices)
            (read_numbers(text, choices->range, 2) && choices->range[0] < choices->range[1]);
 }
 
+static bool read_colours(const char *text, smc_plot_choices *choices)
+{
+    choices->has_bands = strcmp(text, "bands") == 0;
+    return choices->has_bands || strcmp(text, "smooth") == 0;
+}
+
 static bool read_cut(const char *text, smc_plot_choices *choices)
 {
     if (!is_axis(*text)) {
@@ -97,6 +103,7 @@ static const plot_option known[] = {
     {"plot-view", "auto, an axis such as z or -y, or a direction such as 1,-2,1", read_view},
     {"plot-scale", "auto, fit or a number", read_scale},
     {"plot-range", "auto, or LOW,HIGH with LOW below HIGH", read_range},
+    {"plot-colours", "smooth or bands", read_colours},
     {"plot-cut", "auto, none, an axis such as y, or a plane such as y=0.5", read_cut},
     {"plot-edges", "sharp or cells", read_edges},
     {"plot-title", "shorter than 200 bytes", read_title},

@@ -20,7 +20,7 @@ typedef struct smc_plot_choices {
     smc_deformation deformation;
     smc_cutting cut;
     double scale, cut_place, range[2];
-    bool has_cut_place, has_range, shows_cells;
+    bool has_cut_place, has_range, has_bands, shows_cells;
     char title[200];
 } smc_plot_choices;
 

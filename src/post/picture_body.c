@@ -21,7 +21,7 @@ static void cross(const double a[3], const double b[3], double product[3])
  * plane is seen from straight on. Up is z, unless the body is long that way or is seen along it. */
 static void choose_view(smc_scene *scene, const double given[3])
 {
-    static const double usual[2][3] = {{0.55, -0.80, 0.50}, {0.80, 0.50, 0.55}};
+    static const double usual[2][3] = {{0.72, -0.75, 0.48}, {0.80, 0.50, 0.55}};
     double extents[3], *const eye = scene->axes[2];
     for (size_t d = 0; d < 3; d++)
         extents[d] =
@@ -137,9 +137,8 @@ sumac_status smc_draw_body(smc_page *page, const smc_drawn_field *field, smc_err
     }
 
     smc_palette palette;
-    smc_palette_fill(&palette);
     smc_box box = page->box;
-    box.right = smc_draw_colour_bar(page, &palette, scene.range, &scene.survey) - 45 * page->unit;
+    box.right = smc_draw_colour_bar(page, scene.range, &scene.survey, &palette) - 45 * page->unit;
     box.left += 70 * page->unit;
     SMC_TRY(smc_surface_draw(&surface,
                              (smc_raster_style){&palette, page->unit, choices->shows_cells}, box,

@@ -32,14 +32,17 @@ static void draw_ticks(const smc_page *page, const smc_ticks *ticks, smc_interva
     }
 }
 
-double smc_draw_colour_bar(const smc_page *page, const smc_palette *palette, smc_interval range,
-                           const smc_field_survey *survey)
+double smc_draw_colour_bar(const smc_page *page, smc_interval range, const smc_field_survey *survey,
+                           smc_palette *palette)
 {
     const double unit = page->unit;
     smc_lettering style = smc_page_lettering(page, SMC_FLUSH_LEFT);
     const double height =
         fmin(BAR_HEIGHT * unit, page->box.bottom - page->box.top - 5 * LINE * unit);
     const smc_ticks ticks = smc_ticks_of(range, (uint32_t)(height / (45 * unit)));
+    smc_palette_fill(palette);
+    if (page->choices->has_bands && ticks.count > 0)
+        smc_palette_band(palette, range, ticks.step / 2);
     char most[48] = "", least[48] = "";
     if (survey->values.low <= survey->values.high) {
         (void)snprintf(most, sizeof most, "max %s",

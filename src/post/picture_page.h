@@ -38,9 +38,9 @@ sumac_status smc_check_cut(const sumac_mesh *mesh, const smc_plot_choices *choic
 sumac_status smc_draw_body(smc_page *page, const smc_drawn_field *field, smc_error *error);
 void smc_draw_graph(smc_page *page, const smc_drawn_field *field);
 
-/* At the right of the page's box. Returns its own left edge. */
-double smc_draw_colour_bar(const smc_page *page, const smc_palette *palette, smc_interval range,
-                           const smc_field_survey *survey);
+/* At the right of the page's box. Gives its colours, and returns its own left edge. */
+double smc_draw_colour_bar(const smc_page *page, smc_interval range, const smc_field_survey *survey,
+                           smc_palette *palette);
 
 /* In the lower left corner of the box. `axes` point right, up and at the eye. */
 void smc_draw_axes(const smc_page *page, const double (*axes)[3]);

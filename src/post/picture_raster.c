@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { SAMPLES = 3, BAND_ROWS = 32 }; /* samples along a pixel's side, and rows of pixels */
@@ -78,7 +79,16 @@ static plane plane_through(double p[3][3], double first, double second, double t
 static float light_on(const float normal[3])
 {
     const float lit = -0.35F * normal[0] - 0.55F * normal[1] + 0.76F * normal[2];
-    return fminf(1, 0.70F + 0.40F * fmaxf(lit, -0.2F));
+    return fminf(1, 0.75F + 0.33F * fmaxf(lit, -0.2F));
+}
+
+/* No wider than the rounding of its corners, which leaves it no slope to light or to outline. */
+static bool is_sliver(const raster *scene, double p[3][3])
+{
+    double extent = 0;
+    for (size_t d = 0; d < 2; d++)
+        extent += fabs(p[1][d] - p[0][d]) + fabs(p[2][d] - p[0][d]);
+    return !(fabs(twice_area(p)) > 4 * (double)FLT_EPSILON * scene->zoom * extent);
 }
 
 static sumac_status prepare_faces(void *data, const smc_range *range)
@@ -89,7 +99,7 @@ static sumac_status prepare_faces(void *data, const smc_range *range)
         face *const made = &scene->faces[t];
         double p[3][3];
         project(scene, t, p);
-        if (!(fabs(twice_area(p)) > 1e-9))
+        if (is_sliver(scene, p))
             continue;
         made->depth = plane_through(p, p[0][2], p[1][2], p[2][2]);
         made->share = plane_through(p, shares[0], shares[1], shares[2]);
@@ -108,7 +118,7 @@ static sumac_status prepare_faces(void *data, const smc_range *range)
 static void cover(const raster *scene, uint32_t triangle, const band *samples)
 {
     const face *const own = &scene->faces[triangle];
-    const double hair = 0.01;
+    const double hair = 0.03;
     double p[3][3];
     project(scene, triangle, p);
     const int32_t end = SMC_MIN(own->bottom, samples->top + samples->height);
@@ -140,7 +150,7 @@ static void cover(const raster *scene, uint32_t triangle, const band *samples)
 static bool are_parted(const raster *scene, uint32_t own, uint32_t other, const int32_t here[2],
                        const int32_t there[2])
 {
-    const float sharp = 0.80F; /* the cosine of 37 degrees */
+    const float sharp = 0.86F; /* a cosine; just over 30 degrees, so that twelve sides look round */
     if (own == NO_TRIANGLE || other == NO_TRIANGLE ||
         scene->surface->triangles[own].material != scene->surface->triangles[other].material)
         return true;

@@ -92,6 +92,7 @@ smc_ticks smc_ticks_of(smc_interval interval, uint32_t most)
         return ticks;
     most = SMC_MIN(SMC_MAX(most, 4), SMC_MAX_TICKS - 1);
     const double step = smc_round_number_above(half_length(interval) / most * 2), slack = 1e-6;
+    ticks.step = step;
     const double first = ceil(interval.low / step - slack);
     const double last = floor(interval.high / step + slack);
     for (; ticks.count < SMC_MAX_TICKS && first + ticks.count <= last; ticks.count++) {
@@ -110,11 +111,9 @@ static uint8_t encode_srgb(double light)
     return (uint8_t)lround(UINT8_MAX * coded);
 }
 
-/* The polar form of Ottosson's Oklab, in which equal distances look about equal. */
-static smc_colour from_oklch(double lightness, double chroma, double hue_degrees)
+/* Ottosson's Oklab, in which equal distances look about equal. */
+static smc_colour from_oklab(double lightness, double a, double b)
 {
-    const double a = chroma * cos(hue_degrees * M_PI / 180);
-    const double b = chroma * sin(hue_degrees * M_PI / 180);
     const double l = pow(lightness + 0.3963377774 * a + 0.2158037573 * b, 3);
     const double m = pow(lightness - 0.1055613458 * a - 0.0638541728 * b, 3);
     const double s = pow(lightness - 0.0894841775 * a - 1.2914855480 * b, 3);
@@ -123,19 +122,32 @@ static smc_colour from_oklch(double lightness, double chroma, double hue_degrees
                          encode_srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)}};
 }
 
+static double bezier(const double points[4], double t)
+{
+    const double s = 1 - t;
+    return s * s * (s * points[0] + 3 * t * points[1]) +
+           t * t * (3 * s * points[2] + t * points[3]);
+}
+
+/* The hue follows a cubic Bezier curve that stays within sRGB. A kink in it, or a clipped channel,
+ * would show as a contour that the field does not have. */
 void smc_palette_fill(smc_palette *palette)
 {
-    static const double darkest = 0.40, lightest = 0.93;
-    /* Chroma and hue, at even steps of lightness. */
-    static const double stops[][2] = {
-        {0.135, 288}, {0.135, 252}, {0.105, 200}, {0.165, 148}, {0.175, 101}};
-    const size_t spans = SMC_LENGTH(stops) - 1;
+    static const double darkest = 0.43, lightest = 0.93;
+    static const double a[] = {0.04, -0.07, -0.22, -0.045}, b[] = {-0.14, -0.17, 0.09, 0.175};
     for (size_t c = 0; c < SMC_PALETTE_SIZE; c++) {
-        const double share = ((double)c + 0.5) / SMC_PALETTE_SIZE, place = share * (double)spans;
-        const double *const from = stops[(size_t)place], *const to = stops[(size_t)place + 1];
-        const double along = place - floor(place);
+        const double share = ((double)c + 0.5) / SMC_PALETTE_SIZE;
         palette->colours[c] =
-            from_oklch(darkest + share * (lightest - darkest), from[0] + along * (to[0] - from[0]),
-                       from[1] + along * (to[1] - from[1]));
+            from_oklab(darkest + share * (lightest - darkest), bezier(a, share), bezier(b, share));
+    }
+}
+
+void smc_palette_band(smc_palette *palette, smc_interval range, double step)
+{
+    const smc_palette smooth = *palette;
+    const double low = range.low / step, length = range.high / step - low;
+    for (size_t c = 0; c < SMC_PALETTE_SIZE; c++) {
+        const double band = floor(low + length * ((double)c + 0.5) / SMC_PALETTE_SIZE);
+        palette->colours[c] = smc_palette_colour(&smooth, (band + 0.5 - low) / length);
     }
 }

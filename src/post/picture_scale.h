@@ -40,7 +40,7 @@ double smc_round_number_above(double value);
 
 typedef struct smc_ticks {
     uint32_t count;
-    double values[SMC_MAX_TICKS];
+    double step, values[SMC_MAX_TICKS];
     smc_label labels[SMC_MAX_TICKS];
 } smc_ticks;
 
@@ -53,6 +53,9 @@ typedef struct smc_palette {
 
 /* From indigo to yellow, lighter by even steps to the eye, so that it also reads in grey. */
 void smc_palette_fill(smc_palette *palette);
+
+/* Leaves one colour between each two multiples of `step`, for a range that is not flat. */
+void smc_palette_band(smc_palette *palette, smc_interval range, double step);
 
 /* Shares past 0 and 1 have the colours of the ends. */
 static inline smc_colour smc_palette_colour(const smc_palette *palette, double share)

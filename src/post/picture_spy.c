@@ -1,4 +1,4 @@
-/* A matrix's pattern, in the caller's numbering. A large one is drawn in bins of a pixel. */
+/* A matrix's pattern, in the caller's numbering. A large one is drawn in bins, a dot for each. */
 #include "post/picture.h"
 
 #include "base/memory.h"
@@ -11,7 +11,15 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SIDE = 900, LEAST_WIDTH = 500, TOP = 120, MARGIN = 50, TICK = 6, LETTER = 13 };
+enum {
+    SIDE = 900,
+    MOST_BINS = SIDE / 2,
+    LEAST_WIDTH = 500,
+    TOP = 120,
+    MARGIN = 50,
+    TICK = 6,
+    LETTER = 13
+};
 
 typedef struct pattern_bins {
     const smc_pattern *pattern;
@@ -42,7 +50,7 @@ static sumac_status count_entries(void *data, const smc_range *range)
 static void draw_bins(smc_canvas *canvas, const pattern_bins *bins, smc_box box, double pitch)
 {
     const size_t count = bins->height * bins->width;
-    const double side = pitch >= 6 ? pitch - 1 : pitch, faintest = 0.25;
+    const double side = pitch >= 6 ? pitch - 1 : pitch, faintest = 0.45;
     uint64_t most = 1;
     for (size_t b = 0; b < count; b++)
         most = SMC_MAX(most, bins->counts[b]);
@@ -93,7 +101,7 @@ static void draw_heading(smc_canvas *canvas, const pattern_bins *bins, double le
     if (bins->span == 1)
         return;
     (void)snprintf(text, sizeof text,
-                   "a pixel is %" PRIu64 " " SMC_TIMES " %" PRIu64
+                   "a dot is %" PRIu64 " " SMC_TIMES " %" PRIu64
                    " places, and is darker where more are filled",
                    bins->span, bins->span);
     smc_font_draw(canvas, left, 68, (smc_lettering){LETTER, SMC_FAINT_INK, SMC_FLUSH_LEFT, room},
@@ -107,10 +115,10 @@ sumac_status smc_draw_pattern(const smc_pattern *pattern, smc_canvas *canvas, sm
                          .rows = smc_numbering_unknown_count(pattern->numbering),
                          .columns = smc_numbering_unknown_count(pattern->column_numbering)};
     const uint64_t size = SMC_MAX(SMC_MAX(bins.rows, bins.columns), 1);
-    bins.span = smc_divide_up(size, SIDE);
+    bins.span = smc_divide_up(size, MOST_BINS);
     bins.height = smc_divide_up(bins.rows, bins.span);
     bins.width = smc_divide_up(bins.columns, bins.span);
-    const double pitch = fmax(floor(SIDE / (double)size), 1);
+    const double pitch = floor(SIDE / (double)smc_divide_up(size, bins.span));
     const double left = MARGIN + ceil(LETTER * 0.85 * ceil(log10((double)size + 1)));
     const smc_box box = {left, TOP, left + pitch * (double)bins.width,
                          TOP + pitch * (double)bins.height};

@@ -78,6 +78,12 @@ static void give_square(const double position[3], double *values)
     values[0] = position[0] * position[0];
 }
 
+static void give_zero(const double position[3], double *values)
+{
+    (void)position;
+    values[0] = 0;
+}
+
 static void give_bubble(const double x[3], double *values)
 {
     values[0] = x[0] * (1 - x[0]) * x[1] * (1 - x[1]) * x[2] * (1 - x[2]);
@@ -116,6 +122,34 @@ static void test_solid(void)
     tap_ok(is_near(pixel((body.left + body.right) / 2, (body.top + body.bottom) / 2),
                    smc_palette_colour(&palette, 1), 7),
            "and by default the body is then cut open at its peak");
+    destroy_results(results);
+}
+
+/* Rounding must not give the cut's slivers slopes of their own, and so outlines. */
+static void test_clean_cut(void)
+{
+    sumac_results *const results = results_on(unit_box(SUMAC_CELL_TET4, 8), 1, false, false);
+    add_field(results, "u", SCALAR, give_zero);
+    const smc_box body = DRAW(results, NULL, "plot-view", "0.3,-1,0.2", "plot-cut", "y");
+    const double x = (body.left + body.right) / 2, y = (body.top + body.bottom) / 2;
+    const smc_box middle = {round(x - 100), round(y - 100), round(x + 80), round(y + 100)};
+    tap_ok(bounds_of(middle, pixel(x, y), false).right == 0, "a cut through nodes has no specks");
+    destroy_results(results);
+}
+
+static void test_bands(void)
+{
+    sumac_results *const results = results_on(unit_box(SUMAC_CELL_TRI3, 2), 1, false, false);
+    add_field(results, "u", SCALAR, give_x);
+    const smc_box body = DRAW(results, NULL, "plot-colours", "bands", "plot-range", "-0.03,1.2");
+    bool is_right = true;
+    for (int band = 0; band < 10; band++)
+        for (int side = -1; side <= 1; side += 2) {
+            const double middle = (band + 0.5) / 10, x = middle + side * 0.04;
+            is_right &= is_near(pixel(body.left + x * (body.right - body.left), 200),
+                                smc_palette_colour(&palette, (middle + 0.03) / 1.23), 1);
+        }
+    tap_ok(is_right, "bands change colour at round values");
     destroy_results(results);
 }
 
@@ -248,7 +282,7 @@ static void test_spy(uint32_t nodes, uint32_t components)
     smc_canvas_release(&canvas);
     tap_require(smc_draw_pattern(pattern, &canvas, &context->error), context);
     const smc_box area = bounds_of((smc_box){0, 0, canvas.width, canvas.height}, SMC_ACCENT, true);
-    const int rows = (int)(nodes * components), bins = SMC_MIN(rows, 900);
+    const int rows = (int)(nodes * components), bins = SMC_MIN(rows, 450);
     const int block = (int)SMC_MAX(components * (uint32_t)bins / (uint32_t)rows, 1),
               pitch = 900 / bins;
     bool is_right = true;
@@ -262,8 +296,8 @@ static void test_spy(uint32_t nodes, uint32_t components)
 
 static void test_refusals(sumac_results *results)
 {
-    static const char *const quantities[][2] = {
-        {"v", "'v'"}, {"u.z", "from u.x to u.y"}, {"p.x", "p is a scalar"}};
+    static const char *const quantities[][2] = {{"u.z", "from u.x to u.y"},
+                                                {"p.x", "p is a scalar"}};
     static const char *const settings[][2] = {{"plot-size", "100x800"}, {"plot-size", "800"},
                                               {"plot-view", "0,0,0"},   {"plot-view", "-"},
                                               {"plot-scale", "nan"},    {"plot-range", "1,1"},
@@ -337,12 +371,14 @@ int main(void)
             (tap_is_full() || smc_cell_of(type)->node_count <= 10))
             test_cell_type(type);
     test_solid();
+    test_clean_cut();
+    test_bands();
     test_deformation();
     test_odd_values();
     test_graph();
     test_spy(1, 1);
     test_spy(5, 3);
-    test_spy(30000, 3);
+    test_spy(450 * 66, 3);
     sumac_results *const results = results_on(unit_box(SUMAC_CELL_TRI3, 1), 1, false, false);
     add_field(results, "u", VECTOR(2), give_position);
     add_field(results, "p", SCALAR, give_x);

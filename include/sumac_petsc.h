@@ -18,7 +18,7 @@ SUMAC_API sumac_status sumac_petsc_refresh_mat(const sumac_operator *op, Mat mat
 /* The same for a vector of one column. The third copies the other way. */
 SUMAC_API sumac_status sumac_petsc_create_vec(const sumac_vector *vector, Vec *vec);
 SUMAC_API sumac_status sumac_petsc_refresh_vec(const sumac_vector *vector, Vec vec);
-SUMAC_API sumac_status sumac_petsc_refresh_vector(sumac_vector *vector, Vec vec);
+SUMAC_API sumac_status sumac_petsc_copy_from_vec(sumac_vector *vector, Vec vec);
 
 /* A solver that runs a KSP, which takes PETSc's options under `prefix`, and is lent as `*ksp`.
  * `options`, `prefix` and `ksp` may be NULL. */

@@ -72,7 +72,7 @@ static PetscErrorCode run_ksp(guard *own, const method *job, const sumac_vector 
     /* A preconditioner that fails leaves infinities, which are no last iterate. */
     PetscCall(VecNorm(job->x, NORM_1, &size));
     if (reason > 0 || !PetscIsInfOrNanReal(size))
-        CALL_SUMAC(own, sumac_petsc_refresh_vector(x, job->x));
+        CALL_SUMAC(own, sumac_petsc_copy_from_vec(x, job->x));
     return reason < 0 ? blame(own, job->ksp, reason, count) : 0;
 }
 

@@ -72,7 +72,7 @@ sumac_status sumac_petsc_refresh_vec(const sumac_vector *vector, Vec vec)
     return lower_guard(&own, code != 0 ? code : copy_to_vec(&own, vector, vec));
 }
 
-sumac_status sumac_petsc_refresh_vector(sumac_vector *vector, Vec vec)
+sumac_status sumac_petsc_copy_from_vec(sumac_vector *vector, Vec vec)
 {
     guard own;
     const sumac_status status = begin(vector, vec, __func__, &own);

@@ -22,16 +22,26 @@ SUMAC_API const char *sumac_results_name(const sumac_results *results, int32_t i
 SUMAC_API sumac_status sumac_results_shape(const sumac_results *results, const char *name,
                                            int32_t *rank, int32_t *rows, int32_t *columns);
 
+/* A quantity is a name, or a component such as "u.x" or "stress.xy". The check needs no update, and
+ * fails if the form lacks it or a parameter that it needs; NULL checks them all. */
+SUMAC_API sumac_status sumac_results_check(const sumac_results *results, const char *quantity);
+
 /* The nodes that all quantities share: the mesh's, unless a field has more. Either array may be
  * NULL; `coordinates` has x, y and z for each of the `count` nodes. */
 SUMAC_API int64_t sumac_results_node_count(const sumac_results *results);
-SUMAC_API sumac_status sumac_results_copy_nodes(sumac_results *results, int64_t count,
+SUMAC_API sumac_status sumac_results_copy_nodes(const sumac_results *results, int64_t count,
                                                 int64_t *numbers, double *coordinates);
 
 /* Values run by node, and then row by row. An output is the mean over the cells of one material;
  * where several meet, of that of the first cell there. */
 SUMAC_API sumac_status sumac_results_copy(sumac_results *results, const char *name, double *values,
                                           int64_t count);
+
+/* Over the nodes of every material; of the magnitude, for a whole vector or tensor. The points have
+ * x, y and z. Any of the four may be NULL. */
+SUMAC_API sumac_status sumac_results_extremes(sumac_results *results, const char *quantity,
+                                              double *least, double *most, double *least_point,
+                                              double *most_point);
 
 /* Interpolates in the first cell that holds `point`, which has x, y and z. A point just off a
  * curved boundary takes the value at the nearest place in the mesh. */

@@ -4,6 +4,21 @@
 
 #include "form/tensor.h"
 
+#include <math.h>
+
+/* In the place of a component: the root of the sum of all their squares. */
+#define SMC_MAGNITUDE UINT32_MAX
+
+static inline double smc_component_value(const double *values, uint32_t width, uint32_t component)
+{
+    if (component != SMC_MAGNITUDE)
+        return values[component];
+    double magnitude = 0;
+    for (uint32_t c = 0; c < width; c++)
+        magnitude = hypot(magnitude, values[c]);
+    return magnitude;
+}
+
 typedef struct smc_suffix {
     char text[8];
 } smc_suffix;

@@ -4,7 +4,6 @@
 #include "assemble/options.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "post/components.h"
 #include "post/picture_page.h"
 #include "post/results.h"
 
@@ -23,43 +22,6 @@ sumac_status smc_check_pictures(smc_error *error)
 #endif
 }
 
-static sumac_status find_component(const smc_result *result, const char *suffix,
-                                   uint32_t *component, smc_error *error)
-{
-    const uint32_t width = result->shape.rows * result->shape.columns;
-    *component = result->shape.rank > 0 && width > 1 ? SMC_MAGNITUDE : 0;
-    if (!*suffix)
-        return SUMAC_OK;
-    for (*component = 0; *component < width; ++*component)
-        if (strcmp(smc_component_suffix(result->shape, *component).text, suffix) == 0)
-            return SUMAC_OK;
-    const char *const name = result->name;
-    if (result->shape.rank == 0)
-        return SMC_FAIL(error, SUMAC_ERROR_INPUT, "cannot plot %s%s: %s is a scalar", name, suffix,
-                        name);
-    return SMC_FAIL(error, SUMAC_ERROR_INPUT,
-                    "cannot plot %s%s: the components run from %s%s to %s%s", name, suffix, name,
-                    smc_component_suffix(result->shape, 0).text, name,
-                    smc_component_suffix(result->shape, width - 1).text);
-}
-
-static sumac_status find_quantity(const sumac_results *results, const char *quantity,
-                                  uint32_t *index, uint32_t *component)
-{
-    smc_error *const error = &results->context->error;
-    sumac_status status = SUMAC_OK;
-    char *name = NULL;
-    quantity = quantity ? quantity : results->list[0].name;
-    const size_t length = strcspn(quantity, ".[");
-    SMC_TRY(smc_copy_string(error, quantity, &name));
-    name[length] = '\0';
-    SMC_TRY(smc_results_find(results, name, index));
-    SMC_TRY(find_component(&results->list[*index], quantity + length, component, error));
-done:
-    free(name);
-    return status;
-}
-
 sumac_status sumac_results_check_plot(const sumac_results *results, const char *quantity,
                                       const sumac_options *options)
 {
@@ -67,9 +29,8 @@ sumac_status sumac_results_check_plot(const sumac_results *results, const char *
         return SUMAC_ERROR_ARGUMENT;
     smc_error *const error = &results->context->error;
     const smc_plot_choices choices = smc_options_plot_choices(options);
-    uint32_t index, component;
     SMC_CHECK(smc_options_check(options, results->context));
-    SMC_CHECK(find_quantity(results, quantity, &index, &component));
+    SMC_CHECK(sumac_results_check(results, quantity ? quantity : results->list[0].name));
     SMC_CHECK(smc_check_cut(results->sampling.space->mesh, &choices, error));
     return smc_check_pictures(error);
 }
@@ -143,7 +104,8 @@ sumac_status smc_draw_results(sumac_results *results, const char *quantity,
     const smc_plot_choices choices = smc_options_plot_choices(options);
     smc_drawn_field field = {0};
     uint32_t index;
-    SMC_CHECK(find_quantity(results, quantity, &index, &field.component));
+    quantity = quantity ? quantity : results->list[0].name;
+    SMC_CHECK(smc_results_find_quantity(results, quantity, &index, &field.component));
     SMC_CHECK(smc_results_sampling(results, &field.sampling));
     SMC_CHECK(smc_results_values(results, index, &field.values));
     SMC_CHECK(find_displacement(results, &choices, &field.displacement));
@@ -157,7 +119,7 @@ sumac_status smc_draw_results(sumac_results *results, const char *quantity,
     if (field.component == SMC_MAGNITUDE)
         smc_text_add(&label, "|%s|", result->name);
     else
-        smc_text_add(&label, "%s", quantity ? quantity : result->name);
+        smc_text_add(&label, "%s", quantity);
     smc_page page = {.canvas = canvas, .choices = &choices, .quantity = smc_text_string(&label)};
     sumac_status status = smc_text_status(&label, error);
     if (status == SUMAC_OK)

@@ -1,7 +1,5 @@
 #include "post/picture_field.h"
 
-#include "form/tensor.h"
-
 void smc_field_weights(const smc_finite_element *element, const double point[3], double *weights)
 {
     double gradients[SMC_MAX_CELL_NODES][3];
@@ -33,8 +31,7 @@ static smc_field_sample weigh_points(const smc_drawn_field *field, const uint32_
         for (uint32_t c = 0; c < width; c++)
             components[c] += weights[k] * field->values[field->width * point + first + c];
     }
-    for (uint32_t c = 0; c < width; c++)
-        sample.value = is_magnitude ? hypot(sample.value, components[c]) : components[c];
+    sample.value = smc_component_value(components, width, is_magnitude ? SMC_MAGNITUDE : 0);
     return sample;
 }
 
@@ -60,7 +57,6 @@ smc_field_survey smc_field_survey_of(const smc_drawn_field *field)
         const smc_field_sample sample = smc_field_at_point(field, point);
         const double moved = smc_length(sample.displacement);
         smc_interval_include(&survey.values, sample.value);
-        survey.has_not_finite |= !isfinite(sample.value);
         for (uint32_t d = 0; d < 3; d++)
             smc_interval_include(&survey.bounds[d], sample.position[d]);
         if (isfinite(moved))

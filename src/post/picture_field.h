@@ -2,12 +2,11 @@
 #ifndef SUMAC_POST_PICTURE_FIELD_H
 #define SUMAC_POST_PICTURE_FIELD_H
 
+#include "post/components.h"
 #include "post/picture_scale.h"
 #include "post/sampling.h"
 
 #include <math.h>
-
-#define SMC_MAGNITUDE UINT32_MAX
 
 typedef struct smc_drawn_field {
     const smc_sampling *sampling;
@@ -34,7 +33,6 @@ typedef struct smc_field_survey {
     smc_interval values, bounds[3];
     double size; /* the bounds' diagonal */
     double largest_displacement;
-    bool has_not_finite;
 } smc_field_survey;
 
 smc_field_survey smc_field_survey_of(const smc_drawn_field *field);

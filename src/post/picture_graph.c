@@ -139,6 +139,4 @@ void smc_draw_graph(smc_page *page, const smc_drawn_field *field)
         smc_text_add(&page->notes, "%smin %s, max %s", smc_page_separator(page),
                      smc_label_value(survey.values.low, survey.values).text,
                      smc_label_value(survey.values.high, survey.values).text);
-    if (survey.has_not_finite)
-        smc_text_add(&page->notes, "%snot finite in the gaps", smc_page_separator(page));
 }

@@ -64,10 +64,6 @@ double smc_draw_colour_bar(const smc_page *page, smc_interval range, const smc_f
     style.colour = SMC_FAINT_INK;
     smc_font_draw(page->canvas, left, bar.top - LINE * unit, style, most);
     smc_font_draw(page->canvas, left, bar.bottom + LINE * unit, style, least);
-    if (survey->has_not_finite) {
-        style.colour = SMC_NOT_FINITE_COLOUR;
-        smc_font_draw(page->canvas, left, bar.bottom + 2 * LINE * unit, style, "not finite");
-    }
     style.colour = SMC_INK;
     style.size *= 1.15;
     smc_font_draw(page->canvas, left, bar.top - 2.1 * LINE * unit, style, page->quantity);

@@ -187,9 +187,7 @@ static smc_colour colour_sample(const raster *scene, const band *samples, int32_
     }
     smc_colour colour = SMC_PAPER;
     if (own != NO_TRIANGLE) {
-        const double share = at(scene->faces[own].share, column, row);
-        colour = isfinite(share) ? smc_palette_colour(scene->style.palette, share)
-                                 : SMC_NOT_FINITE_COLOUR;
+        colour = smc_palette_colour(scene->style.palette, at(scene->faces[own].share, column, row));
         colour = smc_colour_mix((smc_colour){{0}}, colour, scene->faces[own].light);
     }
     return ink > 0 ? smc_colour_mix(colour, SMC_INK, ink) : colour;

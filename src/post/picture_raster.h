@@ -8,7 +8,7 @@
 
 typedef struct smc_triangle {
     float corners[3][3]; /* to the right, upwards, and towards the eye */
-    float shares[3];     /* of the colour map; NaN where the value is not finite */
+    float shares[3];     /* of the colour map */
     uint32_t cell, material;
 } smc_triangle;
 

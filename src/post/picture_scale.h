@@ -10,9 +10,6 @@
 
 enum { SMC_MAX_TICKS = 16, SMC_PALETTE_SIZE = 512 };
 
-/* What stands for a value that is not finite. The colour map has nothing like it. */
-#define SMC_NOT_FINITE_COLOUR ((smc_colour){{232, 64, 112}})
-
 typedef struct smc_interval {
     double low, high;
 } smc_interval;

@@ -71,8 +71,7 @@ static sumac_status add_polygon(const collector *work, const smc_field_sample *c
             const smc_field_sample *const sample = &corners[c == 0 ? 0 : last - 2 + c];
             const double share = smc_interval_share(scene->range, sample->value);
             place_corner(scene, sample, triangle->corners[c]);
-            triangle->shares[c] =
-                isfinite(sample->value) ? (float)fmin(fmax(share, -1e6), 1e6) : NAN;
+            triangle->shares[c] = (float)fmin(fmax(share, -1e6), 1e6);
         }
     }
     return SUMAC_OK;

@@ -1,7 +1,11 @@
-/* The names, shapes and nodal values of results. */
+/* The names, shapes, nodal values and extremes of results. */
 #include "post/results.h"
 
+#include "base/memory.h"
+#include "post/components.h"
+
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 sumac_status smc_results_find(const sumac_results *results, const char *name, uint32_t *index)
@@ -16,6 +20,42 @@ sumac_status smc_results_find(const sumac_results *results, const char *name, ui
                   results->snapshot.problem->form->name, name, smc_text_string(&names));
     smc_text_release(&names);
     return SUMAC_ERROR_INPUT;
+}
+
+static sumac_status find_component(const smc_result *result, const char *suffix,
+                                   uint32_t *component, smc_error *error)
+{
+    const uint32_t width = result->shape.rows * result->shape.columns;
+    *component = result->shape.rank > 0 && width > 1 ? SMC_MAGNITUDE : 0;
+    if (!*suffix)
+        return SUMAC_OK;
+    for (*component = 0; *component < width; ++*component)
+        if (strcmp(smc_component_suffix(result->shape, *component).text, suffix) == 0)
+            return SUMAC_OK;
+    const char *const name = result->name;
+    if (result->shape.rank == 0)
+        return SMC_FAIL(error, SUMAC_ERROR_INPUT, "there is no %s%s: %s is a scalar", name, suffix,
+                        name);
+    return SMC_FAIL(error, SUMAC_ERROR_INPUT,
+                    "there is no %s%s: the components run from %s%s to %s%s", name, suffix, name,
+                    smc_component_suffix(result->shape, 0).text, name,
+                    smc_component_suffix(result->shape, width - 1).text);
+}
+
+sumac_status smc_results_find_quantity(const sumac_results *results, const char *quantity,
+                                       uint32_t *index, uint32_t *component)
+{
+    smc_error *const error = &results->context->error;
+    sumac_status status = SUMAC_OK;
+    char *name = NULL;
+    const size_t length = strcspn(quantity, ".[");
+    SMC_TRY(smc_copy_string(error, quantity, &name));
+    name[length] = '\0';
+    SMC_TRY(smc_results_find(results, name, index));
+    SMC_TRY(find_component(&results->list[*index], quantity + length, component, error));
+done:
+    free(name);
+    return status;
 }
 
 sumac_status smc_results_check_room(const sumac_results *results, const char *function,
@@ -50,12 +90,26 @@ sumac_status sumac_results_shape(const sumac_results *results, const char *name,
     return SUMAC_OK;
 }
 
+sumac_status sumac_results_check(const sumac_results *results, const char *quantity)
+{
+    uint32_t index = 0, component = 0;
+    if (!results)
+        return SUMAC_ERROR_ARGUMENT;
+    if (quantity) {
+        SMC_CHECK(smc_results_find_quantity(results, quantity, &index, &component));
+        return smc_results_check_supplied(results, index);
+    }
+    for (; index < results->count; index++)
+        SMC_CHECK(smc_results_check_supplied(results, index));
+    return SUMAC_OK;
+}
+
 int64_t sumac_results_node_count(const sumac_results *results)
 {
     return results ? results->sampling.space->node_count : 0;
 }
 
-sumac_status sumac_results_copy_nodes(sumac_results *results, int64_t count, int64_t *numbers,
+sumac_status sumac_results_copy_nodes(const sumac_results *results, int64_t count, int64_t *numbers,
                                       double *coordinates)
 {
     if (!results)
@@ -86,5 +140,43 @@ sumac_status sumac_results_copy(sumac_results *results, const char *name, double
     SMC_CHECK(smc_results_check_room(results, __func__, name, values, count, needed));
     SMC_CHECK(smc_results_values(results, index, &found));
     memcpy(values, found, needed * sizeof *values);
+    return SUMAC_OK;
+}
+
+typedef struct extreme {
+    double value;
+    uint32_t point;
+} extreme;
+
+static void give_extreme(const smc_sampling *sampling, extreme found, double *value, double *place)
+{
+    if (value)
+        *value = found.value;
+    if (place)
+        memcpy(place, sampling->positions + 3 * (size_t)smc_point_node(sampling, found.point),
+               3 * sizeof *place);
+}
+
+sumac_status sumac_results_extremes(sumac_results *results, const char *quantity, double *least,
+                                    double *most, double *least_point, double *most_point)
+{
+    uint32_t index = 0, component = 0;
+    const double *values = NULL;
+    extreme low = {HUGE_VAL, 0}, high = {-HUGE_VAL, 0};
+    if (!results)
+        return SUMAC_ERROR_ARGUMENT;
+    SMC_CHECK_GIVEN(&results->context->error, quantity);
+    SMC_CHECK(smc_results_find_quantity(results, quantity, &index, &component));
+    SMC_CHECK(smc_results_values(results, index, &values));
+    const uint32_t width = smc_shape_size(results->list[index].shape);
+    for (uint32_t point = 0; point < results->sampling.point_count; point++, values += width) {
+        const double value = smc_component_value(values, width, component);
+        if (value < low.value)
+            low = (extreme){value, point};
+        if (value > high.value)
+            high = (extreme){value, point};
+    }
+    give_extreme(&results->sampling, low, least, least_point);
+    give_extreme(&results->sampling, high, most, most_point);
     return SUMAC_OK;
 }

@@ -206,8 +206,11 @@ done:
 }
 
 /* Planning has checked the parameters that the residual needs. */
-static sumac_status check_supplied(const sumac_results *results, const smc_result *output)
+sumac_status smc_results_check_supplied(const sumac_results *results, uint32_t index)
 {
+    if (index < results->field_count)
+        return SUMAC_OK;
+    const smc_result *const output = &results->list[index];
     const smc_snapshot *const snapshot = &results->snapshot;
     const sumac_problem *const problem = snapshot->problem;
     const smc_requestable *const facts = &problem->requestables[SMC_OUTPUTS].list[output->index];
@@ -252,8 +255,8 @@ sumac_status smc_results_values(sumac_results *results, uint32_t index, const do
     smc_result *const result = &results->list[index];
     const smc_sampling *sampling = NULL;
     SMC_CHECK(smc_results_sampling(results, &sampling));
-    if (index >= results->field_count && !result->is_checked)
-        SMC_CHECK(check_supplied(results, result));
+    if (!result->is_checked)
+        SMC_CHECK(smc_results_check_supplied(results, index));
     if (!result->values)
         SMC_CHECK(index < results->field_count
                       ? sample_field(results, result)

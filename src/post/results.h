@@ -30,8 +30,14 @@ struct sumac_results {
 /* Fails with a list of the names. */
 sumac_status smc_results_find(const sumac_results *results, const char *name, uint32_t *index);
 
-/* What these lend lasts until the next update. The values are those of `list[index]`, and finite.
- */
+/* Of a name with or without a component, such as u.x. Without, that may be SMC_MAGNITUDE. */
+sumac_status smc_results_find_quantity(const sumac_results *results, const char *quantity,
+                                       uint32_t *index, uint32_t *component);
+
+/* Fails for an output that needs a parameter where that has no value. */
+sumac_status smc_results_check_supplied(const sumac_results *results, uint32_t index);
+
+/* What these lend lasts until the next update. The values are `list[index]`'s, and finite. */
 sumac_status smc_results_sampling(sumac_results *results, const smc_sampling **sampling);
 sumac_status smc_results_values(sumac_results *results, uint32_t index, const double **values);
 

@@ -189,15 +189,6 @@ static void test_odd_values(void)
         tap_ok(shows(DRAW(results, NULL, NULL), 0.5, 0, 1), "a field of %g has one colour",
                constants[c]);
     }
-    u[count / 2] = NAN;
-    const smc_box body = DRAW(results, NULL, NULL),
-                  bad = bounds_of(stage, SMC_NOT_FINITE_COLOUR, true);
-    tap_near((bad.right - bad.left) / (body.right - body.left), 0.5, 0.01,
-             "a NaN marks the cells around it, and no others");
-    for (uint32_t k = 0; k < count; k++)
-        u[k] = INFINITY;
-    (void)DRAW(results, NULL, NULL);
-    tap_ok(is_near(pixel(275, 200), SMC_NOT_FINITE_COLOUR, 0), "nothing need be finite");
     destroy_results(results);
 }
 
@@ -321,6 +312,14 @@ static void test_refusals(sumac_results *results)
     sumac_options_destroy(options);
 }
 
+/* A call may succeed in spite of its fault, if all that it loses is a timer. */
+static bool was_faulted(sumac_status status, long *failures)
+{
+    long own = 0;
+    *failures += fault_should_retry(status, context, &own);
+    return !fault_cancel();
+}
+
 /* Each file is tried with each of its allocations failing in turn. */
 static void test_files(sumac_results *results)
 {
@@ -332,9 +331,8 @@ static void test_files(sumac_results *results)
     tap_require(sumac_options_create(context, &options), context);
     tap_require(sumac_options_set(options, "plot-size", "200x200"), context);
 #define AT_EVERY_FAULT(call)                                                                       \
-    for (long spared = 0; fault_after(spared), fault_should_retry(call, context, &failures);)      \
-        spared++;                                                                                  \
-    (void)fault_cancel()
+    for (long spared = 0; fault_after(spared), was_faulted(call, &failures);)                      \
+    spared++
     AT_EVERY_FAULT(sumac_series_create(context, tap_scratch_path("u.pvd"), &series));
     AT_EVERY_FAULT(sumac_series_add(series, 0, results));
     AT_EVERY_FAULT(sumac_output_add_csv(output, tap_scratch_path("u.csv"), results));

@@ -137,6 +137,22 @@ static void test_materials(void)
     end_study(&own);
 }
 
+/* The peak is on the side of the interface that the nodes do not have. */
+static void test_extremes(void)
+{
+    study own = study_state(pose(plain_box(SUMAC_CELL_QUAD4, 2),
+                                 "field u : scalar\nparam k = 1\n" IDLE "q = [k * u, 0]\noutput q",
+                                 -1, "k=-8@x>0.4; state u=(1-x)*y"),
+                            "results=vector");
+    double least = 0, most = 0, low[3] = {0}, high[3] = {0};
+    require(sumac_results_extremes(own.results, "q.x", &least, &most, low, high));
+    tap_ok(least == -4 && low[0] == 0.5 && low[1] == 1 && most == 1 && high[0] == 0 && high[1] == 1,
+           "extremes are over every material");
+    require(sumac_results_extremes(own.results, "q", NULL, &most, NULL, NULL));
+    tap_ok(most == 4 && largest_result(&own, "q") == 1, "and a vector's are of its magnitude");
+    end_study(&own);
+}
+
 static void check_history(sumac_cell_type type, const char *options, int degree)
 {
     char form[256];
@@ -258,6 +274,10 @@ static void test_refusals(void)
     status = sumac_results_copy(own.results, "scaled", values, 4);
     tap_fails(status, SUMAC_ERROR_INPUT, message(), "'scaled' needs the parameter 'c'",
               "so is a parameter that an output lacks");
+    status = sumac_results_check(own.results, NULL);
+    tap_ok(status == SUMAC_ERROR_INPUT && strstr(message(), "the parameter 'c'") &&
+               sumac_results_check(own.results, "ratio") == SUMAC_OK,
+           "which a check finds beforehand");
     tap_near(probe(&own, 0, 0, 0, "ratio", 0), 1, 0.05, "other outputs serve, and pass over 0 / 0");
     status = sumac_results_copy(own.results, "stress", values, 4);
     tap_fails(status, SUMAC_ERROR_INPUT, message(), "the form has 'u', 'root'", "an unknown name");
@@ -275,6 +295,7 @@ void test_recovery(void)
     test_axis();
     test_fields();
     test_materials();
+    test_extremes();
     test_points();
     test_new_data();
     test_threads();

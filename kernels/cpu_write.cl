@@ -139,7 +139,8 @@ INLINE void stream_entries(accumulators sums, global const code *entries, size_t
         }
         UNROLL
         for (uint part = 0; part < LINE; part += 8)
-            vstore8(vload8(0, stage + k + part), 0, stage + part);
+            *(global JOIN(REAL_TYPE, 8) *)(stage + part) =
+                *(global JOIN(REAL_TYPE, 8) *)(stage + k + part);
         to += k;
         end -= k;
         begin = 0;

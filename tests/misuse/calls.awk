@@ -63,8 +63,9 @@ function read_declaration(declaration,    halves, words, k) {
     }
 }
 
-# Sets value and is_lenient, by parameter.
+# Sets has_valid_call and, by parameter, value and is_lenient.
 function read_rules(    r, words, n, w, k) {
+    has_valid_call = 1
     for (k = 1; k <= count; k++) {
         value[k] = value_for_type(k)
         is_lenient[k] = 0
@@ -73,7 +74,9 @@ function read_rules(    r, words, n, w, k) {
         n = split(rules[r], words, " ")
         for (w = 2; w <= n && name ~ "^sumac_(" words[1] ")$"; w++)
             for (k = 1; k <= count; k++)
-                if (words[w] == parameter[k] "?")
+                if (words[w] == "refusals")
+                    has_valid_call = 0
+                else if (words[w] == parameter[k] "?")
                     is_lenient[k] = 1
                 else if (index(words[w], parameter[k] "=") == 1 && !is_output(k))
                     value[k] = substr(words[w], length(parameter[k]) + 2)
@@ -139,6 +142,8 @@ function write_misuses(    k, foreign, is_length) {
         if (is_length && !is_lenient[k])
             write_refusal(k, value[k] " - 1", "is short", "expect_refusal")
     }
+    if (!has_valid_call)
+        return
     print "    if (!tap_is_full())\n        return;"
     print "    expect_success(" call(0) ", \"the valid call\");"
     for (k = 2; k <= count; k++)

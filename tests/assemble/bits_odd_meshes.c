@@ -11,9 +11,12 @@ static sumac_mesh *collapsed_box(void)
 
 int main(void)
 {
-    check_strategies("fan", fan_mesh(FAN_TRIANGLES), RICH_HEAT);
-    if (!tap_is_full())
+    if (!tap_is_full()) {
+        check_schedules("fan", fan_mesh(FAN_TRIANGLES), RICH_HEAT,
+                        (const char *[]){"shape=cpu", "shape=gpu", NULL});
         return finish();
+    }
+    check_strategies("fan", fan_mesh(FAN_TRIANGLES), RICH_HEAT);
     check_strategies("fan", fan_mesh(FAN_TRIANGLES), RICH_ELASTICITY);
     check_strategies("collapsed hex8", collapsed_box(), RICH_HEAT);
     check_strategies("collapsed hex8", collapsed_box(), RICH_ELASTICITY);

@@ -11,15 +11,23 @@
 
 static const struct {
     const char *name;
-    bool is_quick, has_all_physics;
+    bool has_all_physics;
+    const char *quick_physics;
 } meshes[] = {
-    {"tri3", false, true},           {"tri6", false, true},
-    {"tri6-straight", false, false}, {"quad4", false, true},
-    {"quad8", false, false},         {"quad9", false, false},
-    {"tri3-quad4", true, false},     {"tet4", true, true},
-    {"tet10", false, false},         {"tet10-straight", false, false},
-    {"hex8", true, false},           {"hex20", false, false},
-    {"hex27", false, false},         {"prism6", false, false},
+    {"tri3", true, ""},
+    {"tri6", true, ""},
+    {"tri6-straight", false, ""},
+    {"quad4", true, ""},
+    {"quad8", false, ""},
+    {"quad9", false, ""},
+    {"tri3-quad4", false, "heat"},
+    {"tet4", true, "heat elasticity"},
+    {"tet10", false, ""},
+    {"tet10-straight", false, ""},
+    {"hex8", false, "elasticity"},
+    {"hex20", false, ""},
+    {"hex27", false, ""},
+    {"prism6", false, ""},
 };
 
 static uint64_t checksum_of(const char *name, rich_physics physics)
@@ -38,10 +46,10 @@ static uint64_t checksum_of(const char *name, rich_physics physics)
 static void check_cases(const char *table)
 {
     for (size_t k = 0; k < SMC_LENGTH(meshes); k++) {
-        if (table && !meshes[k].is_quick && !tap_is_full())
-            continue;
         const rich_physics end = meshes[k].has_all_physics ? RICH_PHYSICS_COUNT : RICH_FLOW;
         for (rich_physics physics = RICH_HEAT; physics < end; physics++) {
+            if (table && !tap_is_full() && !strstr(meshes[k].quick_physics, rich_name(physics)))
+                continue;
             char row[128];
             (void)snprintf(row, sizeof row, "\n%s\t%s\t%016" PRIx64, meshes[k].name,
                            rich_name(physics), checksum_of(meshes[k].name, physics));

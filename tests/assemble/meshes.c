@@ -3,6 +3,7 @@
 #include "mesh/facets.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_TAGS = 16, SCATTERING_PRIME = 7919 };
@@ -151,13 +152,19 @@ static uint32_t mirrored_node(sumac_cell_type type, uint32_t node)
     }
 }
 
+static int compare_indices(const void *left, const void *right)
+{
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
 static size_t list_tags(const sumac_mesh *mesh, uint32_t dimension, uint32_t index, int64_t *tags)
 {
     size_t count = 0;
     for (const smc_group *group = mesh->groups; group != mesh->groups + mesh->group_count; group++)
-        for (uint32_t k = 0; group->dimension == dimension && k < group->count; k++)
-            if (group->members[k] == index)
-                tags[count++] = group->tag;
+        if (group->dimension == dimension && group->count > 0 &&
+            bsearch(&index, group->members, group->count, sizeof index, compare_indices))
+            tags[count++] = group->tag;
     return count;
 }
 

@@ -93,11 +93,11 @@ static void check_rubber(void)
 
 int main(void)
 {
-    check_jacobian("reaction", SUMAC_CELL_TRI3, reaction_form, "drift=[1, x]", false);
     check_jacobian("rubber", SUMAC_CELL_TET4, rubber_form, "", true);
     if (!tap_is_full())
         return finish();
     check_rubber();
+    check_jacobian("reaction", SUMAC_CELL_TRI3, reaction_form, "drift=[1, x]", false);
     check_jacobian("reaction", SUMAC_CELL_PRISM6, reaction_form, "drift=[1, x, -2]", false);
     check_jacobian("flow", SUMAC_CELL_QUAD9, flow_form, "", false);
     check_jacobian("flow", SUMAC_CELL_TET4, flow_form, "", false);

@@ -337,7 +337,9 @@ static const char vector_form[] =
 
 int main(void)
 {
-    check_sample((sample){.name = "a scalar", .form = scalar_form, .data = "", .components = 1});
+    if (tap_is_full())
+        check_sample(
+            (sample){.name = "a scalar", .form = scalar_form, .data = "", .components = 1});
     check_sample((sample){.name = "a constrained vector",
                           .form = vector_form,
                           .data = "fix u=[1, y, z]@xmin; fix u.y=2@ymax; fix u.x=0@zmin",

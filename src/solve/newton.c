@@ -1,16 +1,17 @@
 /* Newton's method, with a line search.
  *
  * A slender body's residual rises by orders of magnitude on the way to its solution, and a search
- * that forbids that crawls. So whole steps are taken on trust at first. If they find no better
- * point soon, the iteration goes back to its best, and from there every step must lower the
- * residual: the watchdog of Chamberlain, Powell, Lemarechal and Pedersen (1982). */
+ * that forbids that crawls. So whole steps are taken on trust, as long as they soon give a lower
+ * residual or a shorter step than any before. If not, the iteration goes back to its best point,
+ * and from there every step must lower the residual: the watchdog of Chamberlain, Powell,
+ * Lemarechal and Pedersen (1982). */
 #include "base/memory.h"
 #include "solve/model.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum { MOST_HALVINGS = 10, MOST_RISES = 3, MOST_TRUSTED_STEPS = 8 };
+enum { MOST_HALVINGS = 10, MOST_IDLE_STEPS = 8 };
 static const double most_growth = 1e8, sufficient_decrease = 1e-4;
 
 /* By smc_precision: a step and a residual so small that only round-off can stall them. */
@@ -24,8 +25,9 @@ typedef struct search {
     uint32_t iteration;
     bool is_moving; /* the held unknowns, so that residuals cannot yet be compared */
     bool is_strict, is_settled;
-    double best_norm;
-    uint32_t rises, trusted_steps; /* since the best point */
+    bool has_left_best; /* which the model then keeps */
+    double best_norm, shortest_step;
+    uint32_t idle_steps; /* since either of those fell */
 } search;
 
 static sumac_status forward(void *model, sumac_stage stage, int64_t iteration, double value)
@@ -160,14 +162,17 @@ static sumac_status find_if_settled(search *at, double norm)
 
 static sumac_status note_progress(search *at, double norm, double length)
 {
+    double step = 0;
+    SMC_CHECK(sumac_vector_norm(at->model->step, SUMAC_NORM_MAX, &step, 1));
     if (at->is_moving || norm < at->best_norm) {
         at->best_norm = norm;
-        at->rises = at->trusted_steps = 0;
-    } else if (at->model->choices.line_search == SMC_SEARCH_AUTO) {
-        if (at->trusted_steps++ == 0)
-            SMC_CHECK(copy_values(at, at->model->best, at->model->origin));
-        at->rises += norm >= at->norm;
+        at->has_left_best = false;
+    } else if (at->model->choices.line_search == SMC_SEARCH_AUTO && !at->has_left_best) {
+        SMC_CHECK(copy_values(at, at->model->best, at->model->origin));
+        at->has_left_best = true;
     }
+    at->idle_steps = at->has_left_best && step >= at->shortest_step / 2 ? at->idle_steps + 1 : 0;
+    at->shortest_step = fmin(at->shortest_step, step);
     at->is_moving &= length < 1;
     at->norm = norm;
     if (at->reference == 0)
@@ -207,7 +212,7 @@ static sumac_status advance(search *at)
 static sumac_status retreat(search *at)
 {
     at->is_strict = true;
-    at->rises = at->trusted_steps = 0;
+    at->has_left_best = false;
     SMC_CHECK(copy_values(at, at->model->values, at->model->best));
     return smc_model_evaluate(at->model, at->system, false, &at->norm);
 }
@@ -235,9 +240,9 @@ static sumac_status iterate(search *at, bool *may_retry)
         *may_retry |= status == SUMAC_OK;
         if (status == SUMAC_OK)
             status = advance(at);
-        const bool has_strayed = at->rises > MOST_RISES || at->trusted_steps > MOST_TRUSTED_STEPS ||
+        const bool has_strayed = at->idle_steps > MOST_IDLE_STEPS ||
                                  at->norm > most_growth * fmax(at->best_norm, at->reference);
-        if (at->trusted_steps > 0 && !at->is_settled &&
+        if (at->has_left_best && !at->is_settled &&
             (status == SUMAC_OK ? has_strayed : is_failure(model, status)))
             status = retreat(at);
         SMC_CHECK(status);
@@ -263,6 +268,7 @@ sumac_status smc_newton_solve(sumac_model *model, const smc_system *system, bool
     search at = {.model = model,
                  .system = system,
                  .rtol = smc_solver_rtol(model->solver),
+                 .shortest_step = HUGE_VAL,
                  .is_strict = model->choices.line_search == SMC_SEARCH_STRICT};
     *may_retry = false;
     model->relative_residual = 1;

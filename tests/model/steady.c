@@ -1,6 +1,9 @@
 /* Steady problems: what a linear one costs, Newton's order, and load steps. */
 #include "model/fixture.h"
 
+#include "assemble/problem.h"
+#include "base/memory.h"
+
 #include <math.h>
 
 static double calls_of(const char *timer)
@@ -77,7 +80,7 @@ static void test_newtons_order(const char *options)
     require(sumac_model_solve(model));
     int last = 0;
     for (int k = 0; k < kept.count; k++) {
-        tap_note("Newton iteration %d: %.3e", k, kept.values[k]);
+        tap_note("%s: Newton's residual %d is %.3e", options, k, kept.values[k]);
         last = kept.values[k] > 1e-14 ? k : last;
     }
     const double *const r = kept.values + last - 2;
@@ -117,6 +120,38 @@ static void test_cutbacks(void)
            "too few iterations cut the load into %d steps, with the same end", kept.count);
     sumac_model_destroy(whole);
     sumac_model_destroy(cut);
+    sumac_problem_destroy(problem);
+}
+
+/* A cantilever a hundred times as long as it is thick, with P L^2 / E I = 10. The elastica's tip
+ * moves by 0.55500 L along it and 0.81061 L across. The first step raises the residual 1e5 times.
+ */
+static void test_elastica(void)
+{
+    enum { NODES = 81 * 5 };
+    sumac_problem *const problem =
+        create_problem("neohookean", SUMAC_CELL_TRI6, (int64_t[]){40, 2, 1}, -1);
+    double places[2 * NODES];
+    size_t tip = 0;
+    for (size_t node = 0; node < NODES; node++) {
+        const double *const x = problem->mesh->coordinates + 3 * node;
+        places[2 * node] = x[0];
+        places[2 * node + 1] = x[1] / 100;
+        tip = x[0] == 1 && x[1] == 0.5 ? node : tip;
+    }
+    set(problem, "E", "1.2e4");
+    set(problem, "nu", "0");
+    require(sumac_problem_fix(problem, "u", "0", "xmin"));
+    require(sumac_problem_set(problem, "traction", "[0, -1]", "xmax"));
+    sumac_model *const model = create_model(problem, "");
+    require(sumac_plan_set_coordinates(sumac_model_plan(model), places, SMC_LENGTH(places)));
+    require(sumac_model_solve(model));
+    const double *const u = values_of(sumac_model_state(model)) + 2 * tip;
+    const int iterations = (int)sumac_model_iterations(model, SUMAC_STAGE_NEWTON);
+    tap_ok(hypot(u[0] + 0.55500, u[1] + 0.81061) < 5e-4 && iterations <= 100,
+           "a slender cantilever's tip moves by (%.5f, %.5f), in %d iterations", u[0], u[1],
+           iterations);
+    sumac_model_destroy(model);
     sumac_problem_destroy(problem);
 }
 
@@ -198,6 +233,7 @@ void test_steady_problems(void)
     if (!tap_is_full())
         return;
     test_ramped_gap();
+    test_elastica();
     test_linear("matrix-free=yes");
     test_linear("numbering=sumac shape=gpu");
     test_newtons_order("rtol=1e-13 matrix-free=yes");

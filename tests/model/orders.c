@@ -43,55 +43,84 @@ static void check_order(known_run *known, const char *scheme, int expected)
              expected);
 }
 
-/* Of sin(pi x), for unit coefficients. */
-static double eigenvalue(bool is_lumped)
+/* Of sin(waves * pi * x), for unit coefficients. */
+static double eigenvalue(double waves, bool is_lumped)
 {
-    const double c = cos(PI / CELLS);
+    const double c = cos(waves * PI / CELLS);
     return 2 * CELLS * CELLS * (1 - c) / (is_lumped ? 1 : (2 + c) / 3);
 }
 
-static const char *const explicit_schemes[] = {"rk1", "rk2", "rk3", "rk4"};
+static void check_explicit_orders(known_run *known)
+{
+    static const char *const schemes[] = {"rk1", "rk2", "rk3", "rk4"};
+    for (int k = 0; k < 4; k++)
+        check_order(known, schemes[k], k + 1);
+}
+
+/* A source, a prescribed end and a nodal load at the other all follow the time. The load makes up
+ * for what lumping adds to the last node's mass. */
+static known_run create_heat(const char *name, bool is_lumped)
+{
+    known_run known = {.name = name, .problem = create_rod("heat")};
+    char load[96];
+    (void)snprintf(load, sizeof load, "0.1 * sin(2 * t) + %.17g * cos(2 * t)",
+                   is_lumped / (3.0 * CELLS * CELLS));
+    (void)snprintf(known.end_state, sizeof known.end_state,
+                   "sin(2) * (1 + x) + %.17g * sin(pi * x / 2)",
+                   exp(-0.1 * eigenvalue(0.5, is_lumped)));
+    set(known.problem, "k", "0.1");
+    set(known.problem, "f", "2 * cos(2 * t) * (1 + x)");
+    require(sumac_problem_fix(known.problem, "u", "sin(2 * t)", "xmin"));
+    require(sumac_problem_load(known.problem, "u", load, "xmax"));
+    require(sumac_problem_set_state(known.problem, "u", "sin(pi * x / 2)"));
+    return known;
+}
 
 static void test_first_order(void)
 {
-    known_run known = {.name = "driven heat", .problem = create_rod("heat")};
-    set(known.problem, "k", "0.1");
-    set(known.problem, "f", "2 * cos(2 * t) * (1 + x)");
-    require(sumac_problem_fix(known.problem, "u", "sin(2 * t) * (1 + x)", "boundary"));
-    require(sumac_problem_set_state(known.problem, "u", "sin(pi * x)"));
-    for (int lumps = 0; lumps < 2; lumps++) {
-        (void)snprintf(known.end_state, sizeof known.end_state,
-                       "sin(2) * (1 + x) + %.17g * sin(pi * x)", exp(-0.1 * eigenvalue(lumps)));
-        for (int k = 0; lumps && k < 4; k++)
-            check_order(&known, explicit_schemes[k], k + 1);
-        if (lumps)
-            break;
-        check_order(&known, "backward-euler", 1);
-        check_order(&known, "bdf2", 2);
-        check_order(&known, "crank-nicolson", 2);
-        check_order(&known, "rk4 mass=consistent", 4);
-        if (tap_is_full())
-            check_order(&known, "bdf2 matrix-free=yes", 2);
-        known.name = "driven heat in uneven steps";
-        known.varies_steps = true;
-        check_order(&known, "bdf2", 2);
-        check_order(&known, "crank-nicolson", 2);
-        known.name = "driven heat";
-        known.varies_steps = false;
-    }
+    known_run known = create_heat("driven heat", false);
+    check_order(&known, "backward-euler", 1);
+    check_order(&known, "bdf2", 2);
+    check_order(&known, "crank-nicolson", 2);
+    check_order(&known, "rk4 mass=consistent", 4);
+    if (tap_is_full())
+        check_order(&known, "bdf2 matrix-free=yes", 2);
+    known.name = "driven heat in uneven steps";
+    known.varies_steps = true;
+    check_order(&known, "bdf2", 2);
+    check_order(&known, "crank-nicolson", 2);
+    sumac_problem_destroy(known.problem);
+
+    known = create_heat("driven heat with a lumped mass", true);
+    check_explicit_orders(&known);
+    sumac_problem_destroy(known.problem);
+}
+
+/* A ramp is carried along, while it decays and is fed. The upwind flux is exact for it. */
+static void test_block_diagonal_mass(void)
+{
+    known_run known = {
+        .name = "transport with a block-diagonal mass",
+        .problem = create_rod("field u : scalar discontinuous\n"
+                              "residual (dt(u) + u - cos(t) - sin(t) + grad(u)[0]) * test(u)\n"
+                              "residual interior -jump(u) * normal[0] * (avg(test(u)) - "
+                              "normal[0] * jump(test(u)) / 2)\n"),
+        .end_state = "exp(-1) * (x - 1) + sin(1)"};
+    require(sumac_problem_set_state(known.problem, "u", "x"));
+    check_explicit_orders(&known);
     sumac_problem_destroy(known.problem);
 }
 
 /* The mode starts at rest, and decays as exp(-c t / 2). */
 static void expect_wave(known_run *known, bool is_lumped, double c)
 {
-    const double w = sqrt(eigenvalue(is_lumped) - c * c / 4);
+    const double w = sqrt(eigenvalue(1, is_lumped) - c * c / 4);
     (void)snprintf(known->end_state, sizeof known->end_state,
                    "sin(3) * (1 + x) + %.17g * sin(pi * x)",
                    exp(-c / 2) * (cos(w) + c / (2 * w) * sin(w)));
     (void)snprintf(known->end_rate, sizeof known->end_rate,
                    "2 * cos(3) * (1 + x) + %.17g * sin(pi * x)",
-                   -exp(-c / 2) * eigenvalue(is_lumped) / w * sin(w));
+                   -exp(-c / 2) * eigenvalue(1, is_lumped) / w * sin(w));
 }
 
 static known_run create_wave(const char *name, const char *f, const char *driven)
@@ -118,8 +147,8 @@ static void test_second_order(void)
     check_order(&known, "backward-euler", 1);
     check_order(&known, "bdf2", 2);
     expect_wave(&known, true, 1);
-    for (int k = 0; k < 4; k++)
-        check_order(&known, explicit_schemes[k], k + 1);
+    known.name = "driven damped wave with a lumped mass";
+    check_explicit_orders(&known);
     sumac_problem_destroy(known.problem);
 }
 
@@ -154,8 +183,6 @@ static void test_fields_without_rates(void)
                     "field u : scalar\nfield p : scalar\n"
                     "residual (dt(u) + p - cos(t)) * test(u) + (p - u + sin(t)) * test(p)\n",
                     (const char *[]){"backward-euler", "bdf2", "crank-nicolson", NULL});
-    if (!tap_is_full())
-        return;
     test_multiplier("fields of all three orders",
                     "field u : scalar\nfield q : scalar\nfield p : scalar\n"
                     "residual (dt(dt(u)) - p + sin(t)) * test(u) + (p + q - 1) * test(p)\n"
@@ -167,7 +194,9 @@ void test_orders(void)
 {
     test_first_order();
     test_second_order();
+    if (!tap_is_full())
+        return;
+    test_block_diagonal_mass();
     test_fields_without_rates();
-    if (tap_is_full())
-        test_tied_wave();
+    test_tied_wave();
 }

@@ -86,8 +86,8 @@ static sumac_status create_drive(smc_holds *holds)
 sumac_status smc_holds_create(smc_form_plan *plan, smc_holds *holds)
 {
     sumac_status status = SUMAC_OK;
-    const smc_numbering *const rows = plan->base.numbering, *const order =
-                                                                smc_plan_state_order(plan);
+    const smc_numbering *const rows = plan->base.numbering;
+    const smc_numbering *const order = smc_plan_state_order(plan);
     uint8_t *is_held = NULL;
     *holds = (smc_holds){.plan = plan};
     SMC_TRY(smc_plan_list_held(plan, &is_held));

@@ -20,8 +20,8 @@ static sumac_status choose_scheme(sumac_stepper *stepper, const smc_solver_choic
     static const smc_scheme defaults[SMC_RATES] = {SMC_SCHEME_AUTO, SMC_SCHEME_BDF2,
                                                    SMC_SCHEME_NEWMARK};
     const sumac_model *const model = stepper->model;
-    const char *const form = model->plan->supplies.form->name, *const lacking =
-                                                                   first_lacking(model);
+    const char *const form = model->plan->supplies.form->name;
+    const char *const lacking = first_lacking(model);
     const bool is_trapezoidal = choices->scheme == SMC_SCHEME_CRANK_NICOLSON;
     stepper->scheme =
         choices->scheme == SMC_SCHEME_AUTO ? defaults[model->order] : (smc_scheme)choices->scheme;
@@ -96,8 +96,12 @@ static sumac_status start(sumac_stepper *stepper)
         return SUMAC_OK;
     SMC_CHECK(save(stepper));
     const sumac_status status = smc_stepper_make_consistent(stepper);
+    stepper->knows_rates = status == SUMAC_OK;
     if (status == SUMAC_OK)
         return SUMAC_OK;
+    /* Where a part has no mass there is no first acceleration, and an implicit step needs none. */
+    if (status == SUMAC_ERROR_CONVERGENCE && !model->was_stopped && !smc_is_explicit(stepper))
+        return restore(stepper);
     if (!model->was_stopped)
         smc_error_prefix(model->error, "at the start, t = %g: ", stepper->time);
     SMC_CHECK(restore(stepper));

@@ -8,8 +8,8 @@ enum { SMC_MAX_STAGES = 4 };
 
 /* The signs of instability so far. */
 typedef struct smc_watch {
-    uint32_t suspect_steps; /* in a row */
-    double calm_change;     /* the state's largest in any step before those */
+    double last_change, calm_change; /* of the state in a step; the largest with a natural cause */
+    bool is_refused;                 /* the state, and not a value that follows the time */
 } smc_watch;
 
 struct sumac_stepper {
@@ -22,6 +22,7 @@ struct sumac_stepper {
     sumac_vector *saved[SMC_RATES]; /* the model's values at `time` */
     smc_buffer history;             /* likewise, where load steps may change it */
 
+    bool knows_rates;                     /* at the start, as Newmark's scheme needs to */
     sumac_vector *changes[SMC_RATES - 1]; /* over the last step, for BDF2 */
     sumac_vector *masks[SMC_RATES];       /* 1 in the fields that have the rate; NULL if all do */
 

@@ -32,6 +32,12 @@ static smc_system mass_system(const sumac_model *model)
     return system;
 }
 
+static sumac_status of_state(sumac_stepper *stepper, sumac_status status)
+{
+    stepper->watch.is_refused = status == SUMAC_ERROR_INPUT && !stepper->model->was_stopped;
+    return status;
+}
+
 /* With a local mass this only enqueues. `damping` is what the first rate gains with the second. */
 static sumac_status find_rate(sumac_stepper *stepper, double damping)
 {
@@ -43,7 +49,7 @@ static sumac_status find_rate(sumac_stepper *stepper, double damping)
     if (!stepper->inverts_mass || is_damped) {
         bool may_retry = false;
         system.weights[1] += is_damped ? damping : 0;
-        return smc_newton_solve(model, &system, &may_retry);
+        return of_state(stepper, smc_newton_solve(model, &system, &may_retry));
     }
     SMC_CHECK(smc_model_assemble(model, &system, false));
     SMC_CHECK(smc_mass_inverse_add(&stepper->inverse, model->force, rate));
@@ -165,30 +171,36 @@ static sumac_status measure_changes(sumac_stepper *stepper, double products[4])
 
 /* An unstable mode soon makes up most of both changes, so their ratio gives its eigenvalue. The run
  * has blown up if it grows a thousandfold while that is too large to resolve, and is no growth that
- * the equations themselves have. */
+ * the equations themselves have. A sudden load looks the same for one step, so no step counts for
+ * more than a part of that. */
 static sumac_status watch(sumac_stepper *stepper, double h)
 {
+    static const double most_growth = 1e3, most_in_a_step = 30, resolved = 1.5;
     const sumac_model *const model = stepper->model;
+    smc_watch *const seen = &stepper->watch;
     double products[4];
     SMC_CHECK(measure_changes(stepper, products));
     const double change = sqrt(products[0]), response = sqrt(products[3]);
     if (!isfinite(change) || !isfinite(response))
-        return SMC_FAIL(model->error, SUMAC_ERROR_INPUT, "the state has a NaN or an infinity");
+        return of_state(stepper, SMC_FAIL(model->error, SUMAC_ERROR_INPUT,
+                                          "the state has a NaN or an infinity"));
+    const bool has_stages = stepper->scheme >= SMC_SCHEME_RK1;
+    const double reach =
+        has_stages ? tableaus[stepper->scheme - SMC_SCHEME_RK1].reach : sqrt(2 / stepper->gamma);
     const double speed = model->order == 2 ? sqrt(response / change) : response / change;
-    const bool is_suspect = speed * h > 1.5 && products[1] < change * response / 2;
-    const smc_watch before = stepper->watch;
-    if (is_suspect && before.suspect_steps >= 2 && change > 1e3 * before.calm_change) {
-        const double reach = stepper->scheme < SMC_SCHEME_RK1
-                                 ? sqrt(2 / stepper->gamma)
-                                 : tableaus[stepper->scheme - SMC_SCHEME_RK1].reach;
+    const bool is_suspect =
+        speed * h > (has_stages ? resolved : reach) && products[1] < change * response / 2;
+    const double excused = is_suspect && seen->last_change > 0
+                               ? seen->calm_change * change / (most_in_a_step * seen->last_change)
+                               : change;
+    const double calm = fmax(seen->calm_change, fmin(excused, change));
+    if (change > most_growth * calm)
         return SMC_FAIL(model->error, SUMAC_ERROR_CONVERGENCE,
                         "the solution blows up, since %s is unstable with a step of %.3g; take one "
                         "below %.2g, or an implicit scheme",
                         sumac_stepper_scheme(stepper), h, 0.9 * fmin(h, reach / speed));
-    }
-    stepper->watch.suspect_steps = is_suspect ? before.suspect_steps + 1 : 0;
-    if (stepper->watch.suspect_steps <= 1)
-        stepper->watch.calm_change = fmax(before.calm_change, change);
+    seen->calm_change = calm;
+    seen->last_change = change;
     return SUMAC_OK;
 }
 
@@ -200,7 +212,7 @@ static sumac_status make_step(sumac_stepper *stepper, smc_interval step)
                               ? step_by_stages(stepper, step)
                               : step_by_central_differences(stepper, step);
     if (status == SUMAC_OK)
-        status = pose_and_wait(model);
+        status = of_state(stepper, pose_and_wait(model));
     smc_context_stop_timer(model->space.context);
     return status;
 }
@@ -213,10 +225,11 @@ sumac_status smc_step_explicitly(sumac_stepper *stepper, smc_interval step)
         for (uint32_t rate = 0; rate <= model->order; rate++)
             SMC_CHECK(sumac_vector_assign(stepper->saved[rate], model->values[rate]));
     }
+    stepper->watch.is_refused = false;
     sumac_status status = make_step(stepper, step);
     if (status == SUMAC_OK)
         status = watch(stepper, step.length);
-    if (status != SUMAC_ERROR_INPUT || model->was_stopped)
+    if (!stepper->watch.is_refused)
         return status;
     return SMC_FAIL(model->error, SUMAC_ERROR_CONVERGENCE,
                     "the solution blows up: %s. The step of %.3g may be too long for %s to be "

@@ -94,8 +94,8 @@ sumac_status smc_step_implicitly(sumac_stepper *stepper, smc_interval step)
     const bool is_first = stepper->last_step == 0;
     const double h = step.length;
     if (smc_is_newmark(stepper)) {
-        SMC_CHECK(is_first && stepper->masks[2] ? start_by_halves(stepper, step)
-                                                : step_by_newmark(stepper, step));
+        SMC_CHECK(is_first && !stepper->knows_rates ? start_by_halves(stepper, step)
+                                                    : step_by_newmark(stepper, step));
         return drop_idle_rates(stepper);
     }
     difference rule = {.latest = 1 / h};

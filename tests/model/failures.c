@@ -34,12 +34,29 @@ static void test_blow_up(const char *options, double stable, double unstable, co
     sumac_problem_destroy(problem);
 }
 
-static void test_bad_steps(void)
+/* The step is just stable, and the load is a million times all before it. */
+static void test_sudden_load(const char *options, double step)
+{
+    sumac_problem *const problem = create_rod(wave_form);
+    sumac_status status = SUMAC_OK;
+    require(sumac_problem_fix(problem, "u", "0", "xmin"));
+    require(sumac_problem_load(problem, "u", "1e-6 * t + (t > 5)", "abs(x - 0.5) < 1e-9"));
+    sumac_model *const model = create_model(problem, options);
+    sumac_stepper *const stepper = run(model, 1, 0);
+    for (int k = 0; status == SUMAC_OK && k < 100; k++)
+        status = sumac_stepper_step(stepper, step);
+    tap_ok(status == SUMAC_OK, "%s: a sudden load is not taken for a blow-up", options);
+    sumac_stepper_destroy(stepper);
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
+static void test_bad_steps(const char *options)
 {
     sumac_problem *const problem = create_rod(wave_form);
     require(sumac_problem_fix(problem, "u", "sqrt(1 - t)", "xmin"));
-    sumac_model *const model = create_model(problem, "");
-    sumac_stepper *const stepper = run(model, 0.5, 1);
+    sumac_model *const model = create_model(problem, options);
+    sumac_stepper *const stepper = run(model, 0.5, 2);
     check_refusal(sumac_stepper_step(stepper, 0), SUMAC_ERROR_INPUT, "must be positive");
     check_refusal(sumac_stepper_step(stepper, (double)NAN), SUMAC_ERROR_INPUT, "must be positive");
     check_refusal(sumac_stepper_step(stepper, 1), SUMAC_ERROR_INPUT,
@@ -70,7 +87,10 @@ static void test_inversion(const char *form)
 
 void test_failures(void)
 {
-    test_bad_steps();
+    test_bad_steps("preconditioner=jacobi");
+    test_bad_steps("scheme=newmark newmark-beta=0");
+    test_sudden_load("scheme=newmark newmark-beta=0", 0.25);
+    test_sudden_load("scheme=rk4", 0.35);
     test_blow_up("scheme=newmark newmark-beta=0", 0.25, 0.27, "take one below 0.23");
     test_blow_up("scheme=rk4", 0.35, 0.4, "rk4 is unstable with a step of 0.4");
     test_inversion("neohookean");

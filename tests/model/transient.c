@@ -67,6 +67,69 @@ static void test_vibration(void)
     sumac_problem_destroy(problem);
 }
 
+static double integral_of(const sumac_model *model, const char *functional)
+{
+    double value = 0;
+    require(sumac_plan_integrate(sumac_model_plan(model), functional, &value, 1));
+    return value;
+}
+
+/* The first velocity is [0, x], so the energy is 1 / 6. The last step is shorter. */
+static void test_energy(const char *form)
+{
+    sumac_problem *const problem = create_problem(form, SUMAC_CELL_TRI3, (int64_t[]){6, 6, 1}, -1);
+    set(problem, "E", "1");
+    set(problem, "nu", "0.3");
+    set(problem, "rho", "1");
+    require(sumac_problem_fix(problem, "u", "0", "xmin"));
+    require(sumac_problem_set_state(problem, "dt(u)", "[0, x]"));
+    require(sumac_problem_request(problem, "kinetic_energy"));
+    require(sumac_problem_request(problem, "strain_energy"));
+    sumac_model *const model = create_model(problem, "rtol=1e-12");
+    sumac_stepper *const stepper = run(model, 2, 40);
+    require(sumac_stepper_step(stepper, 0.013));
+    const double stored = integral_of(model, "strain_energy");
+    tap_ok(fabs(integral_of(model, "kinetic_energy") + stored - 1.0 / 6) < 1e-11 && stored > 0.05,
+           "%s keeps its energy, of which %.4f is then in the strain", form, stored);
+    sumac_stepper_destroy(stepper);
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
+/* The rod's first half is a spring with no mass, and the rest is nearly rigid. */
+static void test_massless_part(void)
+{
+    sumac_problem *const problem = create_rod(wave_form);
+    require(sumac_problem_set(problem, "rho", "0", "x < 0.5 + 1e-9"));
+    require(sumac_problem_set(problem, "k", "1e5", "x > 0.5 - 1e-9"));
+    require(sumac_problem_fix(problem, "u", "0", "xmin"));
+    require(sumac_problem_load(problem, "u", "2", "xmax"));
+    sumac_model *const model = create_model(problem, "");
+    sumac_stepper_destroy(run(model, 1, 100));
+    tap_near(distance(sumac_model_state(model), problem, "u", "min(2 * x, 1) * (1 - cos(2))"), 0,
+             2e-4, "newmark takes a part that has no mass");
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
+/* After a step the plan has the scheme's weights, under which a held row of R is not u - g. */
+static void test_evaluation_between_steps(void)
+{
+    sumac_problem *const problem = create_rod(wave_form);
+    sumac_vector *zero = NULL, *residual = NULL;
+    require(sumac_problem_fix(problem, "u", "3", "xmin"));
+    sumac_model *const model = create_model(problem, "scheme=rk4");
+    sumac_stepper_destroy(run(model, 0.1, 1));
+    require(sumac_vector_create_like(sumac_model_state(model), "zero", 1, &zero));
+    require(sumac_vector_create_like(zero, "residual", 1, &residual));
+    require(sumac_model_evaluate(model, zero, residual));
+    tap_near(values_of(residual)[0], -3, 0, "a residual does not see the stepper's weights");
+    sumac_vector_destroy(residual);
+    sumac_vector_destroy(zero);
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
 static int64_t bytes_moved(void)
 {
     return sumac_context_counter(context, SUMAC_COUNTER_BYTES_TO_DEVICE) +
@@ -109,11 +172,13 @@ static void test_two_fluids(const char *options, int32_t order, double tolerance
         sumac_stepper_destroy(run(model, 0.5, 50));
         const double *const one = values_of(sumac_model_state(model));
         const double *const other = one + sumac_problem_unknown_count(problem) / 2;
+        const char *const what = is_thermal ? "temperatures" : "velocities";
+        const double rate = is_thermal ? 2.5 : 3;
         const double left = is_thermal ? (one[2] - 1.5 * other[2]) / 1.5 : 2 * one[1] - other[1];
-        tap_note("two fluids, %s: rate %.8f", options, -2 * log(left));
-        tap_near(-2 * log(left), is_thermal ? 2.5 : 3, tolerance,
-                 "%s: the %s of two fluids relax at the analytic rate", options,
-                 is_thermal ? "temperatures" : "velocities");
+        tap_note("two fluids, %s: the %s relax at the rate %.8f, against %g", options, what,
+                 -2 * log(left), rate);
+        tap_near(-2 * log(left), rate, tolerance,
+                 "%s: the %s of two fluids relax at the analytic rate", options, what);
         sumac_model_destroy(model);
         sumac_problem_destroy(problem);
     }
@@ -174,6 +239,7 @@ void test_transient_problems(void)
 {
     test_reuse();
     test_vibration();
+    test_evaluation_between_steps();
     test_residence("scheme=newmark preconditioner=jacobi");
     test_residence("scheme=rk4");
     test_two_fluids("scheme=rk4", 1, 1e-7);
@@ -181,6 +247,9 @@ void test_transient_problems(void)
         return;
     test_two_fluids("scheme=crank-nicolson", 1, 2e-3);
     test_new_density();
+    test_massless_part();
+    test_energy("elastodynamics");
+    test_energy("plane-stress-dynamics");
     test_pressure();
     test_mass("(1 + x)", "scheme=rk1", false);
     test_mass("[[1 + x, 0], [0, 2 + y]]", "scheme=rk1 shape=gpu", false);

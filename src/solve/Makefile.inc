@@ -46,7 +46,8 @@ libinternal_la_SOURCES += \
 	src/solve/spectrum.h
 embedded += kernels/block_jacobi.cl
 dist_man_MANS += man/sumac_operator.3 man/sumac_preconditioner.3 man/sumac_solver.3
-libinternal_la_SOURCES += src/solve/direct.c
+dist_man_MANS += man/sumac_modes.3
+libinternal_la_SOURCES += src/solve/direct.c src/solve/direct_rows.c src/solve/direct_rows.h
 
 libinternal_la_SOURCES += \
 	src/solve/matrix_free.c \

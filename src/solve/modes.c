@@ -56,8 +56,9 @@ static sumac_status span_lowest(smc_pencil *pencil, const smc_eigenpairs *pairs)
     return smc_lanczos_modes(pencil, pairs);
 }
 
-/* Gives |K x - value M x| relative to its terms, or to what rounding alone leaves of them. A value
- * that is within the rounding of K becomes 0. `work` has room for two vectors. */
+/* The value is Rayleigh's quotient, which the highest modes do not blur as they do LAPACK's, or 0
+ * if that is within the rounding of K. Gives |K x - value M x| relative to its terms, or to what
+ * rounding alone leaves of them. `work` has room for two vectors. */
 static sumac_status judge_pair(const smc_pencil *pencil, const double *x, double tolerance,
                                double *work, double *value, double *residual)
 {
@@ -66,12 +67,14 @@ static sumac_status judge_pair(const smc_pencil *pencil, const double *x, double
     double energy = 0, largest_terms = 0;
     SMC_CHECK(smc_pencil_stiffness(pencil, x, force));
     SMC_CHECK(smc_pencil_mass(pencil, x, inertia));
+    const double quotient = smc_host_dot(x, force, size) / smc_host_dot(x, inertia, size);
+    *value = quotient - pencil->shift;
     for (size_t row = 0; row < size; row++) {
         const double term =
             (fabs(pencil->stiffnesses[row]) + pencil->shift * pencil->masses[row]) * x[row];
         energy += term * x[row];
         largest_terms += term * term;
-        force[row] -= (*value + pencil->shift) * inertia[row];
+        force[row] -= quotient * inertia[row];
     }
     const double terms = fabs(*value) * sqrt(smc_host_dot(inertia, inertia, size));
     const double rounding = 1024 * DBL_EPSILON * sqrt(largest_terms);
@@ -93,6 +96,9 @@ static sumac_status judge(const smc_pencil *pencil, const smc_eigenpairs *pairs,
         double residual = 0;
         SMC_TRY(judge_pair(pencil, pairs->vectors + k * pencil->size, tolerance, work,
                            &pairs->values[k], &residual));
+        /* Copies of one value may differ in their last bits, either way. */
+        if (k > 0)
+            pairs->values[k] = SMC_MAX(pairs->values[k], pairs->values[k - 1]);
         *worst = residual <= *worst ? *worst : residual;
         if (!(residual <= tolerance))
             SMC_TRY(SMC_FAIL(pencil->model->error, SUMAC_ERROR_CONVERGENCE,
@@ -196,7 +202,7 @@ sumac_status sumac_model_find_modes(sumac_model *model, int32_t count, double *f
     double weights[SMC_RATES];
     memcpy(weights, model->plan->constants.leaves + SMC_SETTING_WEIGHTS, sizeof weights);
     model->was_stopped = false;
-    model->solver->choices.rtol = model->choices.rtol < 0 ? default_rtol : model->choices.rtol;
+    model->solver->choices.rtol = choices.rtol < 0 ? default_rtol : choices.rtol;
     model->solver->choices.atol = 0;
     smc_context_start_timer(model->space.context, "modes");
     const sumac_status status = find(model, (size_t)count, frequencies, shapes);

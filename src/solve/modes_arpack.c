@@ -14,6 +14,7 @@
 
 /* ARPACK keeps a run's state in variables of its own, between its calls. */
 static pthread_mutex_t arpack_lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool holds_lock;
 
 /* Of the first run, of a search for more, and between eigenvalues that count as one. */
 static const double tight = 1e-9, loose = 1e-3, alike = 1e-6;
@@ -163,6 +164,9 @@ sumac_status smc_lanczos_modes(smc_pencil *pencil, const smc_eigenpairs *pairs)
     smc_error *const error = pencil->model->error;
     const size_t size = pencil->size, count = pairs->count;
     lanczos job = {.pencil = pencil, .pairs = pairs};
+    if (holds_lock)
+        return SMC_FAIL(error, SUMAC_ERROR_ARGUMENT,
+                        "ARPACK cannot start a search for modes from within another");
     if (SMC_MAX(3 * size, work_size(count)) > INT32_MAX)
         return SMC_FAIL(error, SUMAC_ERROR_UNSUPPORTED,
                         "%zu modes of %zu unknowns are too many for ARPACK's integers", count,
@@ -174,7 +178,9 @@ sumac_status smc_lanczos_modes(smc_pencil *pencil, const smc_eigenpairs *pairs)
     SMC_TRY(SMC_NEW(error, job.work, work_size(count)));
     SMC_TRY(SMC_NEW(error, job.selection, basis_size(count)));
     pthread_mutex_lock(&arpack_lock);
+    holds_lock = true;
     status = find_all(&job);
+    holds_lock = false;
     pthread_mutex_unlock(&arpack_lock);
 done:
     free(job.images);

@@ -159,8 +159,6 @@ sumac_status smc_rayleigh_ritz(const smc_pencil *pencil, const smc_eigenpairs *p
         for (size_t j = 0; j < count; j++)
             pairs->vectors[j * size + row] = smc_host_dot(work, rotation + j * count, count);
     }
-    for (size_t j = 0; j < count; j++)
-        pairs->values[j] -= pencil->shift;
 done:
     free(work);
     free(rotation);

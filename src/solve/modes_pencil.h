@@ -46,7 +46,7 @@ static inline double smc_host_dot(const double *x, const double *y, size_t size)
 sumac_status smc_lanczos_modes(smc_pencil *pencil, const smc_eigenpairs *pairs);
 
 /* Replaces the vectors by the best that they span, orthonormal in M, and gives their eigenvalues of
- * K, ascending. */
+ * A, ascending. */
 sumac_status smc_rayleigh_ritz(const smc_pencil *pencil, const smc_eigenpairs *pairs);
 
 #endif

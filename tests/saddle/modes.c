@@ -1,8 +1,10 @@
 /* Natural frequencies. Those of a square membrane on a grid of bilinear cells are known exactly,
  * and many are repeated. */
 #include "saddle/system.h"
+#include "solve/preconditioner.h"
 
 #include <math.h>
+#include <pthread.h>
 
 enum { SIDE = 12, NODES = (SIDE + 1) * (SIDE + 1) };
 
@@ -115,9 +117,7 @@ static void test_membranes(void)
     static const membrane_case quick[] = {
         {FIXED, 10, "", "", 1, 0, false, "a fixed membrane"},
         {FIXED, 1, "k=1e18", "", 1e18, 0, false, "a stiff one's first mode"},
-        {FIXED, 121, "", "", 1, 0, false, "all its modes"},
         {FREE, 9, "k=1e-9", "", 1e-9, 0, false, "a free one"},
-        {FREE, 169, "", "", 1, 0, false, "all of those"},
         {FREE, 4, "state u=2", "", 1, 12, false, "a state that stiffens it"},
     };
     static const membrane_case full[] = {
@@ -128,6 +128,8 @@ static void test_membranes(void)
     };
     for (size_t k = 0; k < SMC_LENGTH(quick); k++)
         check_membrane(&quick[k]);
+    if (smc_has_preconditioner(SMC_PRECONDITIONER_DIRECT))
+        check_membrane(&(membrane_case){FREE, 9, "", "solver=direct", 1, 0, false, "SuperLU"});
     for (size_t k = 0; tap_is_full() && k < SMC_LENGTH(full); k++)
         check_membrane(&full[k]);
 }
@@ -208,6 +210,87 @@ static void test_solids(void)
     sumac_model_destroy(model);
 }
 
+static sumac_status search_again(void *other, sumac_stage stage, int64_t iteration, double value)
+{
+    (void)iteration;
+    return stage == SUMAC_STAGE_MODES ? sumac_model_find_modes(other, 1, &value, NULL) : SUMAC_OK;
+}
+
+static void test_nesting(void)
+{
+    sumac_model *const outer = model_of(membrane_problem(FIXED, ""), "");
+    sumac_model *const inner = model_of(membrane_problem(FIXED, ""), "");
+    double frequency = 0;
+    require(sumac_model_set_monitor(outer, search_again, inner));
+    const sumac_status status = sumac_model_find_modes(outer, 1, &frequency, NULL);
+    tap_fails(status, SUMAC_ERROR_ARGUMENT, sumac_context_message(test_context()), "within another",
+              "a search within a search is refused");
+    sumac_model_destroy(outer);
+    sumac_model_destroy(inner);
+}
+
+enum { THREADS = 3, MODES_A_THREAD = 6 };
+
+/* In a context of its own. A failure leaves the frequencies as they were. */
+static void *search_alone(void *frequencies)
+{
+    sumac_context *context = NULL;
+    sumac_mesh *mesh = NULL;
+    sumac_form *form = NULL;
+    sumac_problem *problem = NULL;
+    sumac_model *model = NULL;
+    if (sumac_context_create(&context) == SUMAC_OK &&
+        sumac_mesh_create_box(context, SUMAC_CELL_QUAD4, (int64_t[]){SIDE, SIDE}, &mesh) ==
+            SUMAC_OK &&
+        sumac_form_parse(context, membrane, "membrane", &form) == SUMAC_OK &&
+        sumac_problem_create(mesh, form, &problem) == SUMAC_OK &&
+        sumac_model_create_for_problem(problem, NULL, &model) == SUMAC_OK)
+        (void)sumac_model_find_modes(model, MODES_A_THREAD, frequencies, NULL);
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+    sumac_form_destroy(form);
+    sumac_mesh_destroy(mesh);
+    sumac_context_destroy(context);
+    return NULL;
+}
+
+static void test_threads(void)
+{
+    pthread_t threads[THREADS];
+    double found[THREADS][MODES_A_THREAD] = {{0}}, exact[NODES];
+    bool is_right = true;
+    exact_frequencies(&(membrane_case){.kind = FREE, .factor = 1}, exact);
+    for (size_t k = 0; k < THREADS; k++)
+        if (pthread_create(&threads[k], NULL, search_alone, found[k]) != 0)
+            abort();
+    for (size_t k = 0; k < THREADS; k++)
+        is_right &= pthread_join(threads[k], NULL) == 0 &&
+                    relative_error(found[k], exact, MODES_A_THREAD) < 1e-11;
+    tap_ok(is_right, "threads take turns at ARPACK");
+}
+
+/* With k < 0, each frequency is an imaginary one. */
+static void test_unstable(void)
+{
+    sumac_model *const model = model_of(membrane_problem(FIXED, "k=-1"), "");
+    double found[3], exact[NODES];
+    require(sumac_model_find_modes(model, 3, found, NULL));
+    exact_frequencies(&(membrane_case){.kind = FIXED, .factor = 1}, exact);
+    tap_near(relative_error(found, (double[]){-exact[2], -exact[1], -exact[0]}, 3), 0, 1e-11,
+             "an unstable state has negative frequencies");
+    sumac_model_destroy(model);
+}
+
+static void test_refusal(void)
+{
+    sumac_model *const model = model_of(membrane_problem(FIXED, ""), "");
+    double frequency = 0;
+    const sumac_status status = sumac_model_find_modes(model, 1, &frequency, NULL);
+    tap_fails(status, SUMAC_ERROR_UNSUPPORTED, sumac_context_message(test_context()),
+              "needs ARPACK", "a few modes of many are refused without ARPACK");
+    sumac_model_destroy(model);
+}
+
 static bool has_arpack(void)
 {
 #ifdef HAVE_ARPACK
@@ -219,13 +302,20 @@ static bool has_arpack(void)
 
 int main(void)
 {
+    check_membrane(&(membrane_case){FIXED, 121, "", "", 1, 0, false, "all of a membrane's modes"});
+    check_membrane(&(membrane_case){FREE, 169, "", "", 1, 0, false, "all of a free one's"});
     if (!has_arpack()) {
-        tap_skip("built without ARPACK", "natural frequencies");
-        return tap_done();
+        test_refusal();
+        tap_skip("built without ARPACK", "Lanczos's method");
+        return finish();
     }
     test_membranes();
     test_massless();
-    if (tap_is_full())
+    test_unstable();
+    test_nesting();
+    if (tap_is_full()) {
         test_solids();
+        test_threads();
+    }
     return finish();
 }

@@ -36,7 +36,6 @@ static void hold_prescribed(smc_anatomy *anatomy, const smc_anatomy_field *field
 static sumac_status read_form(smc_anatomy *anatomy, const smc_form_plan *plan, smc_error *error)
 {
     const sumac_form *const form = plan->supplies.form;
-    const smc_plan_traits traits = smc_traits_of(&plan->base);
     anatomy->dimension = plan->mesh->space_dimension;
     anatomy->field_count = form->field_count;
     for (uint32_t f = 0; f < form->field_count; f++) {
@@ -48,7 +47,6 @@ static sumac_status read_form(smc_anatomy *anatomy, const smc_form_plan *plan, s
                                 .order = given->space->order,
                                 .node_count = given->space->node_count,
                                 .is_discontinuous = given->space->is_discontinuous,
-                                .has_zero_diagonal = traits.zero_diagonals >> f & 1,
                                 .is_displacement = declared->rank == 1 && !declared->has_extent,
                                 .space = given->space};
         SMC_CHECK(
@@ -178,7 +176,6 @@ sumac_status smc_anatomy_of_field(const smc_anatomy *whole, uint32_t field, smc_
     smc_anatomy *const made = *anatomy;
     *made = (smc_anatomy){.dimension = whole->dimension, .field_count = 1, .row_count = rows};
     made->fields[0] = *own;
-    made->fields[0].has_zero_diagonal = false;
     SMC_CHECK(list_rows(&made->fields[0], NULL, 0, error));
     SMC_CHECK(SMC_NEW(error, made->is_held, rows));
     SMC_CHECK(SMC_NEW(error, made->given, (size_t)whole->given_count * rows));

@@ -11,7 +11,6 @@ typedef struct smc_anatomy_field {
     const char *name;
     uint32_t components, order, node_count;
     bool is_discontinuous;
-    bool has_zero_diagonal; /* a multiplier, such as a pressure; at the weights of the time */
     bool is_displacement;   /* a vector of the space, and so it has rigid motions */
     uint32_t *first_rows;   /* by node: the row of its first component; the others follow */
     const smc_space *space; /* or NULL; has the nodes' coordinates */

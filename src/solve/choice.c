@@ -12,8 +12,11 @@ typedef struct direct_limits {
 static const direct_limits flat_limits = {30000, 1000000}, solid_limits = {5000, 150000};
 
 /* The iterations that an attempt gets before it gives way to another. A factorisation in three
- * dimensions costs about one for every hundred unknowns. */
-enum { PATIENCE = 300, SOLID_ROWS_AN_ITERATION = 100 };
+ * dimensions costs about one for every 25 unknowns. */
+enum { PATIENCE = 300, SOLID_ROWS_AN_ITERATION = 25 };
+
+/* GMRES gets the first as its restart, on systems of up to the second's unknowns. */
+enum { LONG_RESTART = 300, MOST_ROWS_FOR_LONG = 1000000 };
 
 static const smc_form_plan *form_of(const sumac_operator *op)
 {
@@ -58,7 +61,7 @@ static smc_method_name default_method(const sumac_operator *op)
 static void add(smc_attempts *attempts, smc_method_name method, smc_preconditioner_name name,
                 uint64_t patience)
 {
-    attempts->list[attempts->count++] = (smc_attempt){method, name, (int64_t)patience};
+    attempts->list[attempts->count++] = (smc_attempt){method, name, (int64_t)patience, 0};
 }
 
 /* GMRES asks no definiteness of the operator or of the preconditioner. */
@@ -78,8 +81,9 @@ static void add_defaults(smc_attempts *attempts, const sumac_operator *op)
     const uint64_t size = op->space.size;
     const bool can_factor =
         op->matrix && size <= limits.bearable && smc_has_preconditioner(SMC_PRECONDITIONER_DIRECT);
-    const uint64_t patience =
+    const uint64_t cost =
         is_flat(op) ? PATIENCE : SMC_MAX(PATIENCE, size / SOLID_ROWS_AN_ITERATION);
+    const uint64_t patience = can_factor ? cost : 0;
     if (can_factor && method != SMC_METHOD_CG && size <= limits.quick) {
         /* A Krylov method can still solve a singular system, such as that of an enclosed flow. */
         add(attempts, SMC_METHOD_DIRECT, SMC_PRECONDITIONER_DIRECT, 0);
@@ -87,9 +91,18 @@ static void add_defaults(smc_attempts *attempts, const sumac_operator *op)
         return;
     }
     if (method == SMC_METHOD_GMRES && name == SMC_PRECONDITIONER_MULTIGRID) {
-        /* Where convection rules, multigrid can fail and smoothing alone do well. */
+        /* Where convection rules, multigrid can fail and smoothing alone do well. On closed
+         * streamlines it is the restarts that stall. */
         add(attempts, method, name, PATIENCE);
-        add(attempts, method, SMC_PRECONDITIONER_BLOCK_JACOBI, can_factor ? patience : 0);
+        add(attempts, method, SMC_PRECONDITIONER_BLOCK_JACOBI, patience);
+        if (!can_factor)
+            add(attempts, SMC_METHOD_BICGSTAB, name, 0);
+    } else if (method == SMC_METHOD_GMRES && name == SMC_PRECONDITIONER_SADDLE &&
+               size <= MOST_ROWS_FOR_LONG && patience != PATIENCE) {
+        /* They slow a fast flow too, unless factors are cheap enough to take over at once. */
+        add(attempts, method, name, PATIENCE);
+        add(attempts, method, name, patience);
+        attempts->list[1].least_restart = LONG_RESTART;
     } else if (can_factor) {
         add(attempts, method, name, patience);
     } else {

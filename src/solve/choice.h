@@ -7,7 +7,8 @@
 typedef struct smc_attempt {
     smc_method_name method;
     smc_preconditioner_name preconditioner;
-    int64_t patience; /* the iterations after which it gives way, or 0 */
+    int64_t patience;       /* the iterations after which it gives way, or 0 */
+    uint32_t least_restart; /* or 0 */
 } smc_attempt;
 
 enum { SMC_MAX_ATTEMPTS = 3 };

@@ -10,6 +10,7 @@ typedef struct factors {
     double above, next_above, next_beside; /* two places above the diagonal, and one */
     double beside, diagonal;
     double step, remainder; /* of the right-hand side */
+    double largest;         /* on the diagonal */
 } factors;
 
 static void add_column(factors *qr, double alpha, double beta)
@@ -20,6 +21,7 @@ static void add_column(factors *qr, double alpha, double beta)
     qr->next_above = qr->sine * beta;
     qr->next_beside = -qr->cosine * beta;
     qr->diagonal = sqrt(unreduced * unreduced + beta * beta);
+    qr->largest = fmax(qr->largest, qr->diagonal);
     qr->cosine = unreduced / qr->diagonal;
     qr->sine = beta / qr->diagonal;
     qr->step = qr->cosine * qr->remainder;
@@ -51,6 +53,7 @@ static sumac_status run(smc_krylov_pass *pass)
     sumac_vector *const *const work = pass->work->vectors;
     sumac_vector *v = work[0], *last_v = work[1], *z = work[2], *q = work[3];
     sumac_vector *w = work[4], *last_w = work[5];
+    const double rounding = 10 * smc_epsilon(pass->op->space.precision);
     double beta = 0, last_beta = 0;
     SMC_CHECK(sumac_vector_assign(v, pass->r));
     SMC_CHECK(sumac_vector_fill(w, 0));
@@ -67,7 +70,8 @@ static sumac_status run(smc_krylov_pass *pass)
         swap(&v, &last_v);
         SMC_CHECK(precondition(pass, v, q, &next_beta));
         add_column(&qr, alpha, next_beta);
-        if (pass->ending != SMC_NOT_ENDED || !smc_krylov_can_divide(pass, qr.diagonal))
+        if (pass->ending != SMC_NOT_ENDED ||
+            !smc_krylov_can_divide(pass, qr.diagonal < rounding * qr.largest ? 0 : qr.diagonal))
             break;
         SMC_CHECK(sumac_vector_combine(last_w, -qr.above / qr.diagonal, 2,
                                        (double[]){1 / beta / qr.diagonal, -qr.beside / qr.diagonal},

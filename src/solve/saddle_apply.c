@@ -98,7 +98,7 @@ sumac_status smc_split_field_measure(smc_split_field *fields, uint32_t place,
     SMC_TRY(sumac_vector_dot(rows_of(own, y, &in), own->constant, &energy, 1));
     energy *= own->sign;
     if (energy < 0.1 * own->constant_energy &&
-        energy > smc_rounding(own->space) * own->constant_energy)
+        energy > smc_epsilon(own->space.precision) * own->constant_energy)
         own->level = 1 / energy;
 done:
     sumac_vector_destroy(x);

@@ -87,14 +87,14 @@ static bool convects(const setting *job)
     bool is_unsymmetric = false;
     for (uint32_t f = 0; f < traits.field_count; f++)
         is_unsymmetric |= (traits.unsymmetric[f] & job->own->eliminated) >> f & 1;
-    return is_unsymmetric && job->shared->is_triangular && !getenv("NC");
+    return is_unsymmetric && job->shared->is_triangular;
 }
 
 static sumac_status update_convection(const setting *job, const smc_blocks *convection)
 {
     sumac_status status = SUMAC_OK;
     smc_split_field *const own = job->own;
-    const smc_block_term term = {convection, 0, own->first_row, own->sign * (getenv("CF") ? atof(getenv("CF")) : 1)};
+    const smc_block_term term = {convection, 0, own->first_row, own->sign};
     smc_blocks sum = {0};
     SMC_TRY(smc_sum_terms(&term, 1, job->shared->anatomy, own->field, &sum, job->error));
     if (!own->convection)
@@ -201,7 +201,7 @@ sumac_status smc_split_field_update(smc_split_field *own, const smc_splitting *s
 {
     sumac_status status = SUMAC_OK;
     smc_error *const error = &shared->op->space.context->error;
-    const double rounding = smc_rounding(shared->op->space);
+    const double rounding = smc_epsilon(shared->op->space.precision);
     const setting job = {
         own,
         shared,

@@ -2,15 +2,8 @@
 #ifndef SUMAC_SOLVE_SADDLE_FIELD_H
 #define SUMAC_SOLVE_SADDLE_FIELD_H
 
-#include "solve/preconditioner.h"
+#include "solve/krylov.h"
 #include "solve/saddle_blocks.h"
-
-#include <float.h>
-
-static inline double smc_rounding(smc_vector_space space)
-{
-    return space.precision == SMC_SINGLE ? (double)FLT_EPSILON : DBL_EPSILON;
-}
 
 typedef struct smc_splitting {
     sumac_operator *op;

@@ -77,7 +77,8 @@ static double mean_share(const smc_elimination *job, const double *shares, const
 
 /* Row sums of higher orders change sign from node to node, so they are averaged over each row of C,
  * and then over each of its columns. */
-static sumac_status smooth_shares(const smc_elimination *job, double mean, const smc_blocks *left, double *shares)
+static sumac_status smooth_shares(const smc_elimination *job, double mean, const smc_blocks *left,
+                                  double *shares)
 {
     double(*sums)[2] = NULL;
     SMC_CHECK(SMC_NEW(job->error, sums, left->column_count));
@@ -145,7 +146,9 @@ sumac_status smc_schur_inertia(const smc_elimination *job, bool convects, smc_in
     if (inertia->has_mass)
         SMC_TRY(smooth_shares(job, mean, &left, weights));
     for (uint32_t row = 0; row < rows; row++)
-        weights[row] = job->pivots[row] == 0 ? 0 : 1 / (job->pivots[row] * (inertia->has_mass ? weights[row] : 1));
+        weights[row] = job->pivots[row] == 0
+                           ? 0
+                           : 1 / (job->pivots[row] * (inertia->has_mass ? weights[row] : 1));
     for (uint64_t k = 0; k < smc_blocks_count(&left); k++)
         left.values[k] *= -weights[left.columns[k]];
     SMC_TRY(

@@ -123,6 +123,10 @@ static sumac_status make_pass(progress *at, double aim)
     }
     if (!isfinite(at->norm))
         pass->ending = SMC_NOT_FINITE;
+    /* A pass can meet round-off before its aim, and then its estimate parts from the residual. */
+    if ((pass->ending == SMC_BASIS_FULL || pass->ending == SMC_OUT_OF_ITERATIONS) &&
+        at->norm > 2 * unit * pass->estimate)
+        pass->ending = SMC_REACHED;
     smc_error *const error = &at->b->space.context->error;
     if (status != SUMAC_OK && solver->custom.name)
         smc_error_set(error, "%s. The relative residual is %.3g", smc_error_message(error),
@@ -281,7 +285,7 @@ static sumac_status make_attempts(progress *at)
 static sumac_status solve_column(void *data, const sumac_vector *b, sumac_vector *x)
 {
     sumac_solver *const solver = data;
-    progress at = {.solver = solver, .b = b, .x = x};
+    progress at = {.solver = solver, .b = b, .x = x, .norm = (double)NAN};
     smc_context_start_timer(b->space.context, "solve");
     sumac_status status = smc_solver_prepare(solver);
     if (status == SUMAC_OK)

@@ -23,14 +23,6 @@ static const smc_method *const methods[SMC_METHOD_NAMES] = {
     [SMC_METHOD_DIRECT] = &direct,
 };
 
-sumac_status smc_solver_create(sumac_operator *op, const smc_solver_choices *choices,
-                               sumac_solver **solver)
-{
-    SMC_CHECK(SMC_NEW(&op->space.context->error, *solver, 1));
-    **solver = (sumac_solver){.references = 1, .op = smc_operator_retain(op), .choices = *choices};
-    return SUMAC_OK;
-}
-
 sumac_status sumac_solver_create(sumac_operator *op, const sumac_options *options,
                                  sumac_solver **solver)
 {
@@ -41,7 +33,13 @@ sumac_status sumac_solver_create(sumac_operator *op, const sumac_options *option
     SMC_CHECK_GIVEN(&op->space.context->error, solver);
     SMC_CHECK(smc_options_check(options, op->space.context));
     const smc_solver_choices choices = smc_options_solver_choices(options);
-    return smc_solver_create(op, &choices, solver);
+    if (choices.method == SMC_METHOD_DIRECT && choices.preconditioner != SMC_PRECONDITIONER_AUTO &&
+        choices.preconditioner != SMC_PRECONDITIONER_DIRECT)
+        return SMC_FAIL(&op->space.context->error, SUMAC_ERROR_ARGUMENT,
+                        "a direct solve takes no preconditioner");
+    SMC_CHECK(SMC_NEW(&op->space.context->error, *solver, 1));
+    **solver = (sumac_solver){.references = 1, .op = smc_operator_retain(op), .choices = choices};
+    return SUMAC_OK;
 }
 
 sumac_status sumac_solver_create_custom(sumac_operator *op, const sumac_options *options,
@@ -246,7 +244,8 @@ sumac_status smc_solver_set_up(sumac_solver *solver)
     if (solver->method || solver->custom.name)
         return SUMAC_OK;
     smc_workspace_release(&solver->work);
-    SMC_CHECK(smc_workspace_create(solver->op, methods[attempt.method], solver->choices.restart,
+    SMC_CHECK(smc_workspace_create(solver->op, methods[attempt.method],
+                                   SMC_MAX(solver->choices.restart, attempt.least_restart),
                                    &solver->work));
     solver->method = methods[attempt.method];
     return SUMAC_OK;
@@ -268,7 +267,8 @@ void smc_solver_describe(const sumac_solver *solver, smc_text *text)
     }
     const smc_attempt attempt = solver->attempts.list[solver->attempt];
     if (attempt.method != SMC_METHOD_DIRECT)
-        smc_text_add(text, "%s with ", methods[attempt.method]->name);
+        smc_text_add(text, "%s%s with ", methods[attempt.method]->name,
+                     attempt.least_restart > 0 ? " in long cycles" : "");
     if (solver->preconditioner)
         solver->preconditioner->kind.describe(solver->preconditioner->data, text);
     else

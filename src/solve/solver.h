@@ -45,9 +45,6 @@ struct sumac_solver {
 /* Returns its argument; sumac_solver_destroy() drops the reference. */
 sumac_solver *smc_solver_retain(sumac_solver *solver);
 
-sumac_status smc_solver_create(sumac_operator *op, const smc_solver_choices *choices,
-                               sumac_solver **solver);
-
 /* The relative tolerance, whether it was given or not. */
 double smc_solver_rtol(const sumac_solver *solver);
 

@@ -1,5 +1,7 @@
 #include "solve/sample.h"
 
+#include "solve/preconditioner.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +19,14 @@ int sample_done(void)
 {
     sumac_context_destroy(sample_context);
     return tap_done();
+}
+
+bool sample_has_direct(const char *description)
+{
+    const bool has_direct = smc_has_preconditioner(SMC_PRECONDITIONER_DIRECT);
+    if (!has_direct)
+        tap_skip("built without SuperLU", "%s", description);
+    return has_direct;
 }
 
 static void *allocate(int64_t count, size_t size)
@@ -57,14 +67,11 @@ static void begin(sample *system)
     MUST(sumac_operator_create_for_matrix(system->matrix, system->plan, &system->op));
 }
 
-sample sample_from_form(const char *form, int64_t divisions, const char *settings,
-                        const char *options)
+sumac_problem *sample_problem(const char *form, int64_t divisions, const char *settings)
 {
-    sample system = {0};
     sumac_mesh *mesh = NULL;
     sumac_form *loaded = NULL;
     sumac_problem *problem = NULL;
-    sumac_options *const chosen = sample_options(options);
     MUST(sumac_mesh_create_box(sample_context, SUMAC_CELL_TRI3, (int64_t[]){divisions, divisions},
                                &mesh));
     MUST(sumac_form_load(sample_context, form, &loaded));
@@ -72,46 +79,79 @@ sample sample_from_form(const char *form, int64_t divisions, const char *setting
     for (setting next; read_setting(&settings, &next);)
         MUST(strcmp(next.name, "u") == 0 ? sumac_problem_fix(problem, "u", next.value, "xmin")
                                          : sumac_problem_set(problem, next.name, next.value, NULL));
+    sumac_form_destroy(loaded);
+    sumac_mesh_destroy(mesh);
+    return problem;
+}
+
+sample sample_from_form(const char *form, int64_t divisions, const char *settings,
+                        const char *options)
+{
+    sample system = {0};
+    sumac_problem *const problem = sample_problem(form, divisions, settings);
+    sumac_options *const chosen = sample_options(options);
     MUST(sumac_plan_create(problem, chosen, &system.plan));
     begin(&system);
     MUST(sumac_plan_assemble(system.plan, system.matrix, system.b));
     MUST(sumac_plan_wait(system.plan));
     sumac_options_destroy(chosen);
     sumac_problem_destroy(problem);
-    sumac_form_destroy(loaded);
-    sumac_mesh_destroy(mesh);
     return system;
 }
 
-sample sample_tridiagonal(int64_t size, double below, double diagonal, double above,
-                          const char *options)
+typedef struct triplets {
+    int64_t count, *rows, *columns;
+    double *values;
+} triplets;
+
+static triplets reserve(int64_t most)
 {
-    const double band[] = {below, diagonal, above};
-    int64_t *const rows = allocate(3 * size, sizeof *rows), *const columns =
-                                                                allocate(3 * size, sizeof *columns);
-    double *const values = allocate(3 * size, sizeof *values);
-    int64_t count = 0;
-    for (int64_t i = 0; i < size; i++)
-        for (int64_t j = i > 0 ? i - 1 : 0; j <= i + 1 && j < size; j++) {
-            rows[count] = i;
-            columns[count] = j;
-            values[count++] = band[j - i + 1];
-        }
+    return (triplets){0, allocate(most, sizeof(int64_t)), allocate(most, sizeof(int64_t)),
+                      allocate(most, sizeof(double))};
+}
+
+static void add(triplets *list, int64_t row, int64_t column, double value)
+{
+    list->rows[list->count] = row;
+    list->columns[list->count] = column;
+    list->values[list->count++] = value;
+}
+
+/* Frees the list. */
+static sample sum(int64_t size, triplets list)
+{
     sample system = {0};
     sumac_connectivity *connectivity = NULL;
-    sumac_options *const chosen = sample_options(options);
     MUST(sumac_connectivity_create(sample_context, size, size, 1, &connectivity));
-    MUST(sumac_connectivity_add_triplets(connectivity, count, rows, columns));
-    MUST(sumac_plan_create_sum(connectivity, chosen, &system.plan));
+    MUST(sumac_connectivity_add_triplets(connectivity, list.count, list.rows, list.columns));
+    MUST(sumac_plan_create_sum(connectivity, NULL, &system.plan));
     begin(&system);
-    MUST(sumac_plan_sum_matrix(system.plan, values, count, SUMAC_REPLACE, system.matrix));
+    MUST(sumac_plan_sum_matrix(system.plan, list.values, list.count, SUMAC_REPLACE, system.matrix));
     MUST(sumac_vector_randomize(system.b, 7, -1, 1));
-    sumac_options_destroy(chosen);
     sumac_connectivity_destroy(connectivity);
-    free(values);
-    free(columns);
-    free(rows);
+    free(list.values);
+    free(list.columns);
+    free(list.rows);
     return system;
+}
+
+sample sample_dense(int64_t size, const double *entries)
+{
+    triplets list = reserve(size * size);
+    for (int64_t k = 0; k < size * size; k++)
+        if (entries[k] != 0)
+            add(&list, k / size, k % size, entries[k]);
+    return sum(size, list);
+}
+
+sample sample_tridiagonal(int64_t size, double below, double diagonal, double above)
+{
+    const double band[] = {below, diagonal, above};
+    triplets list = reserve(3 * size);
+    for (int64_t i = 0; i < size; i++)
+        for (int64_t j = i > 0 ? i - 1 : 0; j <= i + 1 && j < size; j++)
+            add(&list, i, j, band[j - i + 1]);
+    return sum(size, list);
 }
 
 void sample_destroy(sample *system)

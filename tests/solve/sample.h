@@ -12,6 +12,9 @@ void sample_open(void);
 /* Closes the context, and gives main() its result. */
 int sample_done(void);
 
+/* Whether the build has SuperLU. If not, skips the test of that description. */
+bool sample_has_direct(const char *description);
+
 /* From words such as "solver=cg rtol=1e-6". */
 sumac_options *sample_options(const char *words);
 
@@ -23,12 +26,14 @@ typedef struct sample {
 } sample;
 
 /* A form on the unit square. `settings` are words such as "k=2"; the one for u fixes it on xmin. */
+sumac_problem *sample_problem(const char *form, int64_t divisions, const char *settings);
 sample sample_from_form(const char *form, int64_t divisions, const char *settings,
                         const char *options);
 
-/* A tridiagonal matrix with no form behind it, and a random right-hand side. */
-sample sample_tridiagonal(int64_t size, double below, double diagonal, double above,
-                          const char *options);
+/* Matrices with no form behind them, and a random right-hand side. The first stores only those of
+ * `entries`, by rows, that are not zero. */
+sample sample_dense(int64_t size, const double *entries);
+sample sample_tridiagonal(int64_t size, double below, double diagonal, double above);
 void sample_destroy(sample *system);
 
 sumac_solver *sample_solver(const sample *system, const char *options);

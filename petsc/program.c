@@ -22,7 +22,7 @@ static exit_status set_environment(const char *max_iterations, const char *optio
 {
     const char *const earlier = getenv("PETSC_OPTIONS");
     char *all = NULL;
-    if (asprintf(&all, "-no_signal_handler %s %s %s %s", earlier ? earlier : "",
+    if (asprintf(&all, "-no_signal_handler true %s %s %s %s", earlier ? earlier : "",
                  max_iterations ? "-ksp_max_it" : "", max_iterations ? max_iterations : "",
                  options ? options : "") < 0)
         return fail("out of memory");

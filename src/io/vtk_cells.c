@@ -82,5 +82,10 @@ smc_vtk_cell smc_vtk_cell_of(const smc_finite_element *element)
         end = list_part(element, part, end);
         part += strcspn(part, " ");
     }
+    for (uint32_t k = 0; element->shape != SMC_LINE && k < element->function_count; k++) {
+        const smc_steps own = smc_node_steps(element->shape, element->order, cell.functions[k]);
+        cell.mirrored[k] =
+            (uint8_t)function_at(element, (smc_steps){{own.along[1], own.along[0], own.along[2]}});
+    }
     return cell;
 }

@@ -2,6 +2,7 @@
  * none can clash with "node number". */
 #include "io/results.h"
 
+#include "base/memory.h"
 #include "io/vtk_array.h"
 #include "io/vtk_cells.h"
 #include "post/components.h"
@@ -26,6 +27,7 @@ typedef struct vtu_writer {
     cell_run runs[SMC_CELL_TYPES];
     uint32_t run_count;
     size_t entry_count;
+    bool *is_mirrored; /* by cell; VTK would give such a one a negative volume */
 } vtu_writer;
 
 static void list_runs(vtu_writer *writer)
@@ -78,7 +80,9 @@ static void get_connectivity(const void *data, size_t entry, void *item)
     while (entry < run->first_entry)
         run--;
     const size_t own = entry - run->first_entry, place = own % run->size;
-    *(uint32_t *)item = run->points[own - place + run->vtk.functions[place]];
+    const bool is_mirrored = writer->is_mirrored[run->block->first + own / run->size];
+    const uint8_t *const functions = is_mirrored ? run->vtk.mirrored : run->vtk.functions;
+    *(uint32_t *)item = run->points[own - place + functions[place]];
 }
 
 static void get_offset(const void *writer, size_t cell, void *item)
@@ -163,6 +167,17 @@ static sumac_status write_point_data(const vtu_writer *writer, const sumac_resul
     return SUMAC_OK;
 }
 
+static sumac_status write_connectivity(vtu_writer *writer)
+{
+    SMC_CHECK(
+        SMC_NEW(writer->error, writer->is_mirrored, writer->sampling->space->mesh->cell_count));
+    smc_sampling_mark_mirrored(writer->sampling, writer->is_mirrored);
+    const sumac_status status = write_integers(writer, "connectivity", writer->entry_count,
+                                               sizeof(uint32_t), get_connectivity);
+    free(writer->is_mirrored);
+    return status;
+}
+
 /* VTK exchanges two edges of a Lagrange hexahedron in files before version 2.1. Other files keep
  * the version that more readers know. */
 static void write_head(const vtu_writer *writer)
@@ -203,8 +218,7 @@ sumac_status smc_write_vtu(smc_pending_file *file, const sumac_results *results,
                 stream);
     SMC_CHECK(end_array(&writer, points, 3 * sizeof(double), get_position, &writer));
     (void)fputs("</Points>\n<Cells>\n", stream);
-    SMC_CHECK(write_integers(&writer, "connectivity", writer.entry_count, sizeof(uint32_t),
-                             get_connectivity));
+    SMC_CHECK(write_connectivity(&writer));
     SMC_CHECK(write_integers(&writer, "offsets", cells, sizeof(int64_t), get_offset));
     SMC_CHECK(write_integers(&writer, "types", cells, sizeof(uint8_t), get_type));
     (void)fputs("</Cells>\n</Piece>\n</UnstructuredGrid>\n</VTKFile>\n", stream);

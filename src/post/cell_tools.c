@@ -20,6 +20,19 @@ smc_stencil smc_value_stencil(const smc_finite_element *element, const double po
     return stencil;
 }
 
+void smc_slot_stencils(const smc_finite_element *element, const double point[3],
+                       smc_stencil stencils[4])
+{
+    double weights[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
+    smc_finite_element_evaluate(element, point, weights, gradients);
+    stencils[0] = smc_value_stencil(element, point);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        for (uint32_t a = 0; a < element->function_count; a++)
+            weights[a] = gradients[a][axis];
+        stencils[1 + axis] = smc_stencil_of(weights, element->function_count);
+    }
+}
+
 double smc_vertex_diameter(const double *coordinates, sumac_cell_type type, const uint32_t *nodes)
 {
     double square = 0;

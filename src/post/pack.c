@@ -8,19 +8,6 @@
 
 #define EACH_LANE _Pragma("GCC unroll 8") for (size_t l = 0; l < SMC_PACK_CELLS; l++)
 
-static void tabulate(const smc_finite_element *element, const double point[3],
-                     smc_stencil *stencils)
-{
-    double weights[SMC_MAX_CELL_NODES], gradients[SMC_MAX_CELL_NODES][3];
-    smc_finite_element_evaluate(element, point, weights, gradients);
-    stencils[0] = smc_value_stencil(element, point);
-    for (uint32_t slot = 1; slot < SMC_SLOTS; slot++) {
-        for (uint32_t a = 0; a < element->function_count; a++)
-            weights[a] = gradients[a][slot - 1];
-        stencils[slot] = smc_stencil_of(weights, element->function_count);
-    }
-}
-
 sumac_status smc_stations_create(const smc_formulas *formulas, double (*points)[3], uint32_t count,
                                  smc_stations *stations)
 {
@@ -44,7 +31,8 @@ sumac_status smc_stations_create(const smc_formulas *formulas, double (*points)[
         SMC_NEW(error, stations->stencils, (size_t)count * stations->element_count * SMC_SLOTS));
     for (size_t point = 0, k = 0; point < count; point++)
         for (uint32_t e = 0; e < stations->element_count; e++, k += SMC_SLOTS)
-            tabulate(&elements[e], points ? points[point] : centre, stations->stencils + k);
+            smc_slot_stencils(&elements[e], points ? points[point] : centre,
+                              stations->stencils + k);
     return SUMAC_OK;
 }
 

@@ -129,6 +129,32 @@ sumac_status smc_sampling_move(smc_sampling *sampling, const double *coordinates
                                     sampling->moved_positions);
 }
 
+static void mark_mirrored(const smc_sampling *sampling, sumac_cell_type type, bool *is_mirrored)
+{
+    static const double inside[3] = {0.25, 0.25, 0.25}; /* of every solid */
+    const smc_finite_element *const element = &sampling->space->elements[type];
+    const smc_block *const block = &sampling->space->mesh->blocks[type];
+    const uint32_t *nodes = sampling->space->cell_nodes[type];
+    smc_stencil slots[4];
+    smc_slot_stencils(element, inside, slots);
+    const smc_jacobian jacobian = {{slots[1], slots[2], slots[3]}};
+    for (size_t cell = 0; cell < block->count; cell++, nodes += element->function_count) {
+        smc_vector3 offsets[SMC_MAX_CELL_NODES];
+        for (uint32_t a = 0; a < element->function_count; a++)
+            offsets[a] = smc_difference(smc_node_position(sampling->positions, nodes[a]),
+                                        smc_node_position(sampling->positions, nodes[0]));
+        is_mirrored[block->first + cell] = smc_density_at(&jacobian, 3, offsets).x < 0;
+    }
+}
+
+void smc_sampling_mark_mirrored(const smc_sampling *sampling, bool *is_mirrored)
+{
+    const sumac_mesh *const mesh = sampling->space->mesh;
+    for (sumac_cell_type type = 0; mesh->dimension == 3 && type <= SMC_LAST_CELL_TYPE; type++)
+        if (smc_has_cells(mesh, type))
+            mark_mirrored(sampling, type, is_mirrored);
+}
+
 typedef struct interpolation {
     const smc_space *from, *to;
     const double *values;

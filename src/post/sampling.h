@@ -33,6 +33,9 @@ sumac_status smc_sampling_split(smc_sampling *sampling, uint32_t *materials);
 /* `coordinates` has x, y and z for each of the mesh's nodes. */
 sumac_status smc_sampling_move(smc_sampling *sampling, const double *coordinates);
 
+/* Sets the mark of each cell of a solid whose Jacobian's determinant is negative. */
+void smc_sampling_mark_mirrored(const smc_sampling *sampling, bool *is_mirrored);
+
 /* Gives a function of `from`, with `width` values at each of its nodes, at the first `count`
  * points, which are at least the nodes. */
 sumac_status smc_sampling_interpolate(const smc_sampling *sampling, const smc_space *from,

@@ -115,6 +115,14 @@ static void give_steps(const double position[3], double *values)
         values[c] = c + position[0] / 2;
 }
 
+static sumac_mesh *mesh_of(const char *text)
+{
+    sumac_mesh *mesh = NULL;
+    const char *const path = tap_write_file(tap_scratch_path("cells.msh"), text, strlen(text));
+    tap_require(sumac_mesh_read(context, path, &mesh), context);
+    return mesh;
+}
+
 /* A triangle on nodes 20, 50 and 30, of another material than the square beside it. */
 static sumac_results *two_cells(void)
 {
@@ -122,12 +130,7 @@ static sumac_results *two_cells(void)
         "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n5\n10 0 0 0\n20 1 0 0\n"
         "30 1 1 0\n40 0 1 0\n50 2 0.1 0\n$EndNodes\n$Elements\n2\n"
         "7 3 2 1 1 10 20 30 40\n9 2 2 1 1 20 50 30\n$EndElements\n";
-    sumac_mesh *mesh = NULL;
-    tap_require(sumac_mesh_read(context,
-                                tap_write_file(tap_scratch_path("two.msh"), text, strlen(text)),
-                                &mesh),
-                context);
-    sumac_results *const results = results_on(mesh, 1, false, true);
+    sumac_results *const results = results_on(mesh_of(text), 1, false, true);
     add_field(results, "u", VECTOR(2), give_position);
     add_field(results, "p", SCALAR, give_x)[5] = -1;
     add_field(results, "s", (smc_tensor_shape){2, 2, 2}, give_steps);
@@ -157,6 +160,20 @@ static void test_grid(sumac_results *results)
                strstr(file, "<PointData Scalars=\"p\" Vectors=\"u\">"),
            "components are named, and so are the arrays to show first");
     free(file);
+}
+
+/* The second tetrahedron is left-handed. */
+static void test_mirrored(void)
+{
+    static const char text[] =
+        "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n5\n1 0 0 0\n2 1 0 0\n3 0 1 0\n4 0 0 1\n"
+        "5 0 0 -1\n$EndNodes\n$Elements\n2\n1 4 0 1 2 3 4\n2 4 0 1 2 3 5\n$EndElements\n";
+    sumac_results *const results = results_on(mesh_of(text), 1, false, false);
+    char *const file = contents_of(save("mirrored.vtu", sumac_output_add_vtu, results));
+    tap_ok(HOLDS(file, "\"connectivity\"", uint32_t, 0, 1, 2, 3, 0, 2, 1, 4),
+           "every solid cell is written right-handed");
+    free(file);
+    destroy_results(results);
 }
 
 static void test_table(sumac_results *results, const char *where)
@@ -198,6 +215,7 @@ int main(int count, char **arguments)
     }
     test_node_orders();
     test_packing();
+    test_mirrored();
     sumac_results *const results = two_cells();
     test_grid(results);
     test_table(results, "in the C locale");

@@ -1,6 +1,7 @@
 """Opens VTU files with VTK's reader, and reports in TAP whether VTK finds in them what Sumac meant.
 
 Each line of the input has the degree of the polynomial "u", the mesh's measure, and a path.
+The worst errors over all the files follow as a comment.
 """
 
 import itertools
@@ -11,6 +12,8 @@ import sys
 from vtkmodules.vtkCommonCore import reference
 from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
+
+worst = {"interpolation": 0, "measure": 0}
 
 
 def polynomial(x, degree):
@@ -81,6 +84,7 @@ def faults(degree, measure, path):
             weights = list(zip(locate(cell, cube)[1], points))
             value = sum(w * u.GetValue(p) for w, p in weights)
             x = [sum(w * unbent.GetComponent(p, d) for w, p in weights) for d in range(3)]
+            worst["interpolation"] = max(worst["interpolation"], abs(value - polynomial(x, degree)))
             if not abs(value - polynomial(x, degree)) < 1e-12:
                 yield f"cell {index} interpolates {value}, not {polynomial(x, degree)}"
         for places in itertools.product(rule, repeat=dimension):
@@ -88,6 +92,7 @@ def faults(degree, measure, path):
             if density <= 0:
                 yield f"cell {index} is inverted"
             integral += density * math.prod(weight for _, weight in places)
+    worst["measure"] = max(worst["measure"], abs(integral / measure - 1))
     if not abs(integral / measure - 1) < 1e-7:
         yield f"VTK's shape functions enclose {integral}, not {measure}"
 
@@ -100,6 +105,7 @@ def main():
         print(f"{'not ok' if fault else 'ok'} {number} - {os.path.basename(path)}")
         if fault:
             print(f"# {fault}")
+    print("# worst errors:", ", ".join(f"{name} {error:.1e}" for name, error in worst.items()))
     print(f"1..{len(lines)}")
 
 

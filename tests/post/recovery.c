@@ -37,6 +37,8 @@ static void test_exactness(void)
             check_exact(plain_box(type, 2), order, order, cell->name);
     }
     check_exact(mixed_solid(), -1, 1, "a mixed mesh");
+    check_exact(edited(distorted_box(SUMAC_CELL_HEX20, 2), (mesh_edit){.reverses_every = 2}), -1, 1,
+                "cells of both hands");
     check_exact(plain_box(SUMAC_CELL_TRI6, 3), 1, 1, "tri6");
     check_exact(edited(plain_box(SUMAC_CELL_PRISM6, 2), (mesh_edit){.collapses_prisms = true}), -1,
                 1, "collapsed hexahedra");

@@ -36,6 +36,34 @@ def displacement(x):
     ])
 
 
+def read_mesh(path):
+    """The partitioned mesh, with its groups."""
+    import gmsh
+    gmsh.initialize()
+    gmsh.option.setNumber("General.Terminal", 0)
+    if COMM.rank == 0:
+        gmsh.open(path)
+    partitioner = dolfinx.mesh.create_cell_partitioner(dolfinx.mesh.GhostMode.none, 2)
+    data = dolfinx.io.gmsh.model_to_mesh(gmsh.model, COMM, 0, partitioner=partitioner)
+    gmsh.finalize()
+    return data
+
+
+def order_of(mesh):
+    return mesh.ufl_domain().ufl_coordinate_element().degree
+
+
+def cell_measure(mesh):
+    """1 point on tet4, 4 points on tet10, 2x2x2 Gauss on hex8."""
+    simplex = mesh.topology.cell_type == dolfinx.mesh.CellType.tetrahedron
+    return ufl.dx(domain=mesh, degree=2 * (order_of(mesh) - simplex))
+
+
+def function_space(mesh, physics):
+    shape = () if physics == "poisson" else ((3,),)
+    return fem.functionspace(mesh, ("Lagrange", order_of(mesh), *shape))
+
+
 def bilinear_forms(physics, space, dx):
     """Equivalent ways to write the form, by name; they compile differently."""
     u, v = ufl.TrialFunction(space), ufl.TestFunction(space)
@@ -155,28 +183,11 @@ def main():
     parser.add_argument("--variants", help="comma-separated FORM/FLAGS/MATRIX (default: all)")
     args = parser.parse_args()
 
-    def read():
-        import gmsh
-        gmsh.initialize()
-        gmsh.option.setNumber("General.Terminal", 0)
-        if COMM.rank == 0:
-            gmsh.open(args.mesh)
-        partitioner = dolfinx.mesh.create_cell_partitioner(dolfinx.mesh.GhostMode.none, 2)
-        data = dolfinx.io.gmsh.model_to_mesh(gmsh.model, COMM, 0, partitioner=partitioner)
-        gmsh.finalize()
-        return data.mesh
-
     if not os.path.isfile(args.mesh):
         parser.error(f"no such file: {args.mesh}")
-    mesh, mesh_s = timed(read)
-    order = mesh.ufl_domain().ufl_coordinate_element().degree
-    simplex = mesh.topology.cell_type == dolfinx.mesh.CellType.tetrahedron
-    # 1 point on tet4, 4 points on tet10, 2x2x2 Gauss on hex8.
-    degree = 2 * (order - 1) if simplex else 2 * order
-    dx = ufl.dx(domain=mesh, degree=degree)
-
-    element = ("Lagrange", order) if args.physics == "poisson" else ("Lagrange", order, (3,))
-    space, dofmap_s = timed(lambda: fem.functionspace(mesh, element))
+    mesh, mesh_s = timed(lambda: read_mesh(args.mesh).mesh)
+    dx = cell_measure(mesh)
+    space, dofmap_s = timed(lambda: function_space(mesh, args.physics))
     forms = bilinear_forms(args.physics, space, dx)
 
     if args.variants:

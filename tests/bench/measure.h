@@ -42,10 +42,8 @@ static inline double fenced_clock(void)
 }
 
 /* From arguments of the form NAME=VALUE. */
-static inline sumac_options *options_from(int count, char **arguments)
+static inline void set_options(sumac_options *options, int count, char **arguments)
 {
-    sumac_options *options = NULL;
-    must(sumac_options_create(context, &options));
     for (int k = 0; k < count; k++) {
         char *const value = strchr(arguments[k], '=');
         if (!value)
@@ -54,6 +52,13 @@ static inline sumac_options *options_from(int count, char **arguments)
         must(sumac_options_set(options, arguments[k], value + 1));
         *value = '=';
     }
+}
+
+static inline sumac_options *options_from(int count, char **arguments)
+{
+    sumac_options *options = NULL;
+    must(sumac_options_create(context, &options));
+    set_options(options, count, arguments);
     return options;
 }
 

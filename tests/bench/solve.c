@@ -6,6 +6,7 @@
  *
  * A grid is a cube of N by N by N cells for Poisson's equation, held all round, with a random
  * right-hand side. A mesh is held on its group `fixed`, and has a flux or a traction on `load`.
+ * As in `sumac solve`, the numbering is Sumac's and the coordinates are fixed.
  *
  * The figures are those of the fastest run. Each has a new context and a new mesh, and so loads its
  * kernels from the driver's cache, in the time called `build`; only the total includes that.
@@ -125,7 +126,11 @@ static figures run(const request *asked)
     int64_t bytes_before = 0;
     must(sumac_context_create(&context));
     must(sumac_context_open_device(context, NULL));
-    sumac_options *const options = options_from(asked->option_count, asked->options);
+    sumac_options *options = NULL;
+    must(sumac_options_create(context, &options));
+    must(sumac_options_set(options, "numbering", "sumac"));
+    must(sumac_options_set(options, "coordinates", "fixed"));
+    set_options(options, asked->option_count, asked->options);
     sumac_mesh *const mesh = make_mesh(asked);
 
     const double start = clock_without_builds();

@@ -1,5 +1,5 @@
 /* One step of a multigrid cycle: a product with blocks of HEIGHT by WIDTH, each stored by columns,
- * and what is done with its rows. Needs real.cl, multigrid_steps.h and VALUE, the stored type.
+ * and what is done with its rows. Needs real.cl and multigrid_steps.h.
  *
  * A block's row is one chain of fused operations, and a row adds its blocks' in the order in which
  * they are listed. Both shapes keep to that. */
@@ -37,7 +37,7 @@ INLINE real relaxed(const task *does, ulong row, real correction)
 #endif
 
 /* Rows `top` and on of block k, times x. Lanes past the block's height are ignored. */
-INLINE lanes block_rows(global const VALUE *values, global const uint *columns,
+INLINE lanes block_rows(global const float *values, global const uint *columns,
                         global const real *x, ulong k, uint top)
 {
     values += k * (HEIGHT * WIDTH) + top;
@@ -50,7 +50,7 @@ INLINE lanes block_rows(global const VALUE *values, global const uint *columns,
 
 /* A work-group takes `share` rows of blocks. */
 kernel void multigrid_step(global const ulong *starts, global const uint *columns,
-                           global const VALUE *values, global const real *inverse_diagonal,
+                           global const float *values, global const real *inverse_diagonal,
                            global const real *x, ulong x_at, global const real *b, ulong b_at,
                            global real *y, ulong y_at, real scale, real momentum, real weight,
                            ulong kind, ulong rows, ulong share)

@@ -9,8 +9,9 @@
 /* A grade is a coupling's share of its row's strongest, and a bit if both rows find it strong. */
 enum { TOP_GRADE = 127, MUTUAL = 128 };
 
-/* A strong coupling has these shares of its row's strongest, and of the diagonal. */
-static const double least_share = 0.02, diagonal_share = 1e-3;
+/* A strong coupling has these shares of its row's strongest, and of the diagonal. The rows of
+ * aggregates reach far, and with all their couplings the next level would be too coarse to help. */
+static const double mesh_share = 0.02, aggregate_share = 0.25, diagonal_share = 1e-3;
 
 /* Along the weak directions of a stretched cell, the mass leaves couplings of both signs, of up to
  * half the true ones. So the share rises if those of the wrong sign add up to more, against the
@@ -27,6 +28,7 @@ typedef struct aggregation {
     uint32_t components;
     smc_aggregates *made;
     double sign; /* of the diagonal */
+    double least_share;
     row_strength *rows;
     uint32_t *joined; /* by node: the aggregate that it is to join */
 } aggregation;
@@ -69,8 +71,9 @@ static sumac_status measure_rows(void *data, const smc_range *range)
         }
         const double wrong_share = strongest > 0 ? (gross - net) / (gross + net) : 0;
         const double share = SMC_MIN(most_share, share_slope * (wrong_share - fair_wrong_share));
-        job->rows[row] = (row_strength){
-            strongest, SMC_MAX(SMC_MAX(share, least_share) * strongest, diagonal_share * diagonal)};
+        job->rows[row] =
+            (row_strength){strongest, SMC_MAX(SMC_MAX(share, job->least_share) * strongest,
+                                              diagonal_share * diagonal)};
     }
     return SUMAC_OK;
 }
@@ -202,16 +205,17 @@ static double diagonal_sign(const smc_blocks *matrix)
     return sign;
 }
 
-sumac_status smc_aggregates_find(const smc_blocks *matrix, const smc_numbering *numbering,
-                                 uint32_t components, smc_aggregates *aggregates, smc_error *error)
+sumac_status smc_aggregates_find(const smc_blocks *matrix, const smc_grid *grid,
+                                 smc_aggregates *aggregates, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
     const size_t nodes = matrix->row_count, grain = smc_blocks_grain(matrix);
     aggregation job = {.matrix = matrix,
-                       .order = numbering->to_device,
-                       .components = SMC_MIN(components, matrix->height),
+                       .order = grid->numbering->to_device,
+                       .components = smc_grid_coupled_components(grid),
                        .made = aggregates,
-                       .sign = diagonal_sign(matrix)};
+                       .sign = diagonal_sign(matrix),
+                       .least_share = grid->leading_modes > 0 ? aggregate_share : mesh_share};
     *aggregates = (smc_aggregates){0};
     SMC_TRY(SMC_NEW_PAGES(error, job.rows, nodes));
     SMC_TRY(SMC_NEW_PAGES(error, job.joined, nodes));

@@ -2,7 +2,7 @@
 #ifndef SUMAC_SOLVE_MULTIGRID_AGGREGATES_H
 #define SUMAC_SOLVE_MULTIGRID_AGGREGATES_H
 
-#include "solve/multigrid_blocks.h"
+#include "solve/multigrid_transfer.h"
 
 #define SMC_NO_AGGREGATE UINT32_MAX
 
@@ -13,10 +13,10 @@ typedef struct smc_aggregates {
     uint8_t *grades;   /* by block of the matrix: 0 unless its row depends strongly on it */
 } smc_aggregates;
 
-/* The first `components` unknowns of a node are those that measure its couplings. Aggregates have
- * two nodes or more, and are numbered as their first nodes are. Release them even if this fails. */
-sumac_status smc_aggregates_find(const smc_blocks *matrix, const smc_numbering *numbering,
-                                 uint32_t components, smc_aggregates *aggregates, smc_error *error);
+/* Aggregates have two nodes or more, and are numbered as their first nodes are. Release them even
+ * if this fails. */
+sumac_status smc_aggregates_find(const smc_blocks *matrix, const smc_grid *grid,
+                                 smc_aggregates *aggregates, smc_error *error);
 void smc_aggregates_release(smc_aggregates *aggregates);
 
 #endif

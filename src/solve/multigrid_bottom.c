@@ -134,24 +134,32 @@ static void invert(dense_system *dense)
                 (dense->inverse[i * n + j] + dense->inverse[j * n + i]) / 2;
 }
 
+/* The inverse needs more digits than a float has. So each block is listed twice, as its leading
+ * bits and as the rest, and the kernel of the other levels serves this one too. */
 static sumac_status list_inverse(const dense_system *dense, const smc_numbering *numbering,
                                  smc_blocks *made)
 {
+    const double splitter = 0x1p29 + 1; /* Veltkamp's, which leaves 24 bits */
     const uint32_t nodes = numbering->node_count, side = numbering->components;
-    const size_t n = dense->size;
+    const size_t size = (size_t)side * side;
     *made = (smc_blocks){.row_count = nodes, .column_count = nodes, .height = side, .width = side};
     SMC_CHECK(SMC_NEW(dense->error, made->starts, (size_t)nodes + 1));
     for (size_t node = 0; node <= nodes; node++)
-        made->starts[node] = node * nodes;
+        made->starts[node] = 2 * node * nodes;
     SMC_CHECK(smc_blocks_allocate(made, dense->error));
-    double *value = made->values;
-    for (size_t node = 0; node < nodes; node++)
-        for (size_t k = 0; k < nodes; k++) {
-            made->columns[node * nodes + k] = numbering->to_device[k];
-            for (size_t i = 0, row = (size_t)numbering->to_file[node] * side; i < side; i++, row++)
-                for (size_t column = k * side; column < (k + 1) * side; column++)
-                    *value++ = dense->scales[row] * dense->scales[column] *
-                               dense->inverse[row * n + column];
+    for (size_t node = 0, k = 0; node < nodes; node++)
+        for (size_t other = 0; other < nodes; other++, k += 2) {
+            double *const pair = smc_blocks_at(made, k);
+            made->columns[k] = made->columns[k + 1] = numbering->to_device[other];
+            for (size_t v = 0; v < size; v++) {
+                const size_t row = (size_t)numbering->to_file[node] * side + v / side;
+                const size_t column = other * side + v % side;
+                const double value = dense->scales[row] * dense->scales[column] *
+                                     dense->inverse[row * dense->size + column];
+                const double raised = splitter * value;
+                pair[v] = raised - (raised - value);
+                pair[size + v] = value - pair[v];
+            }
         }
     return SUMAC_OK;
 }
@@ -174,8 +182,7 @@ sumac_status smc_bottom_invert(const smc_cycle_target *target, const smc_blocks 
     SMC_TRY(fill(&dense, matrix, numbering, diagonal));
     invert(&dense);
     SMC_TRY(list_inverse(&dense, numbering, &listed));
-    inverse->is_unrounded = true;
-    SMC_TRY(smc_device_blocks_upload(target, &listed, 1, inverse));
+    SMC_TRY(smc_device_blocks_upload(target, &listed, 1 / diagonal->magnitude, inverse));
 done:
     free(dense.scales);
     free(dense.rows);

@@ -15,6 +15,7 @@ enum {
     /* The values of a CPU's work-item: enough to hide the cost of starting it. */
     LEAST_PLAIN_VALUES = 4096,
     PLAIN_VALUES = 32768,
+    VALUES_A_RANGE = 1 << 17,
 };
 
 static const char pattern_label[] = "multigrid's patterns";
@@ -46,11 +47,11 @@ static sumac_status build(const smc_cycle_target *target, const smc_blocks *matr
     }
     smc_text source = {0};
     smc_text_add(&source,
-                 "#define SINGLE %d\n#define LANES %" PRIu32 "\n#define VALUE %s\n"
+                 "#define SINGLE %d\n#define LANES %" PRIu32 "\n"
                  "#define HEIGHT %" PRIu32 "u\n#define WIDTH %" PRIu32 "u\n#define STAGED %d\n"
                  "#define GROUP_SIZE %" PRIu32 "u\n#define DEPTH %" PRIu32 "u\n",
-                 target->precision == SMC_SINGLE, lanes, made->is_unrounded ? "real" : "float",
-                 matrix->height, matrix->width, is_staged, made->group_size, depth);
+                 target->precision == SMC_SINGLE, lanes, matrix->height, matrix->width, is_staged,
+                 made->group_size, depth);
     smc_source_include(&source, "kernels/real.cl");
     smc_source_include(&source, "kernels/multigrid_steps.h");
     smc_source_include(&source, "kernels/multigrid.cl");
@@ -77,8 +78,7 @@ typedef struct packing {
     const smc_blocks *matrix;
     const uint64_t *sources; /* as a transpose's, or NULL */
     double factor;
-    bool is_double;
-    void *packed;
+    float *packed;
 } packing;
 
 /* Devices may flush a float's subnormals, so none is stored. */
@@ -98,11 +98,7 @@ SMC_SIZED void pack_sized(const packing *job, const smc_range *range, size_t hei
         for (size_t j = 0; j < width; j++)
 #pragma GCC unroll 6
             for (size_t i = 0; i < height; i++)
-                if (job->is_double)
-                    ((double *)job->packed)[at + j * height + i] = factor * block[i * width + j];
-                else
-                    ((float *)job->packed)[at + j * height + i] =
-                        rounded(factor * block[i * width + j]);
+                job->packed[at + j * height + i] = rounded(factor * block[i * width + j]);
     }
 }
 
@@ -111,7 +107,7 @@ static sumac_status pack_transposed(void *data, const smc_range *range)
 {
     const packing job = *(const packing *)data;
     const size_t size = (size_t)job.matrix->height * job.matrix->width;
-    float *packed = (float *)job.packed + range->begin * size;
+    float *packed = job.packed + range->begin * size;
     for (size_t k = range->begin; k < range->end; k++)
         for (size_t v = 0; v < size; v++)
             *packed++ = rounded(job.factor * job.matrix->values[job.sources[k] * size + v]);
@@ -122,23 +118,15 @@ static sumac_status pack_blocks(void *data, const smc_range *range)
 {
     const packing job = *(const packing *)data;
     const uint32_t height = job.matrix->height, width = job.matrix->width;
-    if (height == 1 && width == 1 && !job.is_double)
+    if (height == 1 && width == 1)
         pack_sized(&job, range, 1, 1);
-    else if (height == 3 && width == 3 && !job.is_double)
+    else if (height == 3 && width == 3)
         pack_sized(&job, range, 3, 3);
+    else if (height == 3 && width == 6)
+        pack_sized(&job, range, 3, 6);
     else
         pack_sized(&job, range, height, width);
     return SUMAC_OK;
-}
-
-sumac_status smc_cycle_store(sumac_context *context, const char *label, size_t bytes, void *pages,
-                             smc_buffer *buffer)
-{
-    if (buffer->bytes == 0)
-        return smc_buffer_create_from_pages(context, label, bytes, pages, buffer);
-    const sumac_status status = smc_buffer_write(buffer, 0, bytes, pages);
-    free(pages);
-    return status;
 }
 
 static sumac_status upload(const smc_cycle_target *target, const smc_blocks *matrix,
@@ -153,20 +141,17 @@ static sumac_status upload(const smc_cycle_target *target, const smc_blocks *mat
         SMC_CHECK(build(target, matrix, made));
         SMC_CHECK(upload_pattern(context, matrix, made));
     }
-    const bool is_double = made->is_unrounded && target->precision == SMC_DOUBLE;
-    const size_t size = is_double ? sizeof(double) : sizeof(float);
     const size_t block = (size_t)matrix->height * matrix->width;
     const size_t count = smc_blocks_count(matrix) * block;
-    char *const packed = smc_host_memory_commit(&context->error, count + MOST_LANES, size);
-    if (!packed)
-        return SUMAC_ERROR_MEMORY;
-    memset(packed + count * size, 0, MOST_LANES * size);
-    (void)smc_parallel_for(smc_blocks_count(matrix), SMC_HUGE_PAGE_BYTES / size / block,
-                           sources ? pack_transposed : pack_blocks,
-                           &(packing){matrix, sources, 1 / made->scale, is_double, packed},
-                           &context->error);
-    return smc_cycle_store(context, "multigrid's matrices", (count + MOST_LANES) * size, packed,
-                           &made->values);
+    packing job = {matrix, sources, 1 / made->scale, NULL};
+    SMC_CHECK(SMC_NEW_PAGES(&context->error, job.packed, count + MOST_LANES));
+    memset(job.packed + count, 0, MOST_LANES * sizeof *job.packed);
+    (void)smc_parallel_for(smc_blocks_count(matrix), VALUES_A_RANGE / block + 1,
+                           sources ? pack_transposed : pack_blocks, &job, &context->error);
+    smc_buffer_release(&made->values);
+    return smc_buffer_create_from_pages(context, "multigrid's matrices",
+                                        (count + MOST_LANES) * sizeof *job.packed, job.packed,
+                                        &made->values);
 }
 
 sumac_status smc_device_blocks_upload(const smc_cycle_target *target, const smc_blocks *matrix,

@@ -18,8 +18,7 @@ typedef struct smc_cycle_target {
 /* Zeroed, it may be released. */
 typedef struct smc_device_blocks {
     smc_precision precision; /* of the vectors */
-    bool is_unrounded;       /* its values have that precision; set this before the first upload */
-    smc_pattern *pattern;    /* borrowed, if it has the same blocks; likewise */
+    smc_pattern *pattern;    /* borrowed, if it has the same blocks; set before the first upload */
     smc_buffer starts, columns, values;
     double scale; /* a power of two, by which the values were divided to suit a float's range */
     smc_kernel kernel;
@@ -36,10 +35,6 @@ sumac_status smc_device_blocks_upload_transpose(const smc_cycle_target *target,
                                                 const smc_transpose *transpose,
                                                 smc_device_blocks *made);
 void smc_device_blocks_release(smc_device_blocks *matrix);
-
-/* Creates the buffer, or else writes it. Takes over `pages`, from smc_host_memory_commit(). */
-sumac_status smc_cycle_store(sumac_context *context, const char *label, size_t bytes, void *pages,
-                             smc_buffer *buffer);
 
 /* What a kind of step does not use may be left out. */
 typedef struct smc_cycle_step {

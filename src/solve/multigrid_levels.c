@@ -1,7 +1,8 @@
 /* Multigrid's set-up, level by level. */
 #include "solve/multigrid.h"
 
-#include "base/memory.h"
+#include "base/parallel.h"
+#include "device/host_memory.h"
 #include "solve/anatomy.h"
 #include "solve/multigrid_bottom.h"
 
@@ -11,13 +12,30 @@
 /* Inverting n unknowns takes n^3 operations, which may be so many for each entry of the matrix. */
 enum { LEAST_BOTTOM = 200, MOST_BOTTOM = 1000, BOTTOM_WORK_AN_ENTRY = 3 };
 
-enum { LEAST_DEGREE = 2 };
+enum { LEAST_DEGREE = 2, NODES_A_RANGE = 1 << 14 };
 
 static bool suits_bottom(const smc_hierarchy *hierarchy, const smc_grid *grid)
 {
     const uint64_t n = smc_numbering_unknown_count(grid->numbering);
     const uint64_t entries = smc_pattern_value_count(hierarchy->op->matrix->pattern);
     return n <= LEAST_BOTTOM || (n <= MOST_BOTTOM && n * n * n <= BOTTOM_WORK_AN_ENTRY * entries);
+}
+
+typedef struct reordering {
+    const smc_numbering *numbering;
+    size_t size;
+    const double *in_file_order;
+    double *stored;
+} reordering;
+
+static sumac_status reorder_modes(void *data, const smc_range *range)
+{
+    const reordering job = *(const reordering *)data;
+    for (size_t node = range->begin; node < range->end; node++)
+        for (size_t v = 0; v < job.size; v++)
+            job.stored[node * job.size + v] =
+                job.in_file_order[job.numbering->to_file[node] * job.size + v];
+    return SUMAC_OK;
 }
 
 /* Slaves keep their modes if a lower order comes next, where they are free. */
@@ -55,10 +73,9 @@ sumac_status smc_grid_of_operator(sumac_operator *op, smc_grid *grid)
                          "near null space",
                          SMC_MAX_BLOCK_SIDE));
     const size_t size = (size_t)numbering->components * grid->mode_count;
-    SMC_TRY(SMC_NEW(error, grid->modes, numbering->node_count * size));
-    for (size_t node = 0; node < numbering->node_count; node++)
-        memcpy(grid->modes + node * size, modes + numbering->to_file[node] * size,
-               size * sizeof *modes);
+    SMC_TRY(SMC_NEW_PAGES(error, grid->modes, numbering->node_count * size));
+    SMC_TRY(smc_parallel_for(numbering->node_count, NODES_A_RANGE, reorder_modes,
+                             &(reordering){numbering, size, modes, grid->modes}, error));
 done:
     free(modes);
     return status;
@@ -77,7 +94,7 @@ static sumac_status coarsen(smc_hierarchy *hierarchy, smc_level *level, const sm
         level->grid.modes = NULL;
     } else {
         SMC_CHECK(smc_coarsen_by_aggregates(matrix, &level->grid,
-                                            hierarchy->levels[0].grid.numbering->components,
+
                                             &level->map, &next->grid, error));
     }
     if (!next->grid.numbering)
@@ -100,10 +117,13 @@ static sumac_status project(const smc_cycle_target *target, smc_level *level,
      * few above 3. */
     const double cap = matrix->height == 1 ? 2 : 3;
     const double damping = 4.0 / 3 / SMC_MIN(level->smoother.radius, cap);
+    SMC_TRY(smc_blocks_transpose(prolongator, level->grid.numbering, &restrictor, error));
+    if (is_smoothed && !level->map.bases)
+        SMC_TRY(
+            smc_find_coarse_modes(&level->grid, &restrictor, &level->map, &level[1].grid, error));
     if (is_smoothed)
         SMC_TRY(smc_smooth_prolongator(matrix, &level->grid, diagonal->inverse, damping,
                                        &level->map, error));
-    SMC_TRY(smc_blocks_transpose(prolongator, level->grid.numbering, &restrictor, error));
     if (is_smoothed || level->restrictor.values.bytes == 0) {
         SMC_TRY(smc_device_blocks_upload(target, prolongator, 1, &level->prolongator));
         SMC_TRY(smc_device_blocks_upload_transpose(target, prolongator, &restrictor,

@@ -20,20 +20,6 @@ sumac_status smc_cycle_vector_create(const smc_cycle_target *target, const smc_n
     return sumac_vector_create_like(&model, "multigrid's vectors", 1, vector);
 }
 
-static sumac_status store_reals(const smc_cycle_target *target, const double *values, size_t count,
-                                smc_buffer *buffer)
-{
-    const size_t size = smc_real_size(target->precision);
-    const smc_host_values copy = {
-        target->precision, .memory = smc_host_memory_commit(&target->context->error, count, size)};
-    if (!copy.memory)
-        return SUMAC_ERROR_MEMORY;
-    for (size_t k = 0; k < count; k++)
-        smc_host_value_set(&copy, k, values[k]);
-    return smc_cycle_store(target->context, "multigrid's diagonals", count * size, copy.memory,
-                           buffer);
-}
-
 typedef struct noise {
     const smc_numbering *numbering;
     const double *inverse;
@@ -114,9 +100,10 @@ sumac_status smc_smoother_prepare(smc_smoother *smoother, const smc_cycle_target
     sumac_status status = SUMAC_OK;
     sumac_vector *work[3] = {0};
     SMC_TRY(smc_device_blocks_upload(target, matrix, diagonal->magnitude, &smoother->matrix));
-    SMC_TRY(store_reals(target, diagonal->inverse,
-                        smc_numbering_unknown_count(numbering) * numbering->components,
-                        &smoother->inverse_diagonal));
+    smc_buffer_release(&smoother->inverse_diagonal);
+    SMC_TRY(smc_buffer_create_reals(target->context, "multigrid's diagonals", target->precision,
+                                    smc_numbering_unknown_count(numbering) * numbering->components,
+                                    diagonal->inverse, &smoother->inverse_diagonal));
     if (!smoother->other)
         SMC_TRY(smc_cycle_vector_create(target, numbering, &smoother->other));
     for (size_t k = 0; k < SMC_LENGTH(work); k++)

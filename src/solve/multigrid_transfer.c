@@ -105,48 +105,56 @@ static void factor_modes(double *factor, double *inverse, size_t count)
         }
 }
 
+typedef struct basis_job {
+    const smc_grid *fine;
+    const smc_blocks *restrictor;
+    const smc_transfer_map *map;
+    double *coarse_modes;
+} basis_job;
+
 /* The Gram matrices are means over nodes, so that a constant stays the same on every level. */
-static sumac_status find_bases(const smc_grid *fine, smc_transfer_map *map, smc_grid *coarse,
-                               smc_error *error)
+static sumac_status find_bases(void *data, const smc_range *range)
 {
-    const size_t count = fine->mode_count, size = count * count;
-    const size_t aggregates = coarse->numbering->node_count, side = fine->numbering->components;
-    uint32_t *members = NULL;
-    coarse->mode_count = fine->mode_count;
-    SMC_CHECK(SMC_NEW(error, coarse->modes, aggregates * size));
-    SMC_CHECK(SMC_NEW(error, map->bases, aggregates * size));
-    SMC_CHECK(SMC_NEW(error, members, aggregates));
-    for (size_t n = 0; n < fine->numbering->node_count; n++) {
-        const uint32_t node = fine->numbering->to_device[n], aggregate = map->aggregate_of[node];
-        if (aggregate == SMC_NO_AGGREGATE)
-            continue;
-        members[aggregate]++;
-        double *const gram = coarse->modes + aggregate * size;
-        for (size_t component = 0; component < side; component++) {
-            const double *const values = fine->modes + (node * side + component) * count;
-            for (size_t i = 0; i < count; i++)
-                for (size_t j = i; j < count; j++)
-                    gram[i * count + j] += values[i] * values[j];
+    const basis_job *const job = data;
+    const smc_blocks *const reach = job->restrictor;
+    const size_t count = job->fine->mode_count, side = job->fine->numbering->components;
+    for (size_t aggregate = range->begin; aggregate < range->end; aggregate++) {
+        double *const gram = job->coarse_modes + aggregate * count * count, members = 0;
+        for (uint64_t k = reach->starts[aggregate]; k < reach->starts[aggregate + 1]; k++) {
+            const double *const modes = job->fine->modes + reach->columns[k] * side * count;
+            if (job->map->aggregate_of[reach->columns[k]] != aggregate)
+                continue;
+            members++;
+            smc_block_add_product(gram, modes, true, modes, (uint32_t)count, (uint32_t)side,
+                                  (uint32_t)count);
         }
+        for (size_t v = 0; v < count * count; v++)
+            gram[v] = v % count < v / count ? 0 : gram[v] / members;
+        factor_modes(gram, job->map->bases + aggregate * count * count, count);
     }
-    for (size_t aggregate = 0; aggregate < aggregates; aggregate++) {
-        for (size_t k = 0; k < size; k++)
-            coarse->modes[aggregate * size + k] /= members[aggregate];
-        factor_modes(coarse->modes + aggregate * size, map->bases + aggregate * size, count);
-    }
-    free(members);
     return SUMAC_OK;
 }
 
+sumac_status smc_find_coarse_modes(const smc_grid *fine, const smc_transpose *restrictor,
+                                   smc_transfer_map *map, smc_grid *coarse, smc_error *error)
+{
+    const size_t aggregates = coarse->numbering->node_count;
+    const size_t count = aggregates * fine->mode_count * fine->mode_count;
+    coarse->mode_count = fine->mode_count;
+    SMC_CHECK(SMC_NEW(error, coarse->modes, count));
+    SMC_CHECK(SMC_NEW(error, map->bases, count));
+    return smc_parallel_for(aggregates, smc_blocks_grain(&restrictor->pattern), find_bases,
+                            &(basis_job){fine, &restrictor->pattern, map, coarse->modes}, error);
+}
+
 sumac_status smc_coarsen_by_aggregates(const smc_blocks *matrix, const smc_grid *fine,
-                                       uint32_t components, smc_transfer_map *map, smc_grid *coarse,
-                                       smc_error *error)
+                                       smc_transfer_map *map, smc_grid *coarse, smc_error *error)
 {
     sumac_status status = SUMAC_OK;
     smc_aggregates aggregates = {0};
     smc_blocks *const made = &map->prolongator;
     pattern_job job = {.matrix = matrix, .aggregates = &aggregates, .prolongator = made};
-    SMC_TRY(smc_aggregates_find(matrix, fine->numbering, components, &aggregates, error));
+    SMC_TRY(smc_aggregates_find(matrix, fine, &aggregates, error));
     if (aggregates.count == 0)
         goto done;
     *made = (smc_blocks){.row_count = matrix->row_count,
@@ -158,11 +166,11 @@ sumac_status smc_coarsen_by_aggregates(const smc_blocks *matrix, const smc_grid 
     smc_blocks_sum_lengths(made);
     SMC_TRY(smc_blocks_allocate(made, error));
     SMC_TRY(list_all(&job, error));
+    coarse->leading_modes = SMC_MIN(smc_grid_coupled_components(fine), fine->mode_count);
     map->aggregate_of = aggregates.of_node;
     aggregates.of_node = NULL;
     SMC_TRY(smc_numbering_create(aggregates.count, fine->mode_count, aggregates.to_file,
                                  &coarse->numbering, error));
-    SMC_TRY(find_bases(fine, map, coarse, error));
 done:
     smc_aggregates_release(&aggregates);
     return status;

@@ -11,6 +11,9 @@ typedef struct smc_grid {
     smc_numbering *numbering; /* a node's components are the rows of a block */
     uint32_t mode_count;
     double *modes; /* the near null space, by stored node, component and mode */
+    /* Only where the nodes are aggregates: how many modes stand for the first level's components.
+     */
+    uint32_t leading_modes;
     /* Only while the nodes are those of a space, in its order: */
     const smc_space *space;
     smc_space *own_space; /* the same, unless it is borrowed */
@@ -18,6 +21,12 @@ typedef struct smc_grid {
 } smc_grid;
 
 void smc_grid_release(smc_grid *grid);
+
+/* So many of a node's first unknowns measure its couplings. */
+static inline uint32_t smc_grid_coupled_components(const smc_grid *grid)
+{
+    return grid->leading_modes > 0 ? grid->leading_modes : grid->numbering->components;
+}
 
 /* Zeroed, it may be released. */
 typedef struct smc_transfer_map {
@@ -33,8 +42,11 @@ void smc_transfer_map_release(smc_transfer_map *map);
 
 /* Gives the pattern. The coarse grid has no numbering if nothing is strongly coupled. */
 sumac_status smc_coarsen_by_aggregates(const smc_blocks *matrix, const smc_grid *fine,
-                                       uint32_t components, smc_transfer_map *map, smc_grid *coarse,
-                                       smc_error *error);
+                                       smc_transfer_map *map, smc_grid *coarse, smc_error *error);
+
+/* Then gives the map its bases, and the coarse grid its modes. */
+sumac_status smc_find_coarse_modes(const smc_grid *fine, const smc_transpose *restrictor,
+                                   smc_transfer_map *map, smc_grid *coarse, smc_error *error);
 
 /* Gives the values: each aggregate's modes, less `damping` times D^-1 A of them. */
 sumac_status smc_smooth_prolongator(const smc_blocks *matrix, const smc_grid *fine,

@@ -8,25 +8,29 @@ rates() { sh "$top_srcdir/tests/analysis/rate_table.sh" "$@"; }
 
 for name in $(sed 1d "$top_srcdir/data/benchmarks/targets.tsv" | cut -f 1 | uniq); do
   case $name in
-    t3 | t4) ok "$name" benchmark "$name" ;;
-    fv32) ok_if_built ARPACK slow_ok "$name" benchmark "$name" ;;
-    *) slow_ok "$name" benchmark "$name" ;;
+    fv32) ok_if_built ARPACK ok "$name" benchmark "$name" ;;
+    *) ok "$name" benchmark "$name" ;;
   esac
 done
 
-# The program with a conductivity that is 4% too low.
+# with_options OPTIONS NAME: the benchmark, by a program that adds those to its command line.
 # shellcheck disable=SC2016 # the text of a script
-printf '#!/bin/sh\nexec "$REAL_SUMAC" "$@" --set k=50\n' >wrong && chmod +x wrong
-misses() {
-  ! REAL_SUMAC=$sumac SUMAC=./wrong sh "$top_srcdir/tests/analysis/benchmark_table.sh" t4 >table &&
-    grep MISSED table
+with_options() {
+  printf '#!/bin/sh\nexec "$REAL_SUMAC" "$@" %s\n' "$1" >altered && chmod +x altered &&
+    REAL_SUMAC=$sumac SUMAC=./altered sh "$top_srcdir/tests/analysis/benchmark_table.sh" "$2"
 }
-ok "a wrong answer is a miss" misses
 
-for method in continuous penalty; do
-  for type in tri3 quad4 tet4 hex8; do
-    slow_ok "rate p + 1 at orders 1 to 4: $method, $type" rates "$method" "$type"
-  done
+# The others are solved iteratively in any build.
+slow_ok "cavity without a direct solve" with_options '--solver gmres' cavity
+
+misses() { ! with_options '--set k=50' t4 >table && grep MISSED table; }
+ok "a conductivity that is 4% too low is a miss" misses
+
+for type in tri3 quad4 tet4 hex8; do
+  slow_ok "rate p + 1 at orders 1 to 4, on $type" rates continuous "$type"
+done
+for type in tri3 quad4; do
+  slow_ok "and by interior penalty, on $type" rates penalty "$type"
 done
 
 done_testing

@@ -34,7 +34,7 @@ static exit_status make_model(solve_run *run, sumac_model **model)
                                     : SUCCEEDED;
 }
 
-/* Finds what is wrong with the probes and the picture now, rather than after a long solve. */
+/* Finds what is wrong with the outputs, probes and picture now, rather than after a long solve. */
 static exit_status prepare_results(solve_run *run)
 {
     sumac_context *const context = run->context;
@@ -42,7 +42,10 @@ static exit_status prepare_results(solve_run *run)
     enter_phase(&run->clock, REPORTING);
     CHECK(outcome(context, sumac_results_create(run->posed.problem, sumac_model_plan(run->model),
                                                 &run->results)));
-    if (has_gauge(&request->gauges, PROBE))
+    const bool has_probe = has_gauge(&request->gauges, PROBE);
+    if (has_probe || request->outputs[GRID_FILE].path || request->outputs[CSV_FILE].path)
+        CHECK(outcome(context, sumac_results_check(run->results, NULL)));
+    if (has_probe)
         CHECK(outcome(context, sumac_results_update(run->results, solution_of(run))));
     CHECK(locate_probes(context, &request->gauges, run->posed.mesh, run->results));
     if (request->outputs[PLOT_FILE].path)

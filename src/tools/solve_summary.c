@@ -2,9 +2,7 @@
 #include "tools/solve.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *solver_of(const solve_run *run)
@@ -106,62 +104,34 @@ static void print_convergence(const solve_run *run)
         printf("mode %-5" PRId32 " %.7g Hz\n", mode, run->frequencies[mode - 1]);
 }
 
-/* A scalar's least and greatest values, or a vector's greatest magnitude. */
-static void print_range(const quantity *own, int64_t node_count, const double *coordinates,
-                        int32_t dimension)
+static void print_extreme(const solve_run *run, const char *word, double value, const double *point)
 {
-    double least = INFINITY, most = -INFINITY;
-    int64_t peak = 0;
-    for (int64_t node = 0; node < node_count; node++) {
-        const double *const values = own->values + node * own->rows;
-        double size = own->rank == 0 ? values[0] : 0;
-        for (int32_t k = 0; own->rank > 0 && k < own->rows; k++)
-            size = hypot(size, values[k]);
-        least = fmin(least, size);
-        peak = size > most ? node : peak;
-        most = fmax(most, size);
-    }
-    printf(own->rank == 0 ? "range      %s" : "range      |%s|", own->name);
-    printf(" from %.7g to %.7g, which is at ", least, most);
-    for (int32_t axis = 0; axis < dimension; axis++)
-        printf("%g%c", coordinates[3 * peak + axis], axis + 1 < dimension ? ',' : '\n');
+    printf(" %s %.7g at ", word, value);
+    for (int32_t axis = 0; axis < sumac_mesh_space_dimension(run->posed.mesh); axis++)
+        printf(axis == 0 ? "%g" : ",%g", point[axis]);
 }
 
-static exit_status print_range_of(const solve_run *run, const char *name, const double *coordinates)
+/* Of a scalar, or of a vector's magnitude. */
+static exit_status print_range(const solve_run *run, const char *name)
 {
-    const int64_t nodes = sumac_results_node_count(run->results);
-    quantity own = {.name = name};
-    CHECK(outcome(run->context,
-                  sumac_results_shape(run->results, name, &own.rank, &own.rows, &own.columns)));
-    if (own.rank > 1)
+    int32_t rank = 0;
+    double least = 0, most = 0, least_point[3], most_point[3];
+    CHECK(outcome(run->context, sumac_results_shape(run->results, name, &rank, NULL, NULL)));
+    if (rank > 1)
         return SUCCEEDED;
-    own.values = calloc((size_t)(nodes * own.rows), sizeof *own.values);
-    if (!own.values)
-        return fail("out of memory");
     const sumac_status status =
-        sumac_results_copy(run->results, name, own.values, nodes * own.rows);
-    if (status == SUMAC_OK)
-        print_range(&own, nodes, coordinates, sumac_mesh_space_dimension(run->posed.mesh));
-    free(own.values);
-    if (status != SUMAC_ERROR_INPUT)
-        return outcome(run->context, status);
+        sumac_results_extremes(run->results, name, &least, &most, least_point, most_point);
     /* An output that nobody asked for does not fail the run. */
-    printf("range      %s has none: %s\n", name, sumac_context_message(run->context));
+    if (status == SUMAC_ERROR_INPUT) {
+        printf("range      %s has none: %s\n", name, sumac_context_message(run->context));
+        return SUCCEEDED;
+    }
+    CHECK(outcome(run->context, status));
+    printf(rank == 0 ? "range      %s" : "range      |%s|", name);
+    print_extreme(run, "from", least, least_point);
+    print_extreme(run, "to", most, most_point);
+    printf("\n");
     return SUCCEEDED;
-}
-
-static exit_status print_ranges(const solve_run *run)
-{
-    const int64_t nodes = sumac_results_node_count(run->results);
-    double *const coordinates = calloc((size_t)nodes, 3 * sizeof *coordinates);
-    if (!coordinates)
-        return fail("out of memory");
-    exit_status status =
-        outcome(run->context, sumac_results_copy_nodes(run->results, nodes, NULL, coordinates));
-    for (int32_t k = 0; status == SUCCEEDED && sumac_results_name(run->results, k); k++)
-        status = print_range_of(run, sumac_results_name(run->results, k), coordinates);
-    free(coordinates);
-    return status;
 }
 
 exit_status print_solve_summary(const solve_run *run)
@@ -176,8 +146,8 @@ exit_status print_solve_summary(const solve_run *run)
     if (run->stepper)
         print_steps(run);
     print_convergence(run);
-    if (run->request->kind != MODAL)
-        CHECK(print_ranges(run));
+    for (int32_t k = 0; run->request->kind != MODAL && sumac_results_name(run->results, k); k++)
+        CHECK(print_range(run, sumac_results_name(run->results, k)));
     print_gauges(&run->request->gauges);
     printf("device     %s, %.3f MiB used\n", sumac_context_device_name(run->context),
            (double)sumac_context_peak_bytes(run->context) / (1 << 20));

@@ -74,6 +74,9 @@ ok "an output that is not finite has no range" prints "^range +root has none: .*
 ok "and fails a file" exits_with 1 "'root' is not finite" \
   solve bar.msh --form roots.form --set f=2 --fix u=0@xmin --csv u.csv -o u.vtu
 ok "which leaves the earlier ones" still_earlier u.vtu
+printf 'param scale\nscaled = scale * u\noutput scaled\n' >>roots.form
+ok "an output's missing parameter is found before the solve" \
+  refuses 1 "needs the parameter 'scale'" --form roots.form -o u.vtu
 
 slow_ok "a cell that the load inverts" exits_with 1 "invert" solve square.msh --form neohookean \
   --set E=1 --set nu=0.3 --fix u=0@xmin --fix 'u=[-2, 0]@xmax'

@@ -30,8 +30,8 @@ ok "the summary" on_bar with '--probe 0.3 --probe 1,0,0 --reaction xmin --functi
   "solve"] and all(. >= 0) and .solve > 0)'
 ok "the summary for people names the solver" on_bar with '--solver cg --preconditioner jacobi' \
   prints '^solver +CG with Jacobi'
-ok "and gives each range" on_bar prints '^range +u from 0 to 0.25, which is at 0.5$'
-ok "--timers prints on standard error" on_bar with --timers exits_with 0 analysis
+ok "and gives each range" on_bar prints '^range +u from 0 at [01] to 0.25 at 0.5$'
+slow_ok "--timers prints on standard error" on_bar with --timers exits_with 0 analysis
 
 is_quiet() { on_bar "$sumac" 2>errors && ! grep . errors; }
 ok "there is no progress without a terminal" is_quiet
@@ -48,9 +48,10 @@ else
 fi
 
 checksum() { on_bar with "--json $*" "$sumac" | jq -er .checksum; }
-ok "the checksum is the same in any numbering" \
-  [ "$(checksum)" = "$(checksum --option numbering=caller || echo failed)" ]
-ok "and not for another solution" [ "$(checksum)" != "$(checksum --set f=3)" ]
+keeps_checksum() { usual=$(checksum) && other=$(checksum "$1") && [ "$usual" = "$other" ]; }
+changes_checksum() { usual=$(checksum) && other=$(checksum "$1") && [ "$usual" != "$other" ]; }
+slow_ok "the checksum is the same in any numbering" keeps_checksum --option=numbering=caller
+slow_ok "and not for another solution" changes_checksum --set=f=3
 
 ok "files" on_bar with '--csv u.csv -o u.vtu --solution u.mtx --dofs dofs.csv' "$sumac"
 holds_parabola() {

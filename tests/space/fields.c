@@ -134,7 +134,7 @@ static void check_data(sumac_mesh *mesh)
         {"fix p.x=0@xmin", "no 'p.x': the field is a scalar"},
         {"fix q=[1, 2]@xmin", "a vector of 4"},
         {"fix dt(u)=0@xmin", "'dt(u)' is a rate"},
-        {"fix p=t@xmin", "in 't', column 1"},
+        {"fix p=k@xmin", "in 'k', column 1"},
         {"state p=2*t", "in '2*t', column 3"},
         {"state dt(dt(dt(u)))=0", "two derivatives in time at most"},
         {"state dt()=0", "unknown field ''"},

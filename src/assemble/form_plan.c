@@ -24,6 +24,7 @@ static void release(sumac_plan *base)
     smc_action_destroy(plan->action);
     smc_history_release(&plan->history);
     smc_value_stages_release(&plan->inversion);
+    smc_value_stages_release(&plan->closer_inversion);
     smc_outputs_release(&plan->outputs);
     smc_functionals_release(&plan->functionals);
     for (size_t f = 0; f < SMC_MAX_FIELDS; f++)

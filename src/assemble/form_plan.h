@@ -62,7 +62,7 @@ struct smc_form_plan {
     smc_history history;
     smc_functionals functionals;
     smc_outputs outputs;
-    smc_value_stages inversion; /* see inversion.h */
+    smc_value_stages inversion, closer_inversion; /* see inversion.h */
 };
 
 extern const smc_way smc_form_way;

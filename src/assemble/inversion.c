@@ -3,7 +3,12 @@
 #include "assemble/planner.h"
 #include "assemble/regions.h"
 #include "base/memory.h"
+#include "element/quadrature.h"
 #include "form/residues.h"
+
+/* Two more points along each axis. The corners themselves are spared, since where a corner is
+ * singular a sound solution can invert the very tip of a cell. */
+enum { CLOSER_DEGREES = 4 };
 
 /* Of one field. Beyond the dimension F is the identity, and P is zero. */
 typedef struct deformation {
@@ -100,22 +105,38 @@ sumac_status smc_planner_watch_inversion(smc_planner *planner)
                                 .degree = own.degree < 0 ? default_degree(planner, f) : own.degree,
                                 .value = smc_scalar(alarm_of(planner->binding.graph, &own))};
         SMC_CHECK(smc_value_stages_add_integral(planner, &alarm, &planner->plan->inversion));
+        if (default_degree(planner, f) == 0)
+            continue;
+        alarm.degree = SMC_MIN(alarm.degree + CLOSER_DEGREES, SMC_MAX_DEGREE);
+        SMC_CHECK(smc_value_stages_add_integral(planner, &alarm, &planner->plan->closer_inversion));
     }
     return SUMAC_OK;
 }
 
-sumac_status smc_plan_wait_upright(smc_form_plan *plan)
+/* Gives `otherwise` if the stages find no cell. */
+static sumac_status search(smc_form_plan *plan, const smc_value_stages *stages,
+                           sumac_status otherwise)
 {
     uint32_t cell = SMC_NO_FAILURE;
-    SMC_CHECK(smc_value_stages_run(&plan->inversion, (smc_span){0}));
-    const sumac_status status = sumac_plan_wait(&plan->base);
-    if (status != SUMAC_ERROR_INPUT)
-        return status;
-    SMC_CHECK(smc_value_stages_run(&plan->inversion, (smc_span){0}));
+    if (stages->count == 0)
+        return otherwise;
+    SMC_CHECK(smc_value_stages_run(stages, (smc_span){0}));
     SMC_CHECK(smc_plan_take_failure(&plan->base, &cell));
     if (cell == SMC_NO_FAILURE)
-        return status;
+        return otherwise;
     smc_error_set(&plan->base.context->error, "the cell is inverted by its displacement");
     smc_blame_cell(plan->mesh, cell);
-    return status;
+    return SUMAC_ERROR_INPUT;
+}
+
+sumac_status smc_plan_wait_upright(smc_form_plan *plan)
+{
+    SMC_CHECK(smc_value_stages_run(&plan->inversion, (smc_span){0}));
+    const sumac_status status = sumac_plan_wait(&plan->base);
+    return status == SUMAC_ERROR_INPUT ? search(plan, &plan->inversion, status) : status;
+}
+
+sumac_status smc_plan_look_closer(smc_form_plan *plan)
+{
+    return search(plan, &plan->closer_inversion, SUMAC_OK);
 }

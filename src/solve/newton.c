@@ -5,6 +5,7 @@
  * residual or a shorter step than any before. If not, the iteration goes back to its best point,
  * and from there every step must lower the residual: the watchdog of Chamberlain, Powell,
  * Lemarechal and Pedersen (1982). */
+#include "assemble/inversion.h"
 #include "base/memory.h"
 #include "solve/model.h"
 
@@ -263,6 +264,16 @@ static sumac_status explain(const search *at)
     return SUMAC_ERROR_CONVERGENCE;
 }
 
+static sumac_status check_solution(const sumac_model *model, bool *may_retry)
+{
+    const sumac_status status = smc_plan_look_closer(model->plan);
+    *may_retry = status == SUMAC_ERROR_INPUT;
+    if (!*may_retry)
+        return status;
+    smc_error_prefix(model->error, "the solution of Newton's method is refused: ");
+    return SUMAC_ERROR_CONVERGENCE;
+}
+
 sumac_status smc_newton_solve(sumac_model *model, const smc_system *system, bool *may_retry)
 {
     search at = {.model = model,
@@ -275,10 +286,11 @@ sumac_status smc_newton_solve(sumac_model *model, const smc_system *system, bool
     if (smc_traits_of(sumac_model_plan(model)).is_linear)
         return solve_linear(model, system);
     SMC_CHECK(begin(&at));
-    sumac_status status = iterate(&at, may_retry);
+    const sumac_status status = iterate(&at, may_retry);
+    if (status == SUMAC_OK && model->plan)
+        return check_solution(model, may_retry);
     if (is_failure(model, status) && (*may_retry || status != SUMAC_ERROR_INPUT))
-        status = explain(&at);
-    else
-        *may_retry = false;
+        return explain(&at);
+    *may_retry = false;
     return status;
 }

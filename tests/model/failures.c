@@ -85,6 +85,22 @@ static void test_inversion(const char *form)
     sumac_problem_destroy(problem);
 }
 
+/* One side is pushed through the other. Cells of order 2 can do that, and stay upright at their
+ * quadrature points. */
+static void test_folding(void)
+{
+    sumac_problem *const problem =
+        create_problem("neohookean", SUMAC_CELL_QUAD9, (int64_t[]){4, 4, 1}, -1);
+    set(problem, "E", "1");
+    set(problem, "nu", "0.3");
+    require(sumac_problem_fix(problem, "u", "0", "xmin"));
+    require(sumac_problem_fix(problem, "u", "[-2, 0]", "xmax"));
+    sumac_model *const model = create_model(problem, "");
+    check_refusal(sumac_model_solve(model), SUMAC_ERROR_CONVERGENCE, "inverted");
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
 void test_failures(void)
 {
     test_bad_steps("preconditioner=jacobi");
@@ -96,6 +112,7 @@ void test_failures(void)
     test_inversion("neohookean");
     if (!tap_is_full())
         return;
+    test_folding();
     /* St Venant and Kirchhoff's material is finite at any strain. */
     test_inversion("field u : vector\nparam E, nu\nF = I + grad(u)\n"
                    "green = (transpose(F) * F - I) / 2\n"

@@ -75,12 +75,12 @@ static void show_step(solve_run *run, const char *detail)
         (void)snprintf(step, sizeof step, "step %" PRId32 " of %" PRId32 ", t = %g  ",
                        run->steps_done + 1, run->request->step_count, run->time);
     else if (run->request->kind == MODAL)
-        (void)snprintf(step, sizeof step, "modes: solve %" PRId64 "  ", run->reached.solves + 1);
+        (void)snprintf(step, sizeof step, "Lanczos step %" PRId64 "  ", run->reached.solves + 1);
     else if (run->load < 1)
         (void)snprintf(step, sizeof step, "load %g%%  ", 100 * run->load);
     if (run->reached.newton > 0)
         (void)snprintf(newton, sizeof newton, "Newton %" PRId64 "  ", run->reached.newton + 1);
-    show_progress("%s%s%s", step, newton, detail);
+    show_progress("solving  %s%s%s", step, newton, detail);
     run->progress_due = now() + seconds_shown;
 }
 
@@ -89,8 +89,10 @@ static sumac_status monitor(void *data, sumac_stage stage, int64_t iteration, do
     solve_run *const run = data;
     if (stage == SUMAC_STAGE_NEWTON) {
         run->reached.newton = iteration;
+        show_step(run, "");
     } else if (stage == SUMAC_STAGE_MODES) {
         run->reached.solves = iteration;
+        show_step(run, "");
     } else if (stage == SUMAC_STAGE_LOAD && run->request->kind == STEADY) {
         run->load = value;
         run->reached.newton = 0;

@@ -111,12 +111,12 @@ static void print_extreme(const solve_run *run, const char *word, double value, 
         printf(axis == 0 ? "%g" : ",%g", point[axis]);
 }
 
-/* Of a scalar, or of a vector's magnitude. */
+/* Of a lone component, or of a longer vector's magnitude. */
 static exit_status print_range(const solve_run *run, const char *name)
 {
-    int32_t rank = 0;
+    int32_t rank = 0, rows = 0;
     double least = 0, most = 0, least_point[3], most_point[3];
-    CHECK(outcome(run->context, sumac_results_shape(run->results, name, &rank, NULL, NULL)));
+    CHECK(outcome(run->context, sumac_results_shape(run->results, name, &rank, &rows, NULL)));
     if (rank > 1)
         return SUCCEEDED;
     const sumac_status status =
@@ -127,7 +127,7 @@ static exit_status print_range(const solve_run *run, const char *name)
         return SUCCEEDED;
     }
     CHECK(outcome(run->context, status));
-    printf(rank == 0 ? "range      %s" : "range      |%s|", name);
+    printf(rows == 1 ? "range      %s" : "range      |%s|", name);
     print_extreme(run, "from", least, least_point);
     print_extreme(run, "to", most, most_point);
     printf("\n");

@@ -31,6 +31,7 @@ ok "the summary" on_bar with '--probe 0.3 --probe 1,0,0 --reaction xmin --functi
 ok "the summary for people names the solver" on_bar with '--solver cg --preconditioner jacobi' \
   prints '^solver +CG with Jacobi'
 ok "and gives each range" on_bar prints '^range +u from 0 at [01] to 0.25 at 0.5$'
+ok "with its sign" grep -E '^range +heat_flux from -1 at 0 to 1 at 1$' "$scratch/stdout"
 slow_ok "--timers prints on standard error" on_bar with --timers exits_with 0 analysis
 
 is_quiet() { on_bar "$sumac" 2>errors && ! grep . errors; }

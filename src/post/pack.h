@@ -36,8 +36,7 @@ sumac_status smc_pack_load(smc_pack *pack, const smc_formulas *formulas, const s
                            size_t first, size_t count, smc_error *error);
 void smc_pack_release(smc_pack *pack);
 
-/* Evaluates at one station. Formulas that read values at the plan's points need those as stations.
- */
+/* Evaluates at one station. Formulas that read the plan's points need those as stations. */
 void smc_pack_visit(const smc_pack *pack, const smc_stations *stations, uint32_t station);
 
 static inline const smc_lanes *smc_pack_root(const smc_pack *pack, uint32_t root)

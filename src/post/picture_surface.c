@@ -106,8 +106,7 @@ static void sample_lattice_place(const collector *work, size_t place)
                                                  &work->weights[place * functions]);
 }
 
-/* Lays a square lattice over a facet, or over a cell of two dimensions. A triangle uses half of it.
- */
+/* Lays a square lattice over a facet, or over a cell of two dimensions. A triangle uses half. */
 static bool weigh_face(const collector *work, uint32_t facet)
 {
     static const uint8_t own_vertices[] = {0, 1, 2, 3};

@@ -21,8 +21,7 @@ typedef struct smc_scene {
     smc_cut cut;
 } smc_scene;
 
-/* Appends a solid's boundary and cut, or a surface's cells, divided finely enough to look smooth.
- */
+/* Appends a solid's boundary and cut, or a surface's cells, divided so as to look smooth. */
 sumac_status smc_surface_collect(const smc_scene *scene, smc_surface *surface, smc_error *error);
 
 #endif

@@ -11,8 +11,7 @@ typedef struct smc_snapshot {
     smc_supplies supplies; /* as the plan's, with its constants */
     smc_binding binding;
     smc_regions regions; /* of the cells */
-    /* By cell, if parameters need them: its place among values by cell, and among those by point.
-     */
+    /* By cell, if parameters need them: its place among values by cell, and by point. */
     uint32_t *cell_positions, *first_points;
     double settings[SMC_FIRST_PARAMETER_SETTING];
     /* As the plan's, but in the files' order, and with x, y and z at each node. Those that the plan

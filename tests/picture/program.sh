@@ -1,7 +1,7 @@
 #!/bin/sh
 # sumac assemble --spy.
 # shellcheck source=tests/tools/common.sh
-. "$top_srcdir/tests/tools/common.sh"
+. "${top_srcdir:?}/tests/tools/common.sh"
 
 mesh=$top_srcdir/tests/oracle/tri3.msh
 

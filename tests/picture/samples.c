@@ -18,7 +18,7 @@ static void distort(sumac_mesh *mesh, double bend, bool is_mirrored)
             1.5 * x[0] + 0.3 * x[1] + 0.1 * x[2] + bend * sin(2 * x[1] + x[0] * (1 + x[2])),
             0.2 * x[0] + 0.9 * x[1] - 0.2 * x[2] + bend * cos(3 * x[0] + x[1] * x[2]),
             0.1 * x[0] + 0.3 * x[1] + 1.2 * x[2] + bend * sin(2 * x[0] * x[1] + x[2])};
-        for (size_t d = 0; d < mesh->dimension; d++)
+        for (size_t d = 0; d < 3 && d < mesh->dimension; d++)
             x[d] = is_mirrored && d == 2 ? -moved[d] : moved[d];
     }
 }

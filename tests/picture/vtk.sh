@@ -1,7 +1,7 @@
 #!/bin/sh
 # VTK's own reader opens a file of each cell type and order. $PYTHON selects a Python that has vtk.
 # shellcheck source=tests/support/tap.sh
-. "$top_srcdir/tests/support/tap.sh"
+. "${top_srcdir:?}/tests/support/tap.sh"
 
 python=${PYTHON:-python3}
 if ! "$python" -c 'import vtkmodules.vtkIOXML' 2>/dev/null; then

@@ -129,9 +129,10 @@ static void store_binary(cl_program program, const char *key)
 }
 
 static sumac_status load_or_compile(const smc_device *device, smc_program *program,
-                                    sumac_status blame, smc_error *error)
+                                    const smc_source *source, smc_error *error)
 {
-    if (!device->caches_binaries || !smc_binary_cache_is_on())
+    const sumac_status blame = source->blame;
+    if (!(device->caches_binaries || source->is_common) || !smc_binary_cache_is_on())
         return compile(device, program, blame, error);
     sumac_status status = SUMAC_OK;
     smc_text key = {0};
@@ -155,7 +156,7 @@ static sumac_status build(const smc_device *device, const smc_source *source, sm
     smc_text_add(&program->source, "%s%s", preamble, smc_text_string(source->text));
     SMC_CHECK(smc_text_status(&program->source, error));
     SMC_CHECK(dump_source(&program->source, source->name, error));
-    const sumac_status status = load_or_compile(device, program, source->blame, error);
+    const sumac_status status = load_or_compile(device, program, source, error);
     if (status != SUMAC_OK)
         smc_error_prefix(error, "cannot build the kernel %s for '%s': ", source->label,
                          device->name);

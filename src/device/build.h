@@ -10,6 +10,7 @@ typedef struct smc_source {
     const char *label;       /* in messages */
     sumac_status blame;      /* the status if it does not compile */
     uint32_t most_registers; /* for NVIDIA's compiler alone; or 0 */
+    bool is_common;          /* as for smc_kernel_create_common() */
 } smc_source;
 
 /* The device owns the program. */

@@ -88,7 +88,13 @@ done:
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel)
 {
-    return create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, 0}, kernel);
+    return create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, 0, false}, kernel);
+}
+
+sumac_status smc_kernel_create_common(sumac_context *context, const smc_text *source,
+                                      const char *name, smc_kernel *kernel)
+{
+    return create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, 0, true}, kernel);
 }
 
 sumac_status smc_kernel_create_lean(sumac_context *context, const smc_text *source,
@@ -98,7 +104,8 @@ sumac_status smc_kernel_create_lean(sumac_context *context, const smc_text *sour
     if (most_registers == 0 || context->estimate.is_on || !context->device->traits.has_ptx)
         return smc_kernel_create(context, source, name, kernel);
     cl_ulong spilled = 0;
-    SMC_CHECK(create(context, &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, most_registers},
+    SMC_CHECK(create(context,
+                     &(smc_source){source, name, name, SUMAC_ERROR_DEVICE, most_registers, false},
                      kernel));
     const sumac_status status = query(kernel, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof spilled, &spilled);
     if (status == SUMAC_OK && spilled <= MOST_SPILLED_BYTES)
@@ -110,7 +117,7 @@ sumac_status smc_kernel_create_lean(sumac_context *context, const smc_text *sour
 sumac_status smc_kernel_create_for_caller(sumac_context *context, const smc_text *source,
                                           const char *name, const char *label, smc_kernel *kernel)
 {
-    return create(context, &(smc_source){source, name, label, SUMAC_ERROR_INPUT, 0}, kernel);
+    return create(context, &(smc_source){source, name, label, SUMAC_ERROR_INPUT, 0, false}, kernel);
 }
 
 sumac_status smc_kernel_set_label(smc_kernel *kernel, const char *label)

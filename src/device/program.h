@@ -25,6 +25,11 @@ typedef struct smc_kernel {
 sumac_status smc_kernel_create(sumac_context *context, const smc_text *source, const char *name,
                                smc_kernel *kernel);
 
+/* The same for a small kernel that most runs need, whatever their form. Its binary is worth keeping
+ * even for a driver with a cache of its own. */
+sumac_status smc_kernel_create_common(sumac_context *context, const smc_text *source,
+                                      const char *name, smc_kernel *kernel);
+
 /* The same, asking NVIDIA's compiler to make do with so many registers, so that more work-groups
  * fit a compute unit. That is given up if it moves much to memory. 0, and other compilers, ask
  * nothing. A kernel that requires a size of work-group is not limited. */

@@ -43,7 +43,7 @@ static sumac_status build(const sumac_matrix *matrix, smc_matrix_operation opera
                  shape.depth);
     smc_source_include(&source, "kernels/real.cl");
     smc_source_include(&source, kernels[operation].file);
-    SMC_TRY(smc_kernel_create(pattern->context, &source, kernels[operation].name, kernel));
+    SMC_TRY(smc_kernel_create_common(pattern->context, &source, kernels[operation].name, kernel));
     SMC_TRY(smc_kernel_set_label(kernel, kernels[operation].label));
 done:
     if (status != SUMAC_OK)

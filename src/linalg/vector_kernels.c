@@ -78,7 +78,7 @@ static sumac_status build(smc_vector_space space, smc_vector_kernel which, smc_k
         smc_exact_sums_write((smc_exact_sums){space.precision, 1, sizes.group_size == 1}, &source);
     smc_source_include(&source, recipes[which].path);
     const sumac_status status =
-        smc_kernel_create(space.context, &source, recipes[which].name, kernel);
+        smc_kernel_create_common(space.context, &source, recipes[which].name, kernel);
     smc_text_release(&source);
     return status;
 }

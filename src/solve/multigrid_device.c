@@ -56,7 +56,7 @@ static sumac_status build(const smc_cycle_target *target, const smc_blocks *matr
     smc_source_include(&source, "kernels/multigrid_steps.h");
     smc_source_include(&source, "kernels/multigrid.cl");
     const sumac_status status =
-        smc_kernel_create(target->context, &source, "multigrid_step", &made->kernel);
+        smc_kernel_create_common(target->context, &source, "multigrid_step", &made->kernel);
     smc_text_release(&source);
     return status == SUMAC_OK ? smc_kernel_set_label(&made->kernel, "multigrid") : status;
 }

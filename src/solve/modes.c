@@ -76,12 +76,13 @@ static sumac_status judge_pair(const smc_pencil *pencil, const double *x, double
         largest_terms += term * term;
         force[row] -= quotient * inertia[row];
     }
-    const double terms = fabs(*value) * sqrt(smc_host_dot(inertia, inertia, size));
+    if (fabs(*value) <= 8 * DBL_EPSILON * energy)
+        *value = 0;
+    const double terms =
+        (*value != 0 ? fabs(*value) : pencil->shift) * sqrt(smc_host_dot(inertia, inertia, size));
     const double rounding = 1024 * DBL_EPSILON * sqrt(largest_terms);
     const double norm = sqrt(smc_host_dot(force, force, size));
     *residual = norm == 0 ? 0 : norm / (terms + rounding / tolerance);
-    if (fabs(*value) <= 8 * DBL_EPSILON * energy)
-        *value = 0;
     return SUMAC_OK;
 }
 

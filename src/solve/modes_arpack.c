@@ -19,7 +19,13 @@ static _Thread_local bool holds_lock;
 /* Of the first run, of a search for more, and between eigenvalues that count as one. */
 static const double tight = 1e-9, loose = 1e-3, alike = 1e-6;
 
-enum { MOST_RESTARTS = 300, SPARE_VECTORS = 11, SHIFT_INVERT = 3, POINTERS = 11 };
+enum {
+    MOST_INVERSIONS = 8,
+    MOST_RESTARTS = 300,
+    SPARE_VECTORS = 11,
+    SHIFT_INVERT = 3,
+    POINTERS = 11
+};
 
 typedef struct lanczos {
     smc_pencil *pencil;
@@ -50,6 +56,12 @@ static void randomize_start(lanczos *job)
     }
 }
 
+static void scale(double *x, size_t size, double factor)
+{
+    for (size_t row = 0; row < size; row++)
+        x[row] *= factor;
+}
+
 /* x -= along (against' x) */
 static void remove_known(const lanczos *job, const double *along, const double *against, double *x)
 {
@@ -67,8 +79,7 @@ static sumac_status invert(const lanczos *job, double *x)
     remove_known(job, job->images, job->pairs->vectors, x);
     SMC_CHECK(smc_pencil_solve(job->pencil, x, x));
     remove_known(job, job->pairs->vectors, job->images, x);
-    for (size_t row = 0; row < job->pencil->size; row++)
-        x[row] *= job->pencil->typical;
+    scale(x, job->pencil->size, job->pencil->typical);
     return SUMAC_OK;
 }
 
@@ -140,19 +151,68 @@ static sumac_status search_further(lanczos *job, bool *has_found)
     return keep(job, 0, farthest);
 }
 
+/* Inverse iteration, which leaves a mode of no energy as it is and soon takes all else out. Leaves
+ * the vector at the start of the basis. */
+static sumac_status seek_zero_mode(lanczos *job, bool *has_found)
+{
+    const smc_pencil *const pencil = job->pencil;
+    const size_t size = pencil->size;
+    const double tolerance = SMC_MAX(alike, 10 * pencil->model->solver->choices.rtol);
+    double *const last = job->start, *const next = job->basis;
+    *has_found = false;
+    randomize_start(job);
+    for (int step = 0; step < MOST_INVERSIONS && !*has_found; step++) {
+        const double before = smc_host_dot(last, last, size);
+        SMC_CHECK(smc_pencil_mass(pencil, last, next));
+        SMC_CHECK(invert(job, next));
+        scale(next, size, pencil->shift / pencil->typical);
+        if (step > 0 && smc_host_dot(next, next, size) < before / 4)
+            break;
+        for (size_t row = 0; row < size; row++)
+            last[row] -= next[row];
+        *has_found = smc_host_dot(last, last, size) <= tolerance * tolerance * before;
+        memcpy(last, next, size * sizeof *last);
+    }
+    return SUMAC_OK;
+}
+
+/* The inverse magnifies a free body's rigid motions so much that their round-off would blur the
+ * other modes. So they are found first, and kept out. */
+static sumac_status find_zero_modes(lanczos *job)
+{
+    const size_t size = job->pencil->size;
+    for (bool has_found = true; job->known < job->pairs->count; job->known++) {
+        double *const vector = job->pairs->vectors + job->known * size;
+        double *const image = job->images + job->known * size;
+        SMC_CHECK(seek_zero_mode(job, &has_found));
+        if (!has_found)
+            break;
+        SMC_CHECK(keep(job, 0, job->known));
+        const double length = sqrt(smc_host_dot(vector, image, size));
+        scale(vector, size, 1 / length);
+        scale(image, size, 1 / length);
+        job->pairs->values[job->known] = job->pencil->shift / job->pencil->typical;
+    }
+    return SUMAC_OK;
+}
+
 static sumac_status find_all(lanczos *job)
 {
-    const size_t count = job->pairs->count;
+    if (job->pencil->shift > 0)
+        SMC_CHECK(find_zero_modes(job));
+    const size_t first = job->known, count = job->pairs->count;
+    if (first == count)
+        return SUMAC_OK;
     randomize_start(job);
-    SMC_CHECK(run(job, count, tight, job->pairs->values));
-    for (size_t k = 0; k < count; k++)
-        SMC_CHECK(keep(job, k, k));
+    SMC_CHECK(run(job, count - first, tight, job->pairs->values + first));
+    for (size_t k = first; k < count; k++)
+        SMC_CHECK(keep(job, k - first, k));
     job->known = count;
-    for (bool has_found = count > 1; has_found;)
+    for (bool has_found = count - first > 1; has_found;)
         SMC_CHECK(search_further(job, &has_found));
     /* Lanczos's method is blind to the rows that have no mass. One more solve sets them. */
     const size_t size = job->pencil->size;
-    for (size_t k = 0; job->pencil->massive_count < job->pencil->free_count && k < count; k++)
+    for (size_t k = first; job->pencil->massive_count < job->pencil->free_count && k < count; k++)
         SMC_CHECK(
             smc_pencil_solve(job->pencil, job->images + k * size, job->pairs->vectors + k * size));
     return SUMAC_OK;

@@ -10,6 +10,9 @@
 static const double default_rtol[] = {[SMC_DOUBLE] = 1e-8, [SMC_SINGLE] = 1e-4};
 static const double round_off_rtol[] = {[SMC_DOUBLE] = 1e-5, [SMC_SINGLE] = 1e-2};
 
+/* A solve that stagnates with corrections this small beside x is not that of a singular system. */
+static const double settled_change = 1e-3;
+
 /* The solve of one column. */
 typedef struct progress {
     sumac_solver *solver;
@@ -17,6 +20,8 @@ typedef struct progress {
     sumac_vector *x;
     double reference, target, norm;
     smc_krylov_pass pass;
+    double unit;   /* of the pass's vectors */
+    double change; /* that the last pass made to x, relative; found only if it stagnated */
 } progress;
 
 static double relative(const progress *at)
@@ -104,6 +109,7 @@ static sumac_status make_pass(progress *at, double aim)
     smc_krylov_pass *const pass = &at->pass;
     const int most_exponent = at->b->space.precision == SMC_SINGLE ? 120 : 1000;
     const double unit = ldexp(1, SMC_MIN(SMC_MAX(ilogb(at->norm), -most_exponent), most_exponent));
+    at->unit = unit;
     pass->estimate = at->norm / unit;
     pass->aim = SMC_MAX(aim, smc_epsilon(at->b->space.precision) * at->norm) / unit;
     pass->to_relative = unit / at->reference;
@@ -139,13 +145,34 @@ static bool is_round_off(const progress *at)
     return at->pass.ending == SMC_REACHED && relative(at) <= round_off_rtol[at->b->space.precision];
 }
 
+/* Round-off leaves a larger residual than is_round_off() allows, but x is well determined. */
+static bool is_settled(const progress *at)
+{
+    return at->change > 0 && at->change <= settled_change;
+}
+
+/* The correction for a residual that is all round-off is about as large as the error of x. That
+ * holds only for a method that is known to solve for it. */
+static sumac_status measure_change(progress *at)
+{
+    double correction = 0, size = 0;
+    if (at->pass.ending != SMC_REACHED || at->solver->custom.name ||
+        at->solver->was_given_preconditioner)
+        return SUMAC_OK;
+    SMC_CHECK(sumac_vector_norm(at->pass.e, SUMAC_NORM_2, &correction, 1));
+    SMC_CHECK(sumac_vector_norm(at->x, SUMAC_NORM_2, &size, 1));
+    at->change = at->unit * correction / size;
+    return SUMAC_OK;
+}
+
 static const char *cause(const progress *at)
 {
     switch (at->pass.ending) {
     case SMC_REACHED:
-        return is_round_off(at) ? "it stagnates at round-off"
-                                : "it stagnates, as it does if the operator is singular, or too "
-                                  "ill-conditioned for the precision";
+        return is_round_off(at) || is_settled(at)
+                   ? "it stagnates at round-off"
+                   : "it stagnates, as it does if the operator is singular, or too "
+                     "ill-conditioned for the precision";
     case SMC_BASIS_FULL:
         return "it stalls between restarts; the operator may be singular, or need a larger restart "
                "or another preconditioner";
@@ -170,14 +197,21 @@ static sumac_status give_up(progress *at)
     solver->met_round_off |= is_round_off(at);
     if (is_round_off(at) && solver->choices.rtol < 0)
         return SUMAC_OK;
+    SMC_CHECK(measure_change(at));
+    smc_error *const error = &at->b->space.context->error;
     smc_text name = {0};
     smc_solver_describe(solver, &name);
-    smc_error_set(&at->b->space.context->error,
+    smc_error_set(error,
                   "%s did not converge: %s. The relative residual is %.3g after %" PRId64
                   " iteration%s, and the tolerance %.3g",
                   smc_text_string(&name), cause(at), relative(at), at->pass.iterations,
                   at->pass.iterations == 1 ? "" : "s", at->target / at->reference);
     smc_text_release(&name);
+    if (is_settled(at))
+        smc_error_set(error,
+                      "%s. Its last correction was %.1g of the solution; if that will do, set rtol "
+                      "above that residual",
+                      smc_error_message(error), at->change);
     return SUMAC_ERROR_CONVERGENCE;
 }
 
@@ -224,6 +258,7 @@ static sumac_status make_attempt(progress *at)
     sumac_solver *const solver = at->solver;
     const int64_t most = solver->choices.max_iterations;
     const int64_t patience = solver->attempts.list[solver->attempt].patience;
+    at->change = 0;
     at->pass = (smc_krylov_pass){.op = solver->op,
                                  .work = &solver->work,
                                  .r = solver->residual,
@@ -240,11 +275,11 @@ static sumac_status make_attempt(progress *at)
     return status;
 }
 
-/* Not if the caller's limit, tolerance or monitor ended the attempt. */
+/* Not if round-off, or the caller's limit, tolerance or monitor ended the attempt. */
 static bool may_fall_back(const progress *at, sumac_status status)
 {
     const bool has_run = at->pass.preconditioner != NULL;
-    if (!has_fallback(at->solver) || is_round_off(at) ||
+    if (!has_fallback(at->solver) || is_round_off(at) || is_settled(at) ||
         at->pass.iterations >= at->solver->choices.max_iterations)
         return false;
     if (has_run)

@@ -195,11 +195,31 @@ static void check_beam(const char *data, int32_t rigid, double first, double sec
     sumac_model_destroy(model);
 }
 
+static void check_plate(void)
+{
+    sumac_model *const model =
+        model_of(problem_of(distorted_box(SUMAC_CELL_QUAD9, 8), "plane-stress-dynamics",
+                            "E=200e9; nu=0.3; rho=8000"),
+                 "");
+    double found[8], all[8];
+    bool is_right = true;
+    require(sumac_model_find_modes(model, 8, all, NULL));
+    for (size_t count = 1; count < 8; count++) {
+        require(sumac_model_find_modes(model, (int32_t)count, found, NULL));
+        is_right &=
+            count <= 3 ? largest_of(found, count) == 0 : relative_error(found, all, count) < 1e-10;
+    }
+    tap_ok(is_right && all[2] == 0 && all[3] > 0,
+           "a free plate's modes do not depend on their count");
+    sumac_model_destroy(model);
+}
+
 static void test_solids(void)
 {
     double found[11];
     check_beam("fix u=0@x<1e-9", 0, 3.516015, 22.03449);
     check_beam("", 3, 22.37329, 61.67282);
+    check_plate();
     sumac_model *const model = model_of(
         problem_of(plain_box(SUMAC_CELL_HEX8, 8), "elastodynamics", "E=1; nu=0.3; rho=1"), "");
     require(sumac_model_find_modes(model, 11, found, NULL));

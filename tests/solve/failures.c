@@ -58,6 +58,14 @@ static void check_round_off(void)
            "with no tolerance set, round-off may stop a solve, which says so");
     sumac_solver_destroy(solver);
     sample_destroy(&system);
+
+    /* Now it is 1e-12, and no other method would do better. */
+    system = sample_tridiagonal(9, -1, 2 * cos(M_PI / 10) + 1e-12, -1);
+    MUST(sumac_vector_fill(system.b, 1));
+    MUST(sumac_operator_set_symmetry(system.op, SUMAC_DEFINITE));
+    check_fails(&system, "preconditioner=none", "of the solution; if that will do");
+    tap_ok(!strstr(message(), "In its place"), "and nothing else is tried");
+    sample_destroy(&system);
 }
 
 static void check_bad_operators(void)

@@ -91,6 +91,7 @@ sample sample_from_form(const char *form, int64_t divisions, const char *setting
     sumac_problem *const problem = sample_problem(form, divisions, settings);
     sumac_options *const chosen = sample_options(options);
     MUST(sumac_plan_create(problem, chosen, &system.plan));
+    MUST(sumac_context_set_memory_limit(sample_context, 0));
     begin(&system);
     MUST(sumac_plan_assemble(system.plan, system.matrix, system.b));
     MUST(sumac_plan_wait(system.plan));

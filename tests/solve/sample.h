@@ -25,7 +25,8 @@ typedef struct sample {
     sumac_vector *b, *x;
 } sample;
 
-/* A form on the unit square. `settings` are words such as "k=2"; the one for u fixes it on xmin. */
+/* A form on the unit square. `settings` are words such as "k=2"; the one for u fixes it on xmin.
+ * A memory limit holds only for the plan. */
 sumac_problem *sample_problem(const char *form, int64_t divisions, const char *settings);
 sample sample_from_form(const char *form, int64_t divisions, const char *settings,
                         const char *options);

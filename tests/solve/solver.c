@@ -181,6 +181,26 @@ static void check_bits(void)
     sample_context = usual;
 }
 
+/* The limit is below K's size while the plan is made. */
+static void check_memory_limit(void)
+{
+    enum { SIDE = 160, VECTOR_BYTES = (SIDE + 1) * (SIDE + 1) * 8 };
+    uint64_t checksums[2] = {0};
+    bool is_on_host = false;
+    for (int64_t is_limited = 0; is_limited < 2; is_limited++) {
+        const int64_t held = (int64_t)sample_context->held_bytes;
+        MUST(
+            sumac_context_set_memory_limit(sample_context, is_limited * (held + 7 * VECTOR_BYTES)));
+        sample system = sample_from_form("poisson", SIDE, "f=1 u=0", "");
+        is_on_host = smc_matrix_is_on_host(system.matrix);
+        (void)sample_iterations(&system, "");
+        MUST(sumac_vector_checksum(system.x, &checksums[is_limited]));
+        sample_destroy(&system);
+    }
+    tap_ok(is_on_host && checksums[0] == checksums[1],
+           "the default solve keeps its bits if a memory limit puts K on the host");
+}
+
 static void check_choice(sample system, sumac_symmetry symmetry, const char *options,
                          const char *expected)
 {
@@ -262,6 +282,8 @@ int main(void)
     for (size_t k = 0; k < SMC_LENGTH(recipes); k++)
         check_costs(recipes[k]);
     check_bits();
+    if (tap_is_full())
+        check_memory_limit();
     check_lifetimes();
     sample_destroy(&system);
     return sample_done();

@@ -1,39 +1,90 @@
 #include "solve/parts.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
-/* Each node points to a lower one of its part, or to itself. */
-static uint32_t root_of(uint32_t *parents, uint32_t node)
+enum { CELLS_A_TASK = 1 << 16 };
+
+/* Each node points to a lower one of its part, or to itself. So the root is the part's lowest node,
+ * in whatever order the threads work. */
+typedef _Atomic uint32_t parent;
+
+static uint32_t load(const parent *place)
 {
-    while (parents[node] != node)
-        node = parents[node] = parents[parents[node]];
-    return node;
+    return atomic_load_explicit(place, memory_order_relaxed);
 }
 
-/* Gives the root of both. */
-static uint32_t join(uint32_t *parents, uint32_t root, uint32_t node)
+static void store(parent *place, uint32_t value)
 {
-    const uint32_t other = root_of(parents, node);
-    return parents[SMC_MAX(root, other)] = SMC_MIN(root, other);
+    atomic_store_explicit(place, value, memory_order_relaxed);
 }
 
-static void join_cells(const sumac_mesh *mesh, uint32_t *parents)
+/* Halves the path. A node that is no root never becomes one, so any of its ancestors will do. */
+static uint32_t root_of(parent *parents, uint32_t node)
+{
+    for (;;) {
+        const uint32_t above = load(&parents[node]), next = load(&parents[above]);
+        if (next == above)
+            return above;
+        store(&parents[node], next);
+        node = next;
+    }
+}
+
+/* Gives a node that was the root of both. */
+static uint32_t join(parent *parents, uint32_t one, uint32_t other)
+{
+    for (;;) {
+        one = root_of(parents, one);
+        other = root_of(parents, other);
+        const uint32_t low = SMC_MIN(one, other);
+        uint32_t high = SMC_MAX(one, other);
+        if (low == high || atomic_compare_exchange_weak(&parents[high], &high, low))
+            return low;
+    }
+}
+
+typedef struct cell_run {
+    parent *parents;
+    const uint32_t *nodes;
+    uint32_t width;
+} cell_run;
+
+static sumac_status join_range(void *data, const smc_range *range)
+{
+    const cell_run job = *(const cell_run *)data;
+    for (size_t cell = range->begin; cell < range->end; cell++) {
+        const uint32_t *const nodes = job.nodes + cell * job.width;
+        uint32_t root = root_of(job.parents, nodes[0]);
+        for (uint32_t k = 1; k < job.width; k++)
+            if (load(&job.parents[nodes[k]]) != root)
+                root = join(job.parents, root, nodes[k]);
+    }
+    return SUMAC_OK;
+}
+
+static sumac_status join_cells(const sumac_mesh *mesh, parent *parents)
 {
     for (uint32_t node = 0; node < mesh->node_count; node++)
-        parents[node] = node;
+        store(&parents[node], node);
     for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++) {
-        const uint32_t width = smc_cell_of(type)->node_count;
-        const uint32_t count = smc_has_cells(mesh, type) ? mesh->blocks[type].count : 0;
-        const uint32_t *nodes = mesh->blocks[type].nodes;
-        for (uint32_t cell = 0; cell < count; cell++, nodes += width) {
-            uint32_t root = root_of(parents, nodes[0]);
-            for (uint32_t k = 1; k < width; k++)
-                if (parents[nodes[k]] != root)
-                    root = join(parents, root, nodes[k]);
-        }
+        cell_run job = {parents, mesh->blocks[type].nodes, smc_cell_of(type)->node_count};
+        if (smc_has_cells(mesh, type))
+            SMC_CHECK(smc_parallel_for(mesh->blocks[type].count, CELLS_A_TASK, join_range, &job,
+                                       &mesh->context->error));
     }
+    return SUMAC_OK;
+}
+
+static bool has_several_roots(const parent *parents, uint32_t count)
+{
+    for (uint32_t node = 1; node < count; node++)
+        if (load(&parents[node]) == node)
+            return true;
+    return false;
 }
 
 /* Gives each of a space's nodes a node of the mesh in the same cell. */
@@ -64,7 +115,7 @@ uint32_t smc_part_of_unknown(const smc_form_plan *plan, const smc_parts *parts, 
 }
 
 /* While `anchored` has anchors in the place of parts. */
-static void join_ties(const smc_form_plan *plan, const smc_parts *anchored, uint32_t *parents)
+static void join_ties(const smc_form_plan *plan, const smc_parts *anchored, parent *parents)
 {
     const smc_equations *const slaves = &plan->ties.slaves;
     for (size_t k = 0; k < slaves->count; k++) {
@@ -78,22 +129,22 @@ static void join_ties(const smc_form_plan *plan, const smc_parts *anchored, uint
 }
 
 /* Turns the parents into parts. */
-static sumac_status number_parts(const sumac_mesh *mesh, uint32_t *parents, smc_parts *parts)
+static sumac_status number_parts(const sumac_mesh *mesh, parent *parents, smc_parts *parts)
 {
     size_t capacity = 0;
     for (uint32_t node = 0; node < mesh->node_count; node++) {
         const double *const position = mesh->coordinates + 3 * (size_t)node;
-        if (parents[node] == node) {
+        if (load(&parents[node]) == node) {
             SMC_CHECK(SMC_RESERVE(&mesh->context->error, parts->list, capacity, parts->count + 1U));
             smc_part *const part = &parts->list[parts->count];
             part->first_node = node;
             memcpy(part->low, position, sizeof part->low);
             memcpy(part->high, position, sizeof part->high);
-            parents[node] = parts->count++;
+            store(&parents[node], parts->count++);
             continue;
         }
-        parents[node] = parents[parents[node]];
-        smc_part *const part = &parts->list[parents[node]];
+        store(&parents[node], load(&parents[load(&parents[node])]));
+        smc_part *const part = &parts->list[load(&parents[node])];
         for (size_t axis = 0; axis < 3; axis++) {
             part->low[axis] = SMC_MIN(part->low[axis], position[axis]);
             part->high[axis] = SMC_MAX(part->high[axis], position[axis]);
@@ -107,20 +158,23 @@ sumac_status smc_parts_find(const smc_form_plan *plan, bool follows_ties, smc_pa
     sumac_status status = SUMAC_OK;
     smc_error *const error = &plan->base.context->error;
     const uint32_t field_count = plan->supplies.form->field_count;
-    uint32_t *parents = NULL;
+    parent *parents = NULL;
     *parts = (smc_parts){0};
     SMC_TRY(SMC_NEW(error, parents, plan->mesh->node_count));
-    join_cells(plan->mesh, parents);
+    SMC_TRY(join_cells(plan->mesh, parents));
+    /* Otherwise all nodes are in part 0 already. */
+    const bool is_split = has_several_roots(parents, plan->mesh->node_count);
     for (uint32_t f = 0; f < field_count; f++) {
         SMC_TRY(SMC_NEW(error, parts->of_nodes[f], plan->fields[f].space->node_count));
-        anchor_nodes(plan->fields[f].space, parts->of_nodes[f]);
+        if (is_split)
+            anchor_nodes(plan->fields[f].space, parts->of_nodes[f]);
     }
-    if (follows_ties)
+    if (is_split && follows_ties)
         join_ties(plan, parts, parents);
     SMC_TRY(number_parts(plan->mesh, parents, parts));
-    for (uint32_t f = 0; f < field_count; f++)
+    for (uint32_t f = 0; is_split && f < field_count; f++)
         for (uint32_t node = 0; node < plan->fields[f].space->node_count; node++)
-            parts->of_nodes[f][node] = parents[parts->of_nodes[f][node]];
+            parts->of_nodes[f][node] = load(&parents[parts->of_nodes[f][node]]);
 done:
     free(parents);
     return status;

@@ -4,6 +4,7 @@
 #include "solve/supports_search.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { MAX_NAMED_PARTS = 3 };
 
@@ -34,13 +35,14 @@ static bool pin_unknowns(const smc_support_search *job)
     const smc_form_plan *const plan = job->plan;
     const smc_equations *const slaves = &plan->ties.slaves;
     bool has_bridge = false;
+    memset(job->is_pinned, 0, job->anatomy->row_count);
     for (uint32_t f = 0; f < job->anatomy->field_count; f++) {
         const smc_problem_field *const field = &plan->fields[f];
-        uint8_t *is_pinned = job->is_pinned + field->first_unknown;
-        for (uint32_t node = 0; node < field->space->node_count; node++)
-            for (uint32_t k = 0; k < field->components; k++)
-                *is_pinned++ =
-                    plan->data.fixed && plan->data.fixed[field->first_node + node] >> k & 1;
+        uint8_t *const is_pinned = job->is_pinned + field->first_unknown;
+        const uint8_t *const masks = plan->data.fixed ? plan->data.fixed + field->first_node : NULL;
+        for (size_t node = 0; masks && node < field->space->node_count; node++)
+            for (uint32_t k = 0; masks[node] >> k; k++)
+                is_pinned[node * field->components + k] = masks[node] >> k & 1;
     }
     for (const smc_equation *tie = slaves->list; tie && tie < slaves->list + slaves->count; tie++)
         for (uint32_t m = 0; m < tie->master_count; m++) {

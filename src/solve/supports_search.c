@@ -77,12 +77,11 @@ static bool drop_violators(const smc_support_search *job, double tolerance, bool
 static void respect_supports(const smc_support_search *job)
 {
     const smc_anatomy_field *const field = &job->anatomy->fields[job->field];
-    const uint32_t first = job->plan->fields[job->field].first_unknown;
-    const uint32_t count = field->node_count * field->components;
+    const uint8_t *const pins = job->is_pinned + job->plan->fields[job->field].first_unknown;
+    const uint8_t *const end = pins + (size_t)field->node_count * field->components;
     do {
-        for (uint32_t k = 0; k < count; k++) {
-            if (!job->is_pinned[first + k])
-                continue;
+        for (const uint8_t *at = pins; (at = memchr(at, 1, (size_t)(end - at))); at++) {
+            const uint32_t k = (uint32_t)(at - pins);
             const uint32_t node = k / field->components;
             smc_candidates *const own = &job->found[job->parts.of_nodes[job->field][node]];
             double values[SMC_MAX_MOTIONS] = {0};

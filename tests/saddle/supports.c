@@ -153,6 +153,13 @@ static void test_parts(void)
                "and tied parts can move together");
 }
 
+/* Enough cells for several threads, and in an order that makes them meet. */
+static void test_large(void)
+{
+    check(edited(plain_box(SUMAC_CELL_TRI3, 300), (mesh_edit){.scatters_cells = true}), "heat",
+          "h=0", "a constant added to u", "a large mesh is found to be one part");
+}
+
 static void test_fields(void)
 {
     check(square(), "stokes", "mu=1e6; " WALLS "; fix u=0@x>0.999", "a constant added to p",
@@ -216,6 +223,8 @@ int main(void)
     test_springs();
     test_scalars();
     test_parts();
+    if (tap_is_full())
+        test_large();
     test_fields();
     test_traits();
     return finish();

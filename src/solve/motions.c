@@ -168,7 +168,7 @@ static void add_rotation(smc_text *text, const smc_motions *motions, uint32_t di
         point[axis] = motions->middle[axis] + motions->radius * product / (speed * speed);
     }
     smc_text_add(text, " through ");
-    add_tuple(text, point, dimension, motions->radius);
+    add_tuple(text, point, dimension == 2 ? 2 : 3, motions->radius);
 }
 
 void smc_motions_describe(const smc_motions *motions, const smc_anatomy_field *field,

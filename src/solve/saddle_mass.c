@@ -58,8 +58,9 @@ static sumac_status count_cells(assembly *job, smc_error *error)
     SMC_CHECK(SMC_NEW(error, job->gather.starts, (size_t)rows + 2));
     for (sumac_cell_type type = SUMAC_CELL_POINT; type <= SMC_LAST_CELL_TYPE; type++) {
         const size_t n = space->elements[type].function_count, count = cell_count(space, type) * n;
-        if (count > 0)
-            SMC_CHECK(reference_mass(&space->elements[type], &job->references[type], error));
+        if (n == 0 || count == 0)
+            continue;
+        SMC_CHECK(reference_mass(&space->elements[type], &job->references[type], error));
         for (size_t k = 0; k < count; k++) {
             const uint32_t node = space->cell_nodes[type][k];
             job->plain[node] += job->references[type][k % n * (n + 1)];

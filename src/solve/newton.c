@@ -182,6 +182,12 @@ static sumac_status note_progress(search *at, double norm, double length)
     return SUMAC_OK;
 }
 
+/* A step that was refused whole is no longer Newton's, and can lead to a folded solution. */
+static bool is_trusted(const search *at, int halvings)
+{
+    return at->model->choices.line_search == SMC_SEARCH_OFF || (!at->is_strict && halvings == 0);
+}
+
 static sumac_status advance(search *at)
 {
     sumac_model *const model = at->model;
@@ -203,7 +209,7 @@ static sumac_status advance(search *at)
         SMC_CHECK(status);
         if (halvings == 0 && !at->is_moving && norm > at->norm / 2)
             SMC_CHECK(find_if_settled(at, norm));
-        if (at->is_settled || at->is_moving || !at->is_strict ||
+        if (at->is_settled || at->is_moving || is_trusted(at, halvings) ||
             norm <= (1 - sufficient_decrease * length) * at->norm)
             return note_progress(at, norm, length);
     }

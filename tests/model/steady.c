@@ -155,6 +155,23 @@ static void test_elastica(void)
     sumac_problem_destroy(problem);
 }
 
+/* The first whole step inverts a corner, and half of it raises the residual. */
+static void test_refused_step(void)
+{
+    sumac_problem *const problem =
+        create_problem("neohookean", SUMAC_CELL_TRI6, (int64_t[]){8, 8, 1}, -1);
+    set(problem, "E", "1");
+    set(problem, "nu", "0.3");
+    require(sumac_problem_fix(problem, "u", "0", "xmin"));
+    require(sumac_problem_set(problem, "traction", "[0.5, 0.3]", "xmax"));
+    sumac_model *const model = create_model(problem, "");
+    require(sumac_model_solve(model));
+    const int iterations = (int)sumac_model_iterations(model, SUMAC_STAGE_NEWTON);
+    tap_ok(iterations <= 8, "after a refused step, a block takes %d iterations", iterations);
+    sumac_model_destroy(model);
+    sumac_problem_destroy(problem);
+}
+
 /* The residual's rounding does not fall with the strain. */
 static void test_small_strain(void)
 {
@@ -234,6 +251,7 @@ void test_steady_problems(void)
         return;
     test_ramped_gap();
     test_elastica();
+    test_refused_step();
     test_linear("matrix-free=yes");
     test_linear("numbering=sumac shape=gpu");
     test_newtons_order("rtol=1e-13 matrix-free=yes");

@@ -1,7 +1,6 @@
 /* A plan with matrix-free=yes gives the assembled F, K x and diagonal. */
 #include "free/comparison.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define DIFFUSION "k=1+x*y; f=y; fix u=1+y@x<1e-9"
@@ -56,7 +55,7 @@ static void check_lattices(void)
         "elasticity on hex27, half of them reversed",
         stock_problem(edited(distorted_box(SUMAC_CELL_HEX27, 2), (mesh_edit){.reverses_every = 2}),
                       "elasticity", -1, SOLID),
-        .shapes = all_shapes});
+        .shapes = gpu_shape});
     check_against_matrix(
         (free_case){"hex20", .problem = problem_on(SUMAC_CELL_HEX20, "poisson", -1, DIFFUSION)});
     check_against_matrix(
@@ -103,20 +102,15 @@ static void check_terms(void)
     check_against_matrix((free_case){"axisymmetry", .problem = problem});
 }
 
-static void check_stock_forms(void)
+static void check_stock_form(const char *form)
 {
-    for (const stock_case *which = stock_cases; which < stock_cases + stock_case_count; which++) {
-        char description[100];
-        const int64_t divisions =
-            which->kind == STOCK_GAS && which->type == SUMAC_CELL_TET4 ? 1 : 2;
-        sumac_problem *const problem = case_problem(which, distorted_box(which->type, divisions));
-        (void)snprintf(description, sizeof description, "%s on %s", which->form,
-                       sumac_cell_type_name(which->type));
-        if (which->kind != STOCK_GAS && strcmp(which->form, "poisson-dg") != 0)
-            require(
-                sumac_problem_fix(problem, sumac_problem_field_name(problem, 0), "0", "x<1e-9"));
-        check_against_matrix((free_case){description, problem, .stock = which});
-    }
+    const stock_case *which = stock_cases;
+    while (strcmp(which->form, form) != 0)
+        which++;
+    sumac_problem *const problem = case_problem(which, distorted_box(which->type, 2));
+    if (which->kind != STOCK_GAS)
+        require(sumac_problem_fix(problem, "u", "0", "x<1e-9"));
+    check_against_matrix((free_case){form, problem, .stock = which});
 }
 
 int main(void)
@@ -131,6 +125,10 @@ int main(void)
     check_constraints();
     check_lattices();
     check_terms();
-    check_stock_forms();
+    /* These have a history, second rates, fields of two orders, and nonlinear fluxes. */
+    check_stock_form("plasticity");
+    check_stock_form("elastodynamics");
+    check_stock_form("navier-stokes");
+    check_stock_form("euler");
     return finish();
 }

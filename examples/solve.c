@@ -23,6 +23,7 @@ int main(void)
     sumac_mesh *mesh;
     sumac_form *form;
     sumac_problem *problem;
+    sumac_options *options;
     sumac_model *model;
     sumac_results *results;
     double stress = 0;
@@ -35,7 +36,10 @@ int main(void)
     check(sumac_problem_fix(problem, "u", "0", "xmin"));
     check(sumac_problem_set(problem, "traction", "[3, 0, 0]", "xmax"));
 
-    check(sumac_model_create_for_problem(problem, NULL, &model));
+    /* Solvers are faster in Sumac's own order of the nodes. What is read back keeps the mesh's. */
+    check(sumac_options_create(context, &options));
+    check(sumac_options_set(options, "numbering", "sumac"));
+    check(sumac_model_create_for_problem(problem, options, &model));
     check(sumac_model_solve(model));
     printf("%d iterations of Newton's, each solved by %s\n",
            (int)sumac_model_iterations(model, SUMAC_STAGE_NEWTON),
@@ -51,6 +55,7 @@ int main(void)
 
     sumac_results_destroy(results);
     sumac_model_destroy(model);
+    sumac_options_destroy(options);
     sumac_problem_destroy(problem);
     sumac_form_destroy(form);
     sumac_mesh_destroy(mesh);

@@ -1,5 +1,5 @@
 /* One step of a multigrid cycle: a product with blocks of HEIGHT by WIDTH, each stored by columns,
- * and what is done with its rows. Needs real.cl and multigrid_steps.h.
+ * and what is done with its rows. Needs real.cl, prefetch.cl and multigrid_steps.h.
  *
  * A block's row is one chain of fused operations, and a row adds its blocks' in the order in which
  * they are listed. Both shapes keep to that. */
@@ -48,6 +48,52 @@ INLINE lanes block_rows(global const float *values, global const uint *columns,
     return sum;
 }
 
+#if HEIGHT == 1 && WIDTH == 1 && !STAGED
+#define to_real4 JOIN(convert_, JOIN(REAL_TYPE, 4))
+
+enum { ENTRIES_AHEAD = 512 };
+
+/* One short row would keep a CPU waiting on its additions, and on a wrong guess at its end. So four
+ * go side by side, as far as the longest; the others read on into later rows, and add zeros.
+ * Returns the first row that it leaves. */
+INLINE ulong take_rows_in_fours(const task *does, global const ulong *starts,
+                                global const uint *columns, global const float *values, ulong node,
+                                ulong last, ulong block_count)
+{
+    for (; node + 4 <= last; node += 4) {
+        const ulong4 begin = vload4(0, starts + node),
+                     length = vload4(0, starts + node + 1) - begin;
+        const ulong longest = max(max(length.s0, length.s1), max(length.s2, length.s3));
+        if (begin.s3 + longest > block_count)
+            break;
+        real4 sums = 0, left = to_real4(convert_int4(length));
+        for (ulong k = 0; k < longest; k++, left -= 1) {
+            global const float *const a = values + k;
+            global const uint *const j = columns + k;
+#ifdef PREFETCH_LINE
+            PREFETCH_LINE((size_t)values + 4 * (begin.s0 + 4 * k + ENTRIES_AHEAD), 0);
+            PREFETCH_LINE((size_t)columns + 4 * (begin.s0 + 4 * k + ENTRIES_AHEAD), 0);
+#endif
+            const float4 entries = {a[begin.s0], a[begin.s1], a[begin.s2], a[begin.s3]};
+            const real4 x = {does->x[j[begin.s0]], does->x[j[begin.s1]], does->x[j[begin.s2]],
+                             does->x[j[begin.s3]]};
+            sums += left > 0 ? to_real4(entries) * x : 0;
+        }
+        const real each[4] = {sums.s0, sums.s1, sums.s2, sums.s3};
+        UNROLL for (uint i = 0; i < 4; i++)
+        {
+            const real result = defect(does, node + i, each[i]);
+            does->y[node + i] =
+                does->kind < SMC_STEP_RELAX_ZERO
+                    ? result
+                    : relaxed(does, node + i,
+                              fma(does->inverse_diagonal[node + i], result, (real)0));
+        }
+    }
+    return node;
+}
+#endif
+
 /* A work-group takes `share` rows of blocks. */
 kernel void multigrid_step(global const ulong *starts, global const uint *columns,
                            global const float *values, global const real *inverse_diagonal,
@@ -94,7 +140,12 @@ kernel void multigrid_step(global const ulong *starts, global const uint *column
         does.y[row] = relaxes ? relaxed(&does, row, correction) : terms[item];
     }
 #else
-    for (ulong node = first; node < last; node++) {
+    ulong node = first;
+#if HEIGHT == 1 && WIDTH == 1
+    if (multiplies)
+        node = take_rows_in_fours(&does, starts, columns, values, first, last, starts[rows]);
+#endif
+    for (; node < last; node++) {
         const ulong end = multiplies ? starts[node + 1] : 0;
         real defects[HEIGHT];
         UNROLL for (uint top = 0; top < HEIGHT; top += LANES)

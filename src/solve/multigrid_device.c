@@ -53,6 +53,7 @@ static sumac_status build(const smc_cycle_target *target, const smc_blocks *matr
                  target->precision == SMC_SINGLE, lanes, matrix->height, matrix->width, is_staged,
                  made->group_size, depth);
     smc_source_include(&source, "kernels/real.cl");
+    smc_source_include(&source, "kernels/prefetch.cl");
     smc_source_include(&source, "kernels/multigrid_steps.h");
     smc_source_include(&source, "kernels/multigrid.cl");
     const sumac_status status =

@@ -2,6 +2,7 @@
 
 #include "assemble/form_plan.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "linalg/host_values.h"
 #include "linalg/node_rows.h"
 
@@ -189,19 +190,38 @@ sumac_status smc_anatomy_of_field(const smc_anatomy *whole, uint32_t field, smc_
     return SUMAC_OK;
 }
 
-static void fill_motions(const smc_anatomy *anatomy, const smc_anatomy_field *field, double *modes)
+typedef struct motion_job {
+    const smc_anatomy *anatomy;
+    const smc_anatomy_field *field;
+    double centre[3], *modes;
+} motion_job;
+
+static sumac_status fill_nodes(void *data, const smc_range *range)
 {
+    const motion_job *const job = data;
+    const smc_anatomy_field *const field = job->field;
     const uint32_t count = smc_motion_count(field);
-    double low[3] = {0}, high[3] = {0}, offset[3] = {0};
-    if (field->is_displacement)
-        smc_mesh_bounds(field->space->mesh, low, high);
-    for (size_t node = 0; node < field->node_count; node++) {
+    double *modes = job->modes + range->begin * field->components * count, offset[3] = {0};
+    for (size_t node = range->begin; node < range->end; node++) {
+        const uint8_t *const is_held = job->anatomy->is_held + field->first_rows[node];
         for (size_t axis = 0; field->is_displacement && axis < 3; axis++)
-            offset[axis] = field->space->positions[3 * node + axis] - (low[axis] + high[axis]) / 2;
+            offset[axis] = field->space->positions[3 * node + axis] - job->centre[axis];
         for (uint32_t k = 0; k < field->components; k++, modes += count)
-            for (uint32_t m = 0; !anatomy->is_held[field->first_rows[node] + k] && m < count; m++)
+            for (uint32_t m = 0; !is_held[k] && m < count; m++)
                 modes[m] = smc_motion_value(field, m, k, offset);
     }
+    return SUMAC_OK;
+}
+
+static sumac_status fill_motions(motion_job job, smc_error *error)
+{
+    enum { NODES_A_RANGE = 1 << 15 };
+    double low[3] = {0}, high[3] = {0};
+    if (job.field->is_displacement)
+        smc_mesh_bounds(job.field->space->mesh, low, high);
+    for (size_t axis = 0; axis < 3; axis++)
+        job.centre[axis] = (low[axis] + high[axis]) / 2;
+    return smc_parallel_for(job.field->node_count, NODES_A_RANGE, fill_nodes, &job, error);
 }
 
 sumac_status smc_field_modes(const smc_anatomy *anatomy, uint32_t field, uint32_t *count,
@@ -213,9 +233,8 @@ sumac_status smc_field_modes(const smc_anatomy *anatomy, uint32_t field, uint32_
         given += given_part(anatomy, field, column) != NULL;
     *count = given > 0 ? given : smc_motion_count(own);
     SMC_CHECK(SMC_NEW(error, *modes, (size_t)own->node_count * own->components * *count));
-    if (given > 0)
-        copy_given(anatomy, field, given, *modes);
-    else
-        fill_motions(anatomy, own, *modes);
+    if (given == 0)
+        return fill_motions((motion_job){anatomy, own, .modes = *modes}, error);
+    copy_given(anatomy, field, given, *modes);
     return SUMAC_OK;
 }

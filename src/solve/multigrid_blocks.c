@@ -158,8 +158,17 @@ sumac_status smc_matrix_view_open(const sumac_matrix *matrix, smc_matrix_view *v
     const uint32_t nodes = pattern->numbering->node_count, side = pattern->numbering->components;
     *view = (smc_matrix_view){
         .blocks = {nodes, nodes, side, side, pattern->row_starts, pattern->columns, NULL}};
+    const bool suits = matrix->precision == SMC_DOUBLE && smc_pattern_block_size(pattern) == side;
+    if (suits && !smc_matrix_is_on_host(matrix) &&
+        !pattern->context->device->traits.shares_host_memory) {
+        /* A mapping would be new memory too, which the driver touches on one thread. */
+        const smc_span span = smc_matrix_span(matrix);
+        SMC_CHECK(SMC_NEW_PAGES(error, view->copy, smc_pattern_value_count(pattern)));
+        view->blocks.values = view->copy;
+        return smc_buffer_read(span.buffer, span.offset, span.bytes, view->copy);
+    }
     SMC_CHECK(smc_matrix_map(matrix, &view->mapping));
-    if (matrix->precision == SMC_DOUBLE && smc_pattern_block_size(pattern) == side) {
+    if (suits) {
         view->blocks.values = view->mapping.memory;
         return SUMAC_OK;
     }

@@ -34,6 +34,7 @@ typedef struct projection {
     const smc_transpose *restrictor;
     smc_blocks *coarse;
     size_t grain;
+    bool is_counting;  /* the rows' lengths alone, as a product of blocks with no entries */
     run_of_rows *runs; /* NULL if the rows' places are known, and they go straight there */
     workspace spaces[SMC_MAX_WORKERS];
 } projection;
@@ -150,7 +151,7 @@ SMC_SIZED sumac_status sum_sized(const projection *job, workspace *own, const sm
         const size_t first = own->whole.count;
         SMC_CHECK(restrict_row(job, &own->half, row, side, modes, range->error));
         SMC_CHECK(prolong_row(job, own, side, modes, range->error));
-        if (job->runs)
+        if (job->runs || job->is_counting)
             job->coarse->starts[row + 1] = own->whole.count - first;
     }
     return SUMAC_OK;
@@ -178,7 +179,8 @@ static sumac_status sum_rows(void *data, const smc_range *range)
     }
     const run_of_rows run = {&shared->whole, shared->whole.count};
     workspace own = *shared; /* out of the other threads' cache lines */
-    const sumac_status status = side == 1 && modes == 1   ? sum_sized(job, &own, range, 1, 1)
+    const sumac_status status = job->is_counting          ? sum_sized(job, &own, range, 0, 0)
+                                : side == 1 && modes == 1 ? sum_sized(job, &own, range, 1, 1)
                                 : side == 2 && modes == 3 ? sum_sized(job, &own, range, 2, 3)
                                 : side == 3 && modes == 3 ? sum_sized(job, &own, range, 3, 3)
                                 : side == 3 && modes == 6 ? sum_sized(job, &own, range, 3, 6)
@@ -187,12 +189,12 @@ static sumac_status sum_rows(void *data, const smc_range *range)
                                     : sum_sized(job, &own, range, side, modes);
     *shared = own;
     SMC_CHECK(status);
-    if (job->runs) {
+    if (job->runs)
         job->runs[range->begin / job->grain] = run;
-    } else {
-        place_rows(job->coarse, run, range);
+    else
         shared->whole.count = 0;
-    }
+    if (!job->runs && !job->is_counting)
+        place_rows(job->coarse, run, range);
     return SUMAC_OK;
 }
 
@@ -201,6 +203,15 @@ static sumac_status gather_rows(void *data, const smc_range *range)
     const projection *const job = data;
     place_rows(job->coarse, job->runs[range->begin / job->grain], range);
     return SUMAC_OK;
+}
+
+static sumac_status count_rows(projection *job, smc_error *error)
+{
+    job->is_counting = true;
+    SMC_CHECK(smc_parallel_for(job->coarse->row_count, job->grain, sum_rows, job, error));
+    job->is_counting = false;
+    smc_blocks_sum_lengths(job->coarse);
+    return smc_blocks_allocate(job->coarse, error);
 }
 
 static void release_sums(row_sums *sums)
@@ -227,7 +238,9 @@ sumac_status smc_blocks_project(const smc_blocks *matrix, const smc_blocks *prol
         *coarse =
             (smc_blocks){.row_count = rows, .column_count = rows, .height = modes, .width = modes};
         SMC_TRY(SMC_NEW(error, coarse->starts, (size_t)rows + 1));
-        SMC_TRY(SMC_NEW(error, job.runs, smc_divide_up(rows, job.grain)));
+        /* Scalars cost less to keep and copy than to count first, and blocks more. */
+        SMC_TRY(modes == 1 ? SMC_NEW(error, job.runs, smc_divide_up(rows, job.grain))
+                           : count_rows(&job, error));
     }
     SMC_TRY(smc_parallel_for(rows, job.grain, sum_rows, &job, error));
     if (job.runs) {

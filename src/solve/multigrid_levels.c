@@ -14,6 +14,15 @@ enum { LEAST_BOTTOM = 200, MOST_BOTTOM = 1000, BOTTOM_WORK_AN_ENTRY = 3 };
 
 enum { LEAST_DEGREE = 2, NODES_A_RANGE = 1 << 14 };
 
+static sumac_status stop_timer(sumac_context *context, sumac_status status)
+{
+    smc_context_stop_timer(context);
+    return status;
+}
+
+#define TIMED(context, name, call)                                                                 \
+    (smc_context_start_timer(context, name), stop_timer(context, call))
+
 static bool suits_bottom(const smc_hierarchy *hierarchy, const smc_grid *grid)
 {
     const uint64_t n = smc_numbering_unknown_count(grid->numbering);
@@ -104,33 +113,46 @@ static sumac_status coarsen(smc_hierarchy *hierarchy, smc_level *level, const sm
     return smc_cycle_vector_create(&hierarchy->target, next->grid.numbering, &next->x);
 }
 
-/* Gives the level's transfers their values, and makes the next level's matrix. */
-static sumac_status project(const smc_cycle_target *target, smc_level *level,
-                            const smc_blocks *matrix, const smc_diagonal *diagonal)
+/* Gives the level's transfers their values. */
+static sumac_status make_transfers(const smc_cycle_target *target, smc_level *level,
+                                   const smc_blocks *matrix, const smc_diagonal *diagonal,
+                                   smc_transpose *restrictor)
 {
-    sumac_status status = SUMAC_OK;
     smc_error *const error = &target->context->error;
-    smc_blocks *const prolongator = &level->map.prolongator;
-    smc_transpose restrictor = {0};
-    const bool is_smoothed = level->map.aggregate_of != NULL;
+    const smc_blocks *const prolongator = &level->map.prolongator;
     /* Without its weak couplings, a Laplacian's D^-1 A has no eigenvalue above 2, and elasticity's
      * few above 3. */
     const double cap = matrix->height == 1 ? 2 : 3;
     const double damping = 4.0 / 3 / SMC_MIN(level->smoother.radius, cap);
-    SMC_TRY(smc_blocks_transpose(prolongator, level->grid.numbering, &restrictor, error));
-    if (is_smoothed && !level->map.bases)
-        SMC_TRY(
-            smc_find_coarse_modes(&level->grid, &restrictor, &level->map, &level[1].grid, error));
-    if (is_smoothed)
-        SMC_TRY(smc_smooth_prolongator(matrix, &level->grid, diagonal->inverse, damping,
-                                       &level->map, error));
-    if (is_smoothed || level->restrictor.values.bytes == 0) {
-        SMC_TRY(smc_device_blocks_upload(target, prolongator, 1, &level->prolongator));
-        SMC_TRY(smc_device_blocks_upload_transpose(target, prolongator, &restrictor,
-                                                   &level->restrictor));
+    SMC_CHECK(smc_blocks_transpose(prolongator, level->grid.numbering, restrictor, error));
+    if (level->map.aggregate_of) {
+        if (!level->map.bases)
+            SMC_CHECK(smc_find_coarse_modes(&level->grid, restrictor, &level->map, &level[1].grid,
+                                            error));
+        SMC_CHECK(smc_smooth_prolongator(matrix, &level->grid, diagonal->inverse, damping,
+                                         &level->map, error));
+    } else if (level->restrictor.values.bytes > 0) {
+        return SUMAC_OK;
     }
-    SMC_TRY(smc_blocks_project(matrix, prolongator, &restrictor, &level->coarse_matrix, error));
-    if (is_smoothed) {
+    level->restrictor.transposed = &level->prolongator;
+    SMC_CHECK(smc_device_blocks_upload(target, prolongator, 1, &level->prolongator));
+    return smc_device_blocks_upload_transpose(target, prolongator, restrictor, &level->restrictor);
+}
+
+/* Makes the next level's matrix. */
+static sumac_status project(const smc_cycle_target *target, smc_level *level,
+                            const smc_blocks *matrix, const smc_diagonal *diagonal)
+{
+    sumac_status status = SUMAC_OK;
+    sumac_context *const context = target->context;
+    smc_blocks *const prolongator = &level->map.prolongator;
+    smc_transpose restrictor = {0};
+    SMC_TRY(
+        TIMED(context, "transfers", make_transfers(target, level, matrix, diagonal, &restrictor)));
+    SMC_TRY(TIMED(context, "coarse matrices",
+                  smc_blocks_project(matrix, prolongator, &restrictor, &level->coarse_matrix,
+                                     &context->error)));
+    if (level->map.aggregate_of) {
         free(prolongator->values);
         prolongator->values = NULL;
     }
@@ -154,20 +176,23 @@ static sumac_status set_up_level(smc_hierarchy *hierarchy, uint32_t index, const
     smc_level *const level = &hierarchy->levels[index];
     const smc_numbering *const numbering = level->grid.numbering;
     smc_diagonal diagonal = {0};
-    SMC_TRY(smc_diagonal_invert(matrix, numbering, &diagonal, error));
+    SMC_TRY(TIMED(target->context, "smoothers",
+                  smc_diagonal_invert(matrix, numbering, &diagonal, error)));
     if (index == 0 && diagonal.first_zero != UINT64_MAX)
         SMC_TRY(SMC_FAIL(error, SUMAC_ERROR_CONVERGENCE,
                          "multigrid cannot take the zero on the diagonal in row %" PRIu64,
                          diagonal.first_zero));
     if (suits_bottom(hierarchy, &level->grid)) {
         hierarchy->has_bottom = true;
-        SMC_TRY(smc_bottom_invert(target, matrix, numbering, &diagonal, &hierarchy->bottom));
+        SMC_TRY(TIMED(target->context, "last level",
+                      smc_bottom_invert(target, matrix, numbering, &diagonal, &hierarchy->bottom)));
         goto done;
     }
     level->smoother.degree = choose_degree(level->grid.space);
-    SMC_TRY(smc_smoother_prepare(&level->smoother, target, matrix, numbering, &diagonal));
+    SMC_TRY(TIMED(target->context, "smoothers",
+                  smc_smoother_prepare(&level->smoother, target, matrix, numbering, &diagonal)));
     if (is_new)
-        SMC_TRY(coarsen(hierarchy, level, matrix));
+        SMC_TRY(TIMED(target->context, "coarsening", coarsen(hierarchy, level, matrix)));
     if (index + 1 < hierarchy->level_count)
         SMC_TRY(project(target, level, matrix, &diagonal));
 done:
@@ -184,11 +209,14 @@ sumac_status smc_hierarchy_set_up(smc_hierarchy *hierarchy)
     smc_matrix_view view = {0};
     if (is_new) {
         hierarchy->level_count = 1;
-        SMC_CHECK(smc_grid_of_operator(hierarchy->op, &levels[0].grid));
-        if (smc_pattern_block_size(matrix->pattern) == matrix->pattern->numbering->components)
-            levels[0].smoother.matrix.pattern = matrix->pattern;
+        SMC_CHECK(TIMED(hierarchy->target.context, "near null space",
+                        smc_grid_of_operator(hierarchy->op, &levels[0].grid)));
+        if (smc_pattern_block_size(matrix->pattern) == matrix->pattern->numbering->components &&
+            !smc_matrix_is_on_host(matrix))
+            levels[0].smoother.matrix.original = matrix;
     }
-    status = smc_matrix_view_open(matrix, &view);
+    status =
+        TIMED(hierarchy->target.context, "matrix to host", smc_matrix_view_open(matrix, &view));
     if (status == SUMAC_OK)
         status = set_up_level(hierarchy, 0, &view.blocks, is_new);
     smc_matrix_view_close(&view);

@@ -57,7 +57,7 @@ static sumac_status list_rows(void *data, const smc_range *range)
         for (uint64_t k = matrix.starts[row]; k < matrix.starts[row + 1]; k++) {
             const uint32_t theirs = aggregates.of_node[matrix.columns[k]];
             const uint32_t other =
-                (aggregates.grades[k] != 0) & (theirs != SMC_NO_AGGREGATE) ? theirs : own;
+                ((aggregates.grades[k] != 0) & (theirs != SMC_NO_AGGREGATE)) ? theirs : own;
             if (listed && last_rows[other] != mark)
                 listed[count] = other;
             count += last_rows[other] != mark;

@@ -275,7 +275,9 @@ static sumac_status add_launch(smc_draft *draft, const char *name, smc_launch **
 {
     *launch = &draft->pass->launches[draft->pass->launch_count++];
     const smc_pass_request *const request = draft->request;
-    if (request->element && request->element->prologue)
+    if (!request->element)
+        return smc_kernel_create_common(request->context, &draft->source, name, &(*launch)->kernel);
+    if (request->element->prologue)
         return smc_kernel_create_for_caller(request->context, &draft->source, name, name,
                                             &(*launch)->kernel);
     return smc_kernel_create_lean(request->context, &draft->source, name, draft->most_registers,

@@ -4,7 +4,6 @@ peers_solve.py. The problems are those of solve.c."""
 
 import argparse
 import json
-import time
 
 import numpy as np
 from petsc4py import PETSc
@@ -29,7 +28,7 @@ def gamg(smoothings, **options):
 
 
 def boomeramg(threshold, aggressive_levels):
-    """What hypre's manual advises in three dimensions."""
+    """With a low operator complexity, which three dimensions call for."""
     options = {"strong_threshold": threshold, "agg_nl": aggressive_levels, "coarsen_type": "HMIS",
                "interp_type": "ext+i", "P_max": 4, "no_CF": True,
                "relax_type_down": "l1-Gauss-Seidel", "relax_type_up": "backward-l1-Gauss-Seidel"}
@@ -43,7 +42,6 @@ VARIANTS = {
     "gamg-1-mis": gamg(1, aggressive_square_graph=False),
     "gamg-2-mis": gamg(2, aggressive_square_graph=False),
     "gamg-1-gentle": gamg(1, aggressive_coarsening=0),
-    "gamg-2-gentle": gamg(2, aggressive_coarsening=0),
     "gamg-sor": {**gamg(1), "mg_levels_ksp_type": "richardson", "mg_levels_pc_type": "sor"},
     **{f"boomeramg-{threshold}-{levels}": boomeramg(threshold, levels)
        for threshold in (0.25, 0.5) for levels in (0, 1)},
@@ -90,7 +88,6 @@ def solve(data, physics, variant):
     options = PETSc.Options(f"{variant}_")
     for name, value in {**KRYLOV, **VARIANTS[variant]}.items():
         options[name] = value
-    processor_start = time.process_time()
     (space, matrix, b, build_s), assembly_s = timed(lambda: assemble(data, physics))
     solver, x = PETSc.KSP().create(COMM), b.duplicate()
 
@@ -108,8 +105,7 @@ def solve(data, physics, variant):
               "total_s": assembly_s + setup_s + iterations_s, "build_s": build_s,
               "assembly_s": assembly_s - build_s, "setup_s": setup_s, "iterations_s": iterations_s,
               "residual": (b - matrix * x).norm() / b.norm(), "work": b.dot(x), "norm": x.norm(),
-              "largest": x.norm(PETSc.NormType.INFINITY),
-              "cpu_s": time.process_time() - processor_start}
+              "largest": x.norm(PETSc.NormType.INFINITY)}
     for thing in (solver, matrix, b, x):
         thing.destroy()
     return result

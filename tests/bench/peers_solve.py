@@ -7,8 +7,9 @@ settings of PETSc's GAMG, which is given the rigid motions, and of hypre's Boome
 
 Times run from the mesh in memory to the solution, and are those of the fastest run. They include
 loading compiled kernels from warm caches (`build`), and Sumac's ordering of the mesh but not
-DOLFINx's ordering and partitioning. The exit status is 1 if a program fails, or if the solutions
-differ in F . u, in their norm or in their largest entry.
+DOLFINx's ordering and partitioning. Each of Sumac's runs is a new process, and DOLFINx's share one.
+The exit status is 1 if a program fails, or if the solutions differ in F . u, in their norm or in
+their largest entry.
 """
 
 import argparse
@@ -23,8 +24,8 @@ from peers import HERE, SUMAC, Failure, is_installed, launch, peer_environment
 TOLERANCE = 1e-6
 TIMES = {"total_s": "all, s", "build_s": "build", "assembly_s": "assembly", "setup_s": "set-up",
          "iterations_s": "iterating"}
-# The fastest of each method on bracket-tet4, on two cores.
-SCREENED = {"poisson": ["gamg-1", "boomeramg-0.25-1"], "elasticity": ["gamg-2", "boomeramg-0.5-1"]}
+PHYSICS = ["poisson", "elasticity"]
+SCREENED = ["gamg-1-mis", "gamg-2-mis", "boomeramg-0.25-1"]  # the fastest on the brackets
 
 
 def run_sumac(args, physics):
@@ -32,14 +33,14 @@ def run_sumac(args, physics):
     environment = {**os.environ, "SUMAC_DEVICE": "cpu", "SUMAC_TUNING": "none",
                    "SUMAC_THREADS": cores, "POCL_MAX_PTHREAD_COUNT": cores,
                    "POCL_CPU_MAX_CU_COUNT": cores}
-    # Each run is a new process, as a user's is, and the first only fills the cache.
+    # The first run only fills the cache.
     results = [launch([args.program, 1, physics, args.mesh, 0], environment)[0]
                for _ in range(args.runs + 1)]
     return min(results[1:], key=lambda result: result["total_s"])
 
 
 def run_dolfinx(args, physics):
-    variants = [f"--variant={name}" for name in SCREENED[physics] if args.quick]
+    variants = [f"--variant={name}" for name in SCREENED if args.quick]
     return launch(["mpirun", "-n", args.cores, "python", "-B", HERE / "dolfinx_solve.py", args.mesh,
                    physics, "--runs", args.runs, *variants], peer_environment(args, "dolfinx"))[0]
 
@@ -75,8 +76,8 @@ def main():
     parser.add_argument("mesh", type=pathlib.Path, help="such as bracket-tet4.msh of meshes.sh")
     parser.add_argument("--prefix", type=pathlib.Path,
                         help="the folder that peers_setup.sh filled (default: look on PATH)")
-    parser.add_argument("--quick", action="store_true", help="one screened setting of each method")
-    parser.add_argument("--physics", action="append", choices=SCREENED, help="default: both")
+    parser.add_argument("--quick", action="store_true", help="only the screened settings")
+    parser.add_argument("--physics", action="append", choices=PHYSICS, help="default: both")
     parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)), help="default: all")
     parser.add_argument("--runs", type=int, default=3, help="default: 3")
     args = parser.parse_args()
@@ -88,7 +89,7 @@ def main():
     if not is_installed(args, "dolfinx"):
         parser.error("DOLFINx is not installed; see peers_setup.sh and --prefix")
     print(f"On {args.cores} core{'s' * (args.cores > 1)}.")
-    return 0 if all([compare(args, physics) for physics in args.physics or SCREENED]) else 1
+    return 0 if all([compare(args, physics) for physics in args.physics or PHYSICS]) else 1
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@
 # variables choose the work:
 #
 #   DEVICES  default "cpu"; "gpu cpu" compares two
-#   GRIDS    the N of hex8 grids, by default "16 32 64 128"; 256 takes about 20 GB
+#   GRIDS    the N of hex8 grids, by default "16 32 64 128"; 256 needs about 15 GB on the device
 #   TETS     the same for tet4 grids, by default "16 32 64"
 #   LARGEST  a grid of a larger N is left to the first device; default 128
 #   RUNS     the fastest of so many counts, but a grid beyond LARGEST runs once; default 3

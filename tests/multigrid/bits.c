@@ -1,6 +1,7 @@
 /* The default solve has the same bits on every device and host. After a deliberate change of the
  * arithmetic, copy the new checksums here from the test's log. */
 #include "base/memory.h"
+#include "device/device.h"
 #include "multigrid/fixture.h"
 
 #include <inttypes.h>
@@ -53,6 +54,15 @@ static void check_threads(size_t k, const linear_system *system)
     (void)setenv("SUMAC_THREADS", saved, 1);
 }
 
+/* As for a device with memory of its own, from which the set-up must fetch the matrix. */
+static void check_separate_memory(size_t k, const linear_system *system)
+{
+    smc_device_traits *const traits = &shared_context->device->traits, saved = *traits;
+    traits->shares_host_memory = false;
+    check_solution(k, system, NULL, "separate memory");
+    *traits = saved;
+}
+
 void test_bits(void)
 {
     for (size_t k = 0; k < SMC_LENGTH(cases); k++) {
@@ -62,6 +72,7 @@ void test_bits(void)
         check_solution(k, &system, "shape=cpu", "the CPU's shape");
         check_solution(k, &system, "shape=gpu", "the GPU's shape");
         check_threads(k, &system);
+        check_separate_memory(k, &system);
         system_destroy(&system);
         check_plan(k, "numbering=sumac");
         if (tap_is_full() && cases[k].is_quick)

@@ -75,10 +75,10 @@ static void reassemble(const linear_system *system, const char *parameter, doubl
     MUST(sumac_plan_assemble(system->plan, system->matrix, NULL));
 }
 
-static void check_new_values(void)
+static void check_new_values(const char *options)
 {
     linear_system system = system_create(&solid);
-    sumac_solver *const solver = solver_of(&system, "solver=cg");
+    sumac_solver *const solver = solver_of(&system, options);
     solve_with(&system, solver);
     const uint64_t first = checksum_of(system.x);
     const int64_t held = sumac_context_counter(shared_context, SUMAC_COUNTER_HELD_BYTES);
@@ -137,7 +137,8 @@ void test_cycle(void)
     check_inverse("unsymmetric", (const double[]){-1, -3, 1e-3, 2, 1});
     check_free_body(2);
     check_free_body(10);
-    check_new_values();
+    check_new_values("solver=cg shape=cpu");
+    check_new_values("solver=cg shape=gpu");
     check_convection();
     if (!tap_is_full())
         return;

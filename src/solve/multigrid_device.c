@@ -216,19 +216,24 @@ void smc_device_blocks_release(smc_device_blocks *matrix)
     *matrix = (smc_device_blocks){0};
 }
 
+static smc_span span_or_none(const sumac_vector *vector)
+{
+    return vector ? smc_vector_span(vector) : (smc_span){0};
+}
+
 sumac_status smc_device_blocks_run(const smc_device_blocks *matrix, const smc_cycle_step *step)
 {
     const smc_pattern *const pattern = matrix->original ? matrix->original->pattern : NULL;
     const uint32_t share = step->kind == SMC_STEP_RELAX_ZERO ? matrix->most_share : matrix->share;
-    const sumac_vector *const vectors[] = {step->x, step->b, step->y};
     smc_matrix_call call = {.kernel = &matrix->kernel, .precision = matrix->precision};
     smc_matrix_call_buffer(&call, pattern ? &pattern->device_row_starts : &matrix->starts);
     smc_matrix_call_buffer(&call, pattern ? &pattern->device_columns : &matrix->columns);
     smc_matrix_call_buffer(&call, &matrix->values);
     smc_matrix_call_buffer(&call,
                            step->inverse_diagonal ? step->inverse_diagonal : &(smc_buffer){0});
-    for (size_t k = 0; k < SMC_LENGTH(vectors); k++)
-        smc_matrix_call_span(&call, vectors[k] ? smc_vector_span(vectors[k]) : (smc_span){0});
+    smc_matrix_call_span(&call, span_or_none(step->x));
+    smc_matrix_call_span(&call, span_or_none(step->b));
+    smc_matrix_call_span(&call, smc_vector_span(step->y));
     smc_matrix_call_real(&call, matrix->scale);
     smc_matrix_call_real(&call, step->momentum);
     smc_matrix_call_real(&call, step->weight);

@@ -119,7 +119,8 @@ static sumac_status fill_prolongator(const interpolation *job, smc_blocks *made)
     SMC_CHECK(smc_blocks_allocate(made, job->error));
     for (size_t node = 0; node < made->row_count; node++) {
         const source *const from = &job->sources[node];
-        for (uint64_t n = 0, k = made->starts[node]; k < made->starts[node + 1]; n++, k++) {
+        for (uint64_t n = 0, k = made->starts[node]; from->stencil && n < from->stencil->count;
+             n++, k++) {
             const size_t column = made->columns[k] =
                 coarse->numbering->to_device[from->coarse_nodes[from->stencil->functions[n]]];
             for (size_t i = 0; i < side; i++)

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LANCZOS_STEPS = 10, ROWS_A_RANGE = 1 << 15 };
+enum { LANCZOS_STEPS = 10, LANCZOS_VECTORS = 3, ROWS_A_RANGE = 1 << 15 };
 
 /* The polynomial grows fast beyond its bound, and the estimate is a little low. */
 static const double margin = 1.1;
@@ -56,7 +56,7 @@ done:
 }
 
 /* Lanczos on D^-1 A. With z = D^-1 r, the vectors r / sqrt(r . z) are orthonormal. */
-static sumac_status estimate_radius(smc_smoother *smoother, sumac_vector *work[3])
+static sumac_status estimate_radius(smc_smoother *smoother, sumac_vector *work[LANCZOS_VECTORS])
 {
     double diagonal[LANCZOS_STEPS] = {0}, beside[LANCZOS_STEPS] = {0}, sign = 1, last_norm = 1;
     sumac_vector *r = work[0], *before = work[1], *const z = smoother->other, *const w = work[2];
@@ -98,7 +98,7 @@ sumac_status smc_smoother_prepare(smc_smoother *smoother, const smc_cycle_target
                                   const smc_diagonal *diagonal)
 {
     sumac_status status = SUMAC_OK;
-    sumac_vector *work[3] = {0};
+    sumac_vector *work[LANCZOS_VECTORS] = {0};
     SMC_TRY(smc_device_blocks_upload(target, matrix, diagonal->magnitude, &smoother->matrix));
     smc_buffer_release(&smoother->inverse_diagonal);
     SMC_TRY(smc_buffer_create_reals(target->context, "multigrid's diagonals", target->precision,
@@ -106,12 +106,12 @@ sumac_status smc_smoother_prepare(smc_smoother *smoother, const smc_cycle_target
                                     diagonal->inverse, &smoother->inverse_diagonal));
     if (!smoother->other)
         SMC_TRY(smc_cycle_vector_create(target, numbering, &smoother->other));
-    for (size_t k = 0; k < SMC_LENGTH(work); k++)
+    for (size_t k = 0; k < LANCZOS_VECTORS; k++)
         SMC_TRY(smc_cycle_vector_create(target, numbering, &work[k]));
     SMC_TRY(write_noise(numbering, diagonal, work[0]));
     SMC_TRY(estimate_radius(smoother, work));
 done:
-    for (size_t k = 0; k < SMC_LENGTH(work); k++)
+    for (size_t k = 0; k < LANCZOS_VECTORS; k++)
         sumac_vector_destroy(work[k]);
     return status;
 }

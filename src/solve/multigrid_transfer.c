@@ -128,8 +128,9 @@ static sumac_status find_bases(void *data, const smc_range *range)
             smc_block_add_product(gram, modes, true, modes, (uint32_t)count, (uint32_t)side,
                                   (uint32_t)count);
         }
-        for (size_t v = 0; v < count * count; v++)
-            gram[v] = v % count < v / count ? 0 : gram[v] / members;
+        for (size_t i = 0; i < count; i++)
+            for (size_t j = 0; j < count; j++)
+                gram[i * count + j] = j < i ? 0 : gram[i * count + j] / members;
         factor_modes(gram, job->map->bases + aggregate * count * count, count);
     }
     return SUMAC_OK;

@@ -78,7 +78,8 @@ def main():
                         help="the folder that peers_setup.sh filled (default: look on PATH)")
     parser.add_argument("--quick", action="store_true", help="only the screened settings")
     parser.add_argument("--physics", action="append", choices=PHYSICS, help="default: both")
-    parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)), help="default: all")
+    parser.add_argument("--cores", type=int, default=len(os.sched_getaffinity(0)),
+                        help="default: all")
     parser.add_argument("--runs", type=int, default=3, help="default: 3")
     args = parser.parse_args()
     args.program = pathlib.Path(shutil.which(SUMAC) or SUMAC).parent / "tests/bench/solve"

@@ -147,6 +147,18 @@ static void test_shapes(void)
     destroy_system(&single);
 }
 
+/* Too large for factors to be cheap, and with restarts that stall GMRES. */
+static void test_long_cycles(void)
+{
+    const linear_system system = system_of(
+        problem_of(plain_box(SUMAC_CELL_TET4, 7), "stokes", CAVITY "mu=1e-6"), "restart=1");
+    require(sumac_operator_set_symmetry(system.op, SUMAC_UNSYMMETRIC));
+    require(solve_system(&system));
+    tap_ok(smc_starts_with(sumac_solver_description(system.solver), "GMRES in long cycles"),
+           "longer cycles take over where restarts stall");
+    destroy_system(&system);
+}
+
 static void test_one_field(void)
 {
     const linear_system system = system_of(
@@ -166,7 +178,9 @@ int main(void)
     test_exact();
     test_reuse();
     test_one_field();
-    if (tap_is_full())
+    if (tap_is_full()) {
         test_shapes();
+        test_long_cycles();
+    }
     return finish();
 }

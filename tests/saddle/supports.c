@@ -220,11 +220,12 @@ static void test_traits(void)
 int main(void)
 {
     test_solids();
-    test_springs();
     test_scalars();
     test_parts();
-    if (tap_is_full())
+    if (tap_is_full()) {
+        test_springs();
         test_large();
+    }
     test_fields();
     test_traits();
     return finish();

@@ -14,7 +14,8 @@ static void join(smc_sampling *sampling)
     }
     free(sampling->twin_nodes);
     free(sampling->materials);
-    sampling->twin_nodes = sampling->materials = NULL;
+    free(sampling->point_materials);
+    sampling->twin_nodes = sampling->materials = sampling->point_materials = NULL;
     sampling->point_count = sampling->space->node_count;
 }
 
@@ -99,6 +100,22 @@ static sumac_status split_type(splitting *job, sumac_cell_type type)
     return SUMAC_OK;
 }
 
+static sumac_status find_point_materials(smc_sampling *sampling)
+{
+    const sumac_mesh *const mesh = sampling->space->mesh;
+    SMC_CHECK(SMC_NEW(&mesh->context->error, sampling->point_materials, sampling->point_count));
+    for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++) {
+        if (!smc_has_cells(mesh, type))
+            continue;
+        const smc_block *const block = &mesh->blocks[type];
+        const size_t count = sampling->space->elements[type].function_count;
+        for (size_t k = 0; k < block->count * count; k++)
+            sampling->point_materials[sampling->cell_points[type][k]] =
+                sampling->materials[block->first + k / count];
+    }
+    return SUMAC_OK;
+}
+
 sumac_status smc_sampling_split(smc_sampling *sampling, uint32_t *materials)
 {
     sumac_status status = SUMAC_OK;
@@ -106,12 +123,15 @@ sumac_status smc_sampling_split(smc_sampling *sampling, uint32_t *materials)
     splitting job = {.sampling = sampling, .link_capacity = sampling->space->node_count};
     join(sampling);
     sampling->materials = materials;
-    if (!materials || sampling->space->is_discontinuous)
+    if (!materials)
         return SUMAC_OK;
+    if (sampling->space->is_discontinuous)
+        return find_point_materials(sampling);
     SMC_TRY(SMC_NEW(&mesh->context->error, job.links, job.link_capacity));
     for (sumac_cell_type type = 0; type <= SMC_LAST_CELL_TYPE; type++)
         if (smc_has_cells(mesh, type))
             SMC_TRY(split_type(&job, type));
+    SMC_TRY(find_point_materials(sampling));
 done:
     free(job.links);
     return status;

@@ -14,6 +14,7 @@ typedef struct smc_sampling {
     uint32_t *cell_points[SMC_CELL_TYPES]; /* laid out as the space's `cell_nodes` */
     uint32_t *twin_nodes;
     uint32_t *materials; /* by cell, counted from 0 as they first appear; NULL if there is one */
+    uint32_t *point_materials; /* likewise */
     double *moved_positions;
 } smc_sampling;
 

@@ -106,22 +106,42 @@ static sumac_status monitor(void *data, sumac_stage stage, int64_t iteration, do
     return run->is_stopped ? SUMAC_ERROR_FILE : SUMAC_OK;
 }
 
-static bool starts_from_zero(const problem_request *problem)
+static bool is_uniform(const sumac_problem *problem, const double *state)
 {
-    for (size_t a = 0; a < problem->assignment_count; a++)
-        if (problem->assignments[a].kind == SET_STATE)
-            return false;
+    for (int32_t f = 0; f < sumac_problem_field_count(problem); f++) {
+        int32_t components = 0;
+        int64_t nodes = 0, first = 0;
+        const char *const field = sumac_problem_field_name(problem, f);
+        (void)sumac_problem_field(problem, field, &components, NULL, NULL, &first);
+        (void)sumac_problem_nodes(problem, field, &nodes, NULL, NULL);
+        for (int64_t k = components; k < nodes * components; k++)
+            if (state[first + k] != state[first + k % components])
+                return false;
+    }
     return true;
+}
+
+/* A uniform state strains nothing, so its reactions are only the loads on the held nodes. */
+static exit_status tare_at_uniform_start(const solve_run *run)
+{
+    const int64_t count = sumac_problem_unknown_count(run->posed.problem);
+    double *const state = calloc((size_t)count, sizeof *state);
+    if (!state)
+        return fail("out of memory");
+    const sumac_status status = sumac_vector_read(solution_of(run), state, count);
+    const bool can_tare = is_uniform(run->posed.problem, state);
+    free(state);
+    if (status != SUMAC_OK || !can_tare)
+        return outcome(run->context, status);
+    CHECK(outcome(run->context, sumac_results_update(run->results, solution_of(run))));
+    return tare_reactions(run->context, &run->request->gauges, run->results);
 }
 
 static exit_status solve_steady(solve_run *run)
 {
     const solve_request *const request = run->request;
-    if (request->has_load_steps && has_gauge(&request->gauges, REACTION) &&
-        starts_from_zero(&request->problem)) {
-        CHECK(outcome(run->context, sumac_results_update(run->results, solution_of(run))));
-        CHECK(tare_reactions(run->context, &request->gauges, run->results));
-    }
+    if (request->has_load_steps && has_gauge(&request->gauges, REACTION))
+        CHECK(tare_at_uniform_start(run));
     CHECK(solved(run, sumac_model_solve(run->model)));
     return request->has_load_steps ? SUCCEEDED : record(run, 1, 1);
 }

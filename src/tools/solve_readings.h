@@ -35,7 +35,7 @@ exit_status locate_probes(const sumac_context *context, const gauge_list *list,
                           const sumac_mesh *mesh, sumac_results *results);
 
 /* In a load step the plan still has the full loads, and the reactions with it. The first measures
- * those in results whose state is zero; the second leaves only the share `load` of them. */
+ * those in results whose state is uniform; the second leaves only the share `load` of them. */
 exit_status tare_reactions(const sumac_context *context, const gauge_list *list,
                            sumac_results *results);
 exit_status read_gauges(const sumac_context *context, const gauge_list *list, sumac_plan *plan,

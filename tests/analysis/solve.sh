@@ -63,12 +63,24 @@ ok "the CSV file has the solution at every node" holds_parabola
 ok "the VTU file is XML" xmllint --noout --huge u.vtu
 to_standard_output() { on_bar with '--csv -' "$sumac" | cmp - u.csv; }
 ok "a file on standard output comes without a summary" to_standard_output
+# In parallel, two materials have one slope and two fluxes.
+has_both_sides() {
+  "$sumac" mesh box --cells 2 --type quad9 -o square.msh &&
+    "$sumac" solve square.msh --form poisson --set 'k=3@y>0.5' --fix u=x@boundary --csv two.csv &&
+    grep -x 'node,x,y,z,u,heat_flux.x,heat_flux.y,heat_flux.z,material' two.csv &&
+    awk -F , 'NR > 1 && ($6 + 1 + 2 * $9)^2 < 1e-14 && ($3 == 0.5 || ($3 > 0.5) == $9) { right++ }
+      END { exit right != 30 || NR != 31 }' two.csv
+}
+slow_ok "the CSV file has both sides of an interface" has_both_sides
 ok "--state reads --solution" on_bar with '--state u=u.mtx --step 1 --end 1 --probe 0.5' \
   json_holds "$close"'.history | length == 2 and all(.probes[0].u | close(0.25))'
 
 ok "load steps have a history" on_bar with '--load-steps 4 --probe 0.5 --reaction xmax' \
   json_holds "$close"'.load_steps == 4 and (.history | map(.load) == [0.25, 0.5, 0.75, 1] and
   all(.load as $load | (.probes[0].u | close($load / 4)) and (.reactions.xmax.u | close(-$load))))'
+slow_ok "and reactions in proportion from a uniform state too" \
+  on_bar with '--state u=300 --fix u=300@boundary --load-steps 4 --reaction xmax' \
+  json_holds "$close"'.history | length == 4 and all(.reactions.xmax.u + .load | close(0))'
 
 ok "a group's name stays text in the history" on_bar with '--reaction x<max(1e-9,0) --history u.csv' \
   "$sumac"

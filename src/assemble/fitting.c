@@ -1,6 +1,7 @@
 #include "assemble/fitting.h"
 
 #include "assemble/form_plan.h"
+#include "assemble/solver_options.h"
 #include "base/memory.h"
 
 typedef struct making {
@@ -29,12 +30,36 @@ static uint64_t result_bytes(const sumac_plan *plan)
            (plan->pattern && plan->pattern->is_on_host ? 0 : smc_plan_matrix_bytes(plan));
 }
 
+/* About what a model and its solver will take: vectors, levels as large as K, and a dense last. */
+static uint64_t solver_bytes(const sumac_plan *plan)
+{
+    enum { VECTORS = 16, DENSE_ROWS = 1000 };
+    if (!plan->is_for_model || !plan->pattern)
+        return 0;
+    const uint64_t vector = smc_plan_vector_bytes(plan);
+    const uint64_t dense_row = SMC_MIN(vector, DENSE_ROWS * sizeof(double));
+    const uint64_t levels = smc_plan_matrix_bytes(plan) + dense_row * dense_row / sizeof(double);
+    return VECTORS * vector + (plan->may_get_levels ? levels : 0);
+}
+
 static sumac_status check_results(const sumac_plan *plan)
 {
     if (plan->pattern && !plan->pattern->is_on_host)
         SMC_CHECK(smc_buffer_check_room(plan->context, "the matrix's values",
                                         smc_plan_matrix_bytes(plan)));
+    if (plan->fit == SMC_FIT_WHOLE && solver_bytes(plan) > 0)
+        return smc_device_check_room(plan->context, "K, F and a solver",
+                                     result_bytes(plan) + solver_bytes(plan));
     return smc_device_check_room(plan->context, "K and F", result_bytes(plan));
+}
+
+static bool may_get_levels(const sumac_options *options)
+{
+    const smc_solver_choices choices = smc_options_solver_choices(options);
+    return choices.method != SMC_METHOD_DIRECT &&
+           (choices.preconditioner == SMC_PRECONDITIONER_AUTO ||
+            choices.preconditioner == SMC_PRECONDITIONER_MULTIGRID ||
+            choices.preconditioner == SMC_PRECONDITIONER_SADDLE);
 }
 
 /* Leaves the fit that was last tried. */
@@ -45,6 +70,7 @@ static sumac_status attempt(const making *job, smc_fit *fit, sumac_plan **plan)
     job->context->was_refused = false;
     SMC_CHECK(smc_plan_begin(job->context, job->way, job->options, &made));
     made->fit = *fit;
+    made->may_get_levels = may_get_levels(job->options);
     SMC_TRY(job->fill(made, job->job));
     SMC_TRY(check_results(made));
 done:
@@ -108,7 +134,7 @@ void smc_plan_foresee_worksets(sumac_plan *plan)
     const sumac_context *const context = plan->context;
     if (plan->fit == SMC_FIT_WHOLE && !context->estimate.is_on &&
         (smc_plan_matrix_bytes(plan) > context->device->traits.buffer_bytes ||
-         result_bytes(plan) > smc_device_room(context)))
+         result_bytes(plan) + solver_bytes(plan) > smc_device_room(context)))
         plan->fit = SMC_FIT_ROOMY;
 }
 
@@ -131,14 +157,16 @@ sumac_status smc_plan_cut(sumac_plan *plan, const smc_cutter *cutters, size_t co
     sumac_context *const context = plan->context;
     context->keeps_on_host = false;
     SMC_CHECK(smc_device_check_room(context, "the vector", smc_plan_vector_bytes(plan)));
+    const uint64_t room = smc_device_room(context) - smc_plan_vector_bytes(plan);
+    /* The solver's share is only a guess, so it does not get everything. */
+    const uint64_t spared = SMC_MIN(solver_bytes(plan), room - room / 16);
     if (plan->pattern)
-        plan->pattern->is_on_host =
-            must_lie_on_host(plan, smc_device_room(context) - smc_plan_vector_bytes(plan));
+        plan->pattern->is_on_host = must_lie_on_host(plan, room - spared);
     const smc_cut_request request = {.context = context,
                                      .row_count = plan->numbering->node_count,
                                      .forced_rows = plan->choices.workset_size,
                                      .real_size = smc_real_size(plan->choices.schedule.precision),
-                                     .room = smc_device_room(context) - result_bytes(plan),
+                                     .room = smc_device_room(context) - result_bytes(plan) - spared,
                                      .cutter_count = count,
                                      .cutters = cutters};
     return smc_worksets_cut(&request, &plan->worksets);

@@ -36,6 +36,7 @@ struct sumac_plan {
     smc_pattern *pattern; /* NULL if the plan has no matrix */
     smc_buffer failure;   /* the lowest label of an item that failed */
     smc_fit fit;
+    bool is_for_model, may_get_levels; /* of multigrid; the fit leaves room for both */
     smc_worksets worksets;
     smc_workset_passes *passes[SMC_MAX_WORKSET_LISTS]; /* if that is what the worksets run */
 };

@@ -256,6 +256,7 @@ static sumac_status fill_plan(sumac_plan *made, const void *job)
     const sumac_problem *const problem = job;
     smc_planner planner = {
         .plan = (smc_form_plan *)made, .problem = problem, .error = problem->error};
+    made->is_for_model = problem->is_for_model;
     planner.plan->mesh = smc_mesh_retain(problem->mesh);
     for (uint32_t f = 0; f < problem->form->field_count; f++) {
         planner.plan->fields[f] = problem->fields[f];

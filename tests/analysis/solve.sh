@@ -54,6 +54,16 @@ changes_checksum() { usual=$(checksum) && other=$(checksum "$1") && [ "$usual" !
 slow_ok "the checksum is the same in any numbering" keeps_checksum --option=numbering=caller
 slow_ok "and not for another solution" changes_checksum --set=f=3
 
+# K alone would fit, but not beside multigrid's levels.
+spares_the_solver() {
+  "$sumac" mesh box --cells 16 -o cube.msh || return
+  set -- solve cube.msh --form elasticity --set E=1 --set nu=0.25 --fix u=0@xmin --set pressure=1@xmax
+  "$sumac" "$@" --json >whole.json &&
+    json_holds ".checksum == $(jq .checksum whole.json)" "$@" \
+      --memory-limit "$(jq '.device_bytes * 0.8 | floor' whole.json)"
+}
+slow_ok "a memory limit leaves room for the solver" spares_the_solver
+
 ok "files" on_bar with '--csv u.csv -o u.vtu --solution u.mtx --dofs dofs.csv' "$sumac"
 holds_parabola() {
   grep -q '^node,x,y,z,u,' u.csv &&

@@ -65,7 +65,9 @@ def compare(args, physics):
         print_row(f"DOLFINx {peer['version']} {theirs['variant']}", theirs,
                   f"DIFFERENT {', '.join(keys)}" if keys else "same solution")
         is_sound = is_sound and not keys
-    print(f"  Sumac is {results[0]['total_s'] / ours['total_s']:.2f} times as fast as the best.")
+    loaded = [result["total_s"] - result["build_s"] for result in (ours, *results)]
+    print(f"  Sumac is {results[0]['total_s'] / ours['total_s']:.2f} times as fast as the best, "
+          f"and {min(loaded[1:]) / loaded[0]:.2f} times once both have loaded their kernels.")
     return is_sound
 
 

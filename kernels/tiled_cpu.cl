@@ -5,6 +5,11 @@
  * follow, and under SEPARATES one for each pack, which says that no two of its cells share an
  * accumulator. */
 
+/* Sixteen doubles in a narrower machine's registers make loops too long for Clang to unroll. */
+#if LANES == 16 && !SINGLE && defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
+
 #define VISIT_CODES ((size_t)LISTED_NODES + PAIRS)
 
 INLINE void read_nodes(const element *self, const tile *own, global const uint *tile_nodes,

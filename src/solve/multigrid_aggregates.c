@@ -1,5 +1,6 @@
 #include "solve/multigrid_aggregates.h"
 
+#include "base/builtins.h"
 #include "base/parallel.h"
 #include "device/host_memory.h"
 
@@ -35,8 +36,10 @@ typedef struct aggregation {
 
 /* Positive where two nodes draw each other's values together. For isotropic elasticity the trace
  * is a multiple of the Laplacian's entry, and so does not depend on the axes. */
-static double coupling(const aggregation *job, uint64_t k)
+static inline double coupling(const aggregation *job, uint64_t k)
 {
+    if (job->matrix->width == 1)
+        return -job->sign * job->matrix->values[k];
     const double *const block = smc_blocks_at(job->matrix, k);
     double trace = 0;
     for (size_t i = 0; i < job->components; i++)
@@ -105,6 +108,12 @@ static void found_aggregates(const aggregation *job)
     smc_aggregates *const made = job->made;
     for (size_t n = 0; n < matrix->row_count; n++) {
         const uint32_t node = job->order[n];
+        const size_t last = matrix->row_count - 1;
+        const uint64_t soon =
+            matrix->starts[job->order[SMC_MIN(n + SMC_PREFETCH_DISTANCE / 2, last)]];
+        SMC_PREFETCH(matrix->starts + job->order[SMC_MIN(n + SMC_PREFETCH_DISTANCE, last)]);
+        SMC_PREFETCH(matrix->columns + soon);
+        SMC_PREFETCH(made->grades + soon);
         bool is_free = made->of_node[node] == SMC_NO_AGGREGATE, has_neighbours = false;
         for (uint64_t k = matrix->starts[node]; is_free && k < matrix->starts[node + 1]; k++)
             if (made->grades[k] & MUTUAL) {

@@ -13,6 +13,9 @@ static const double round_off_rtol[] = {[SMC_DOUBLE] = 1e-5, [SMC_SINGLE] = 1e-2
 /* A solve that stagnates with corrections this small beside x is not that of a singular system. */
 static const double settled_change = 1e-3;
 
+/* On the tolerance over the diagonal, so that a well scaled system meets it along with the norm. */
+static const double leeway = 10;
+
 /* The solve of one column. */
 typedef struct progress {
     sumac_solver *solver;
@@ -22,11 +25,52 @@ typedef struct progress {
     smc_krylov_pass pass;
     double unit;   /* of the pass's vectors */
     double change; /* that the last pass made to x, relative; found only if it stagnated */
+    /* Once the norm meets its target: the residual over the diagonal, relative to x, and a norm at
+     * which that is sure to be small enough. Both are 0 if it is so already. */
+    double hidden, deeper_target;
 } progress;
 
 static double relative(const progress *at)
 {
     return at->norm == 0 ? 0 : at->norm / at->reference;
+}
+
+/* Gives the norm of v over the diagonal in the free rows, and the most that this magnifies one. */
+static sumac_status weigh(const sumac_solver *solver, const sumac_vector *v, double *norm,
+                          double *largest)
+{
+    sumac_vector *const weights = solver->correction;
+    SMC_CHECK(sumac_operator_diagonal(solver->op, weights));
+    SMC_CHECK(smc_vector_invert(weights));
+    SMC_CHECK(sumac_vector_update(weights, 1, -1, solver->held));
+    if (largest)
+        SMC_CHECK(sumac_vector_norm(weights, SUMAC_NORM_MAX, largest, 1));
+    SMC_CHECK(sumac_vector_multiply(weights, weights, v));
+    return sumac_vector_norm(weights, SUMAC_NORM_2, norm, 1);
+}
+
+/* A penalty's rows can own the norm of b, and hide all the others' residual. Dividing by the
+ * diagonal shows that, unless it is a multiplier's. */
+static sumac_status find_hidden(progress *at)
+{
+    const sumac_solver *const solver = at->solver;
+    const double tolerance = leeway * (at->target / at->reference);
+    double residual = 0, size = 0, load = 0, largest = 0;
+    if (!solver->op->kind.diagonal || sumac_operator_symmetry(solver->op) == SUMAC_SYMMETRIC ||
+        smc_traits_of(solver->op->plan).is_saddle_point)
+        return SUMAC_OK;
+    SMC_CHECK(weigh(solver, solver->residual, &residual, NULL));
+    SMC_CHECK(sumac_vector_norm(at->x, SUMAC_NORM_2, &size, 1));
+    if (residual <= tolerance * size)
+        return SUMAC_OK;
+    /* A weak diagonal magnifies b as much as the residual. */
+    SMC_CHECK(weigh(solver, at->b, &load, &largest));
+    size = SMC_MAX(size, load);
+    if (residual > tolerance * size && size > 0) {
+        at->hidden = residual / size;
+        at->deeper_target = tolerance * size / largest;
+    }
+    return SUMAC_OK;
 }
 
 /* Gives the held rows their values, and takes the true residual. */
@@ -36,7 +80,14 @@ static sumac_status measure(progress *at)
     if (solver->has_held_rows)
         SMC_CHECK(smc_vector_select(at->x, solver->held, at->b));
     SMC_CHECK(smc_operator_residual(solver->op, at->b, at->x, solver->residual));
-    return sumac_vector_norm(solver->residual, SUMAC_NORM_2, &at->norm, 1);
+    SMC_CHECK(sumac_vector_norm(solver->residual, SUMAC_NORM_2, &at->norm, 1));
+    at->hidden = at->deeper_target = 0;
+    return at->norm > 0 && at->norm <= at->target ? find_hidden(at) : SUMAC_OK;
+}
+
+static bool has_converged(const progress *at)
+{
+    return at->norm <= at->target && at->hidden == 0;
 }
 
 /* Held rows are in other units than the rest, and cost nothing to satisfy. So the reference is the
@@ -142,7 +193,8 @@ static sumac_status make_pass(progress *at, double aim)
 
 static bool is_round_off(const progress *at)
 {
-    return at->pass.ending == SMC_REACHED && relative(at) <= round_off_rtol[at->b->space.precision];
+    return at->pass.ending == SMC_REACHED && at->hidden == 0 &&
+           relative(at) <= round_off_rtol[at->b->space.precision];
 }
 
 /* Round-off leaves a larger residual than is_round_off() allows, but x is well determined. */
@@ -156,7 +208,7 @@ static bool is_settled(const progress *at)
 static sumac_status measure_change(progress *at)
 {
     double correction = 0, size = 0;
-    if (at->pass.ending != SMC_REACHED || at->solver->custom.name ||
+    if (at->pass.ending != SMC_REACHED || at->hidden > 0 || at->solver->custom.name ||
         at->solver->was_given_preconditioner)
         return SUMAC_OK;
     SMC_CHECK(sumac_vector_norm(at->pass.e, SUMAC_NORM_2, &correction, 1));
@@ -207,6 +259,11 @@ static sumac_status give_up(progress *at)
                   smc_text_string(&name), cause(at), relative(at), at->pass.iterations,
                   at->pass.iterations == 1 ? "" : "s", at->target / at->reference);
     smc_text_release(&name);
+    if (at->hidden > 0)
+        smc_error_set(error,
+                      "%s. But a few stiff rows hide the rest: over the diagonal, the residual is "
+                      "%.3g of the solution",
+                      smc_error_message(error), at->hidden);
     if (is_settled(at))
         smc_error_set(error,
                       "%s. Its last correction was %.1g of the solution; if that will do, set rtol "
@@ -215,36 +272,49 @@ static sumac_status give_up(progress *at)
     return SUMAC_ERROR_CONVERGENCE;
 }
 
-/* Whether another pass may do better than one that started from the residual `before`. */
-static bool is_worth_another(const progress *at, double before)
+/* Whether another pass may do better than one that left this share of the residual. */
+static bool is_worth_another(const progress *at, double share)
 {
     switch (at->pass.ending) {
     case SMC_REACHED:
-        return at->norm < 0.5 * before;
+        return share < 0.5;
     case SMC_BASIS_FULL:
     case SMC_BREAKDOWN:
-        return at->norm < 0.999 * before;
+        return share < 0.999;
     default:
         return false;
     }
+}
+
+/* Round-off over a weak diagonal, which only an unsymmetric operator has, can be of any size. */
+static bool hides_only_round_off(const progress *at)
+{
+    return at->hidden > 0 && at->pass.ending == SMC_REACHED &&
+           (at->hidden <= round_off_rtol[at->b->space.precision] ||
+            sumac_operator_symmetry(at->solver->op) == SUMAC_UNSYMMETRIC);
 }
 
 static sumac_status iterate(progress *at)
 {
     /* After a recurrence has drifted, the next aims lower, to leave room for round-off. */
     for (double aim = at->target;;) {
-        const double before = at->norm;
+        const double norm = at->norm, hidden = at->hidden;
+        if (hidden > 0)
+            aim = SMC_MIN(aim, at->deeper_target);
         SMC_CHECK(make_pass(at, aim));
-        if (at->norm <= at->target)
+        if (has_converged(at))
             return SUMAC_OK;
-        if (!is_worth_another(at, before))
-            return give_up(at);
+        const double share = at->hidden == 0 ? at->norm / norm
+                             : hidden > 0    ? SMC_MIN(at->hidden / hidden, at->norm / norm)
+                                             : 0;
+        if (!is_worth_another(at, share))
+            return hides_only_round_off(at) ? SUMAC_OK : give_up(at);
         if (at->pass.iterations >= at->pass.most_iterations) {
             at->pass.ending = SMC_OUT_OF_ITERATIONS;
             return give_up(at);
         }
         if (at->pass.ending == SMC_REACHED)
-            aim = at->target / 4;
+            aim = SMC_MIN(aim, at->target / 4);
     }
 }
 
@@ -308,7 +378,7 @@ static sumac_status make_attempts(progress *at)
         status = fall_back(at);
         if (status != SUMAC_OK)
             break;
-        if (at->norm > at->target)
+        if (!has_converged(at))
             status = make_attempt(at);
     }
     if (status != SUMAC_OK && causes.length > 0)
@@ -326,7 +396,7 @@ static sumac_status solve_column(void *data, const sumac_vector *b, sumac_vector
     if (status == SUMAC_OK)
         status = begin(&at);
     smc_context_stop_timer(b->space.context);
-    if (status == SUMAC_OK && at.norm > at.target)
+    if (status == SUMAC_OK && !has_converged(&at))
         status = make_attempts(&at);
     if (!(relative(&at) <= solver->relative_residual))
         solver->relative_residual = relative(&at);

@@ -41,6 +41,23 @@ static void check_held_rows(void)
     sample_destroy(&system);
 }
 
+/* A huge diagonal holds the first unknown at 1, and the last is pulled to 0. */
+static void check_penalty(const char *options, double penalty)
+{
+    enum { SIZE = 40 };
+    double values[SIZE] = {penalty}, error = 0;
+    sample system = sample_tridiagonal(SIZE, -1, 2, -1);
+    MUST(sumac_operator_set_symmetry(system.op, SUMAC_DEFINITE));
+    MUST(sumac_vector_write(system.b, values, SIZE));
+    MUST(sumac_matrix_add_diagonal(system.matrix, 1, system.b));
+    (void)sample_iterations(&system, options);
+    MUST(sumac_vector_read(system.x, values, SIZE));
+    for (size_t k = 0; k < SIZE; k++)
+        error = fmax(error, fabs(values[k] - (1 - (double)k / SIZE)));
+    tap_near(error, 0, 1e-6, "%s: a penalty of %g hides no other row", options, penalty);
+    sample_destroy(&system);
+}
+
 static void check_guesses(const sample *system)
 {
     sumac_solver *const solver = sample_solver(system, recipes[0]);
@@ -270,6 +287,9 @@ int main(void)
     sample_open();
     sample system = poisson("");
     check_held_rows();
+    check_penalty(recipes[0], 1e10);
+    check_penalty(recipes[0], 1e30);
+    check_penalty("solver=gmres preconditioner=jacobi", 1e10);
     check_guesses(&system);
     check_columns(&system);
     check_choices(&system);

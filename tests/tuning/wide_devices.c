@@ -238,10 +238,19 @@ static void test_alignment(void)
     sumac_context_destroy(context);
 }
 
+/* A disguise changes the types of all devices, so the one that is meant goes by its name. */
+static void choose_by_name(void)
+{
+    sumac_context *const context = open_as(NULL);
+    setenv("SUMAC_DEVICE", sumac_context_device_name(context), 1);
+    sumac_context_destroy(context);
+}
+
 int main(void)
 {
     /* Programs must come from their source, to be seen. */
     setenv("SUMAC_CACHE_DIR", "", 1);
+    choose_by_name();
     test_traits();
     test_alignment();
     check("a fused form", fused, 1);

@@ -7,6 +7,7 @@
  * Lemarechal and Pedersen (1982). */
 #include "assemble/inversion.h"
 #include "base/memory.h"
+#include "linalg/vector_steps.h"
 #include "solve/model.h"
 
 #include <inttypes.h>
@@ -23,6 +24,7 @@ typedef struct search {
     sumac_model *model;
     const smc_system *system;
     double rtol, reference, norm;
+    double first_size; /* of the values that a step changes first */
     uint32_t iteration;
     bool is_moving; /* the held unknowns, so that residuals cannot yet be compared */
     bool is_strict, is_settled;
@@ -82,13 +84,19 @@ static double target(const search *at)
     return fmax(at->rtol * at->reference, at->model->solver->choices.atol);
 }
 
+static uint32_t first_rate(const search *at)
+{
+    uint32_t rate = 0;
+    while (at->system->weights[rate] == 0)
+        rate++;
+    return rate;
+}
+
 /* The size of the model's step, beside the first of the values that it changes. */
 static sumac_status measure_step(const search *at, double *ratio)
 {
-    uint32_t rate = 0;
+    const uint32_t rate = first_rate(at);
     double step = 0, value = 0;
-    while (at->system->weights[rate] == 0)
-        rate++;
     SMC_CHECK(sumac_vector_norm(at->model->step, SUMAC_NORM_MAX, &step, 1));
     SMC_CHECK(sumac_vector_norm(at->model->values[rate], SUMAC_NORM_MAX, &value, 1));
     *ratio = step == 0 ? 0 : at->system->weights[rate] * step / value;
@@ -103,6 +111,7 @@ static sumac_status begin(search *at)
     SMC_CHECK(sumac_vector_fill(model->step, 0));
     SMC_CHECK(smc_holds_take_increments(&model->holds, model->step));
     SMC_CHECK(measure_step(at, &movement));
+    SMC_CHECK(sumac_vector_norm(model->values[first_rate(at)], SUMAC_NORM_2, &at->first_size, 1));
     at->is_moving = movement > 16 * smc_epsilon(model->space.precision);
     at->reference = at->best_norm = at->norm;
     model->largest_force = fmax(model->largest_force, at->norm);
@@ -224,6 +233,31 @@ static sumac_status retreat(search *at)
     return smc_model_evaluate(at->model, at->system, false, &at->norm);
 }
 
+/* A penalty's rows can own the first residual, and hide all others. If a step of Jacobi's would
+ * still move the solution, the tolerance is counted anew from the present residual. */
+static sumac_status uncover(search *at)
+{
+    const sumac_model *const model = at->model;
+    const uint32_t rate = first_rate(at);
+    double step = 0, size = 0;
+    if (at->norm <= model->solver->choices.atol || at->iteration == 0 ||
+        !model->op->kind.diagonal || smc_traits_of(model->op->plan).is_saddle_point)
+        return SUMAC_OK;
+    SMC_CHECK(sumac_operator_diagonal(model->op, model->step));
+    SMC_CHECK(smc_vector_invert(model->step));
+    SMC_CHECK(sumac_vector_multiply(model->step, model->step, model->force));
+    SMC_CHECK(sumac_vector_norm(model->step, SUMAC_NORM_2, &step, 1));
+    SMC_CHECK(sumac_vector_norm(model->values[rate], SUMAC_NORM_2, &size, 1));
+    if (at->system->weights[rate] * step > 10 * at->rtol * fmax(size, at->first_size))
+        at->reference = at->norm;
+    return SUMAC_OK;
+}
+
+static bool has_converged(const search *at)
+{
+    return at->is_settled || (!at->is_moving && at->norm <= target(at));
+}
+
 static bool is_failure(const sumac_model *model, sumac_status status)
 {
     return !model->was_stopped &&
@@ -234,9 +268,11 @@ static sumac_status iterate(search *at, bool *may_retry)
 {
     sumac_model *const model = at->model;
     for (;;) {
+        if (has_converged(at) && !at->is_settled)
+            SMC_CHECK(uncover(at));
         model->relative_residual = at->is_settled ? at->norm / model->largest_force : relative(at);
         SMC_CHECK(smc_model_report(model, SUMAC_STAGE_NEWTON, at->iteration, relative(at)));
-        if (at->is_settled || (!at->is_moving && at->norm <= target(at)))
+        if (has_converged(at))
             return SUMAC_OK;
         if (at->iteration == model->choices.newton_iterations)
             return SMC_FAIL(model->error, SUMAC_ERROR_CONVERGENCE, "it ran out of iterations");

@@ -139,6 +139,16 @@ ok_if_built ARPACK slow_ok "modes" json_holds 'def about($value): . - $value | f
   (.history[0].probes[0].u | fabs | about(2 | sqrt))' \
   solve bar.msh --refine 3 --form string.form --fix u=0@boundary --modes 3 --show-mode 2 \
   --probe 0.5 -o modes.pvd
+# u + u^3 / 3 = 4 / 3 + x - x^2 / 2, if the penalty holds u = 1 at x = 0.
+cat >stiff.form <<'EOF'
+field u : scalar
+param h = 0
+residual (1 + u^2) * dot(grad(u), grad(test(u))) - test(u)
+residual boundary h * (u - 1) * test(u)
+EOF
+slow_ok "a penalty hides nothing from Newton's method" \
+  json_holds "$close"'.probes[0].u | . + . * . * . / 3 | close(11 / 6)' \
+  solve bar.msh --refine 2 --form stiff.form --set h=1e10@xmin --probe 1
 slow_ok "--matrix-free" on_bar with '--matrix-free --probe 0.5' \
   json_holds "$close"'.probes[0].u | close(0.25)'
 

@@ -168,30 +168,3 @@ kernel void multigrid_step(global const ulong *starts, global const uint *column
     }
 #endif
 }
-
-#if STAGED
-/* These make a matrix's values from what is on the device already, as the host would. */
-
-/* From the operator's blocks, which are stored by rows. */
-kernel void multigrid_round(global const real *given, ulong given_at, global float *values,
-                            real factor, ulong count)
-{
-    const ulong at = get_global_id(0);
-    const uint v = at % (HEIGHT * WIDTH);
-    if (at < count) {
-        const float near = factor * given[given_at + at - v + v % HEIGHT * WIDTH + v / HEIGHT];
-        values[at] = fabs(near) < FLT_MIN ? 0 : near;
-    }
-}
-
-/* Block k is the transpose of block sources[k] of another matrix of multigrid's. */
-kernel void multigrid_transpose(global const float *given, global const ulong *sources,
-                                global float *values, ulong count)
-{
-    const ulong at = get_global_id(0);
-    const uint v = at % (HEIGHT * WIDTH);
-    if (at < count)
-        values[at] = given[sources[at / (HEIGHT * WIDTH)] * (HEIGHT * WIDTH) + v % HEIGHT * WIDTH +
-                           v / HEIGHT];
-}
-#endif

@@ -18,12 +18,11 @@ enum {
     VALUES_A_RANGE = 1 << 17,
 };
 
-static const char pattern_label[] = "multigrid's patterns", value_label[] = "multigrid's matrices";
+static const char pattern_label[] = "multigrid's patterns";
 
 static sumac_status build(const smc_cycle_target *target, const smc_blocks *matrix,
                           smc_device_blocks *made)
 {
-    sumac_status status = SUMAC_OK;
     const smc_device_traits *const traits = &target->context->device->traits;
     const uint32_t group_size = (uint32_t)SMC_MIN(STAGED_GROUP_SIZE, traits->max_group_size);
     const bool is_staged = target->has_gpu_shape && matrix->height <= group_size;
@@ -57,23 +56,17 @@ static sumac_status build(const smc_cycle_target *target, const smc_blocks *matr
     smc_source_include(&source, "kernels/prefetch.cl");
     smc_source_include(&source, "kernels/multigrid_steps.h");
     smc_source_include(&source, "kernels/multigrid.cl");
-    SMC_TRY(smc_kernel_create_common(target->context, &source, "multigrid_step", &made->kernel));
-    SMC_TRY(smc_kernel_set_label(&made->kernel, "multigrid"));
-    /* A scalar's source is larger than its value. */
-    if (is_staged && (made->original || (made->transposed && matrix->height > 1)))
-        SMC_TRY(smc_kernel_create_common(target->context, &source,
-                                         made->original ? "multigrid_round" : "multigrid_transpose",
-                                         &made->filler));
-done:
+    const sumac_status status =
+        smc_kernel_create_common(target->context, &source, "multigrid_step", &made->kernel);
     smc_text_release(&source);
-    return status;
+    return status == SUMAC_OK ? smc_kernel_set_label(&made->kernel, "multigrid") : status;
 }
 
 static sumac_status upload_pattern(sumac_context *context, const smc_blocks *matrix,
                                    smc_device_blocks *made)
 {
-    if (made->original)
-        return smc_pattern_upload(made->original->pattern);
+    if (made->pattern)
+        return smc_pattern_upload(made->pattern);
     SMC_CHECK(smc_buffer_create(context, pattern_label,
                                 ((size_t)matrix->row_count + 1) * sizeof *matrix->starts,
                                 matrix->starts, &made->starts));
@@ -137,33 +130,6 @@ static sumac_status pack_blocks(void *data, const smc_range *range)
     return SUMAC_OK;
 }
 
-static sumac_status fill_on_device(sumac_context *context, const smc_blocks *matrix,
-                                   const uint64_t *sources, smc_device_blocks *made)
-{
-    const size_t count = smc_blocks_count(matrix) * matrix->height * matrix->width;
-    smc_matrix_call call = {.kernel = &made->filler, .precision = made->precision};
-    smc_buffer listed = {0};
-    if (made->values.bytes == 0)
-        SMC_CHECK(
-            smc_buffer_create(context, value_label, count * sizeof(float), NULL, &made->values));
-    if (made->original) {
-        smc_matrix_call_span(&call, smc_matrix_span(made->original));
-        smc_matrix_call_buffer(&call, &made->values);
-        smc_matrix_call_real(&call, 1 / made->scale);
-    } else {
-        SMC_CHECK(smc_buffer_create(context, pattern_label,
-                                    smc_blocks_count(matrix) * sizeof *sources, sources, &listed));
-        smc_matrix_call_buffer(&call, &made->transposed->values);
-        smc_matrix_call_buffer(&call, &listed);
-        smc_matrix_call_buffer(&call, &made->values);
-    }
-    smc_matrix_call_count(&call, count);
-    const sumac_status status =
-        smc_matrix_call_launch(&call, smc_divide_up(count, made->group_size), made->group_size);
-    smc_buffer_release(&listed);
-    return status;
-}
-
 static sumac_status upload(const smc_cycle_target *target, const smc_blocks *matrix,
                            const uint64_t *sources, double magnitude, smc_device_blocks *made)
 {
@@ -176,8 +142,6 @@ static sumac_status upload(const smc_cycle_target *target, const smc_blocks *mat
         SMC_CHECK(build(target, matrix, made));
         SMC_CHECK(upload_pattern(context, matrix, made));
     }
-    if (made->filler.handle)
-        return fill_on_device(context, matrix, sources, made);
     const size_t block = (size_t)matrix->height * matrix->width;
     const size_t count = smc_blocks_count(matrix) * block;
     packing job = {matrix, sources, 1 / made->scale, NULL};
@@ -186,8 +150,9 @@ static sumac_status upload(const smc_cycle_target *target, const smc_blocks *mat
     (void)smc_parallel_for(smc_blocks_count(matrix), VALUES_A_RANGE / block + 1,
                            sources ? pack_transposed : pack_blocks, &job, &context->error);
     smc_buffer_release(&made->values);
-    return smc_buffer_create_from_pages(
-        context, value_label, (count + MOST_LANES) * sizeof *job.packed, job.packed, &made->values);
+    return smc_buffer_create_from_pages(context, "multigrid's matrices",
+                                        (count + MOST_LANES) * sizeof *job.packed, job.packed,
+                                        &made->values);
 }
 
 sumac_status smc_device_blocks_upload(const smc_cycle_target *target, const smc_blocks *matrix,
@@ -209,7 +174,6 @@ sumac_status smc_device_blocks_upload_transpose(const smc_cycle_target *target,
 void smc_device_blocks_release(smc_device_blocks *matrix)
 {
     smc_kernel_release(&matrix->kernel);
-    smc_kernel_release(&matrix->filler);
     smc_buffer_release(&matrix->starts);
     smc_buffer_release(&matrix->columns);
     smc_buffer_release(&matrix->values);
@@ -223,7 +187,7 @@ static smc_span span_or_none(const sumac_vector *vector)
 
 sumac_status smc_device_blocks_run(const smc_device_blocks *matrix, const smc_cycle_step *step)
 {
-    const smc_pattern *const pattern = matrix->original ? matrix->original->pattern : NULL;
+    const smc_pattern *const pattern = matrix->pattern;
     const uint32_t share = step->kind == SMC_STEP_RELAX_ZERO ? matrix->most_share : matrix->share;
     smc_matrix_call call = {.kernel = &matrix->kernel, .precision = matrix->precision};
     smc_matrix_call_buffer(&call, pattern ? &pattern->device_row_starts : &matrix->starts);

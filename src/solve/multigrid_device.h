@@ -6,7 +6,6 @@
 #define SUMAC_SOLVE_MULTIGRID_DEVICE_H
 
 #include "kernels/multigrid_steps.h"
-#include "linalg/matrix.h"
 #include "linalg/vector.h"
 #include "solve/multigrid_blocks.h"
 
@@ -19,13 +18,10 @@ typedef struct smc_cycle_target {
 /* Zeroed, it may be released. */
 typedef struct smc_device_blocks {
     smc_precision precision; /* of the vectors */
-    /* What it is made from, if the device has that; borrowed, and set before the first upload: */
-    const sumac_matrix *original;               /* with the same blocks, and so the pattern */
-    const struct smc_device_blocks *transposed; /* for smc_device_blocks_upload_transpose() */
+    smc_pattern *pattern;    /* borrowed, if it has the same blocks; set before the first upload */
     smc_buffer starts, columns, values;
     double scale; /* a power of two, by which the values were divided to suit a float's range */
     smc_kernel kernel;
-    smc_kernel filler; /* makes the values on the device; or has no handle */
     uint32_t row_count, share, most_share, group_size;
 } smc_device_blocks;
 

@@ -134,7 +134,6 @@ static sumac_status make_transfers(const smc_cycle_target *target, smc_level *le
     } else if (level->restrictor.values.bytes > 0) {
         return SUMAC_OK;
     }
-    level->restrictor.transposed = &level->prolongator;
     SMC_CHECK(smc_device_blocks_upload(target, prolongator, 1, &level->prolongator));
     return smc_device_blocks_upload_transpose(target, prolongator, restrictor, &level->restrictor);
 }
@@ -213,7 +212,7 @@ sumac_status smc_hierarchy_set_up(smc_hierarchy *hierarchy)
                         smc_grid_of_operator(hierarchy->op, &levels[0].grid)));
         if (smc_pattern_block_size(matrix->pattern) == matrix->pattern->numbering->components &&
             !smc_matrix_is_on_host(matrix))
-            levels[0].smoother.matrix.original = matrix;
+            levels[0].smoother.matrix.pattern = matrix->pattern;
     }
     status =
         TIMED(hierarchy->target.context, "matrix to host", smc_matrix_view_open(matrix, &view));

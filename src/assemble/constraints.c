@@ -107,6 +107,7 @@ static sumac_status record_in_group(record into, const char *unknown, const char
     if (!formulas[0])
         SMC_TRY(smc_interpolate(space, expression, part.shape, marks, values));
     else if (!*into.formulas)
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): an array of pointers */
         SMC_TRY(SMC_NEW(problem->error, *into.formulas, problem->unknown_count));
     SMC_TRY(make_room(into));
     for (size_t node = 0; node < node_count; node++)

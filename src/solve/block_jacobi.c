@@ -5,6 +5,7 @@
 #include "linalg/host_values.h"
 #include "linalg/matrix_kernels.h"
 #include "linalg/node_rows.h"
+#include "solve/dense.h"
 #include "solve/preconditioner.h"
 
 #include <math.h>
@@ -90,8 +91,7 @@ static void swap(double *a, double *b, size_t count, size_t stride)
     }
 }
 
-/* Gauss-Jordan elimination in place, in an order that is the same on every host. False if a pivot
- * is zero. */
+/* Gauss-Jordan elimination in place. False if a pivot is zero. */
 static bool invert(double *a, size_t size, uint32_t *pivots)
 {
     for (size_t k = 0; k < size; k++) {
@@ -100,21 +100,10 @@ static bool invert(double *a, size_t size, uint32_t *pivots)
             best = fabs(a[i * size + k]) > fabs(a[best * size + k]) ? i : best;
         pivots[k] = (uint32_t)best;
         swap(a + k * size, a + best * size, size, 1);
-        double *const line = a + k * size;
-        const double pivot = line[k];
+        const double pivot = a[k * (size + 1)];
         if (pivot == 0)
             return false;
-        line[k] = 1;
-        for (size_t j = 0; j < size; j++)
-            line[j] /= pivot;
-        for (size_t i = 0; i < size; i++) {
-            if (i == k)
-                continue;
-            const double factor = a[i * size + k];
-            a[i * size + k] = 0;
-            for (size_t j = 0; j < size; j++)
-                a[i * size + j] -= factor * line[j];
-        }
+        smc_block_eliminate(a, size, k, 1 / pivot);
     }
     for (size_t k = size; k-- > 0;)
         swap(a + k, a + pivots[k], size, size);

@@ -6,6 +6,7 @@
 #define SUMAC_SOLVE_MULTIGRID_BLOCKS_H
 
 #include "linalg/host_values.h"
+#include "solve/dense.h"
 
 enum {
     SMC_MAX_BLOCK_SIDE = 32,
@@ -76,35 +77,5 @@ typedef struct smc_matrix_view {
 
 sumac_status smc_matrix_view_open(const sumac_matrix *matrix, smc_matrix_view *view);
 void smc_matrix_view_close(smc_matrix_view *view);
-
-/* For a function that is called with constant sizes of blocks, so that they unroll its loops. */
-#define SMC_SIZED static inline __attribute__((always_inline))
-
-/* sum += left right, for blocks of height by inner and inner by width. The left one may be stored
- * transposed. */
-SMC_SIZED void smc_block_add_product(double *restrict sum, const double *restrict left,
-                                     bool is_transposed, const double *restrict right,
-                                     uint32_t height, uint32_t inner, uint32_t width)
-{
-    const size_t down = is_transposed ? 1 : inner, along = is_transposed ? height : 1;
-    /* Compilers do not find these vectors by themselves. */
-    typedef double pair __attribute__((vector_size(16), aligned(8), may_alias));
-#pragma GCC unroll 6
-    for (size_t i = 0; i < height; i++, sum += width, left += down) {
-#pragma GCC unroll 3
-        for (size_t j = 0; j < width / 2; j++) {
-            pair total = *(pair *)(sum + 2 * j);
-#pragma GCC unroll 6
-            for (size_t k = 0; k < inner; k++)
-                total += left[k * along] * *(const pair *)(right + k * width + 2 * j);
-            *(pair *)(sum + 2 * j) = total;
-        }
-        if (width % 2 == 0)
-            continue;
-#pragma GCC unroll 6
-        for (size_t k = 0; k < inner; k++)
-            sum[width - 1] += left[k * along] * right[k * width + width - 1];
-    }
-}
 
 #endif

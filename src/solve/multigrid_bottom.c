@@ -90,26 +90,7 @@ static void swap_lines(dense_system *dense, uint32_t *names, size_t one, size_t 
     }
 }
 
-static void eliminate(dense_system *dense, size_t k)
-{
-    const size_t n = dense->size;
-    double *const row = dense->matrix + k * n;
-    const double factor = 1 / row[k];
-    row[k] = 1;
-    for (size_t j = 0; j < n; j++)
-        row[j] *= factor;
-    for (size_t i = 0; i < n; i++) {
-        double *const other = dense->matrix + i * n;
-        const double multiple = -other[k];
-        if (i == k || multiple == 0)
-            continue;
-        other[k] = 0;
-        smc_block_add_product(other, &multiple, false, row, 1, 1, (uint32_t)n);
-    }
-}
-
-/* Gauss-Jordan elimination, which stops where no pivot is left; the remaining unknowns get zero.
- * LAPACK would do, but its bits differ from one host to another. */
+/* Gauss-Jordan elimination, which stops where no pivot is left; the remaining unknowns get zero. */
 static void invert(dense_system *dense)
 {
     const size_t n = dense->size;
@@ -123,7 +104,7 @@ static void invert(dense_system *dense)
             break;
         swap_lines(dense, dense->rows, rank, next.row, n, 1);
         swap_lines(dense, dense->columns, rank, next.column, 1, n);
-        eliminate(dense, rank);
+        smc_block_eliminate(dense->matrix, n, rank, 1 / dense->matrix[rank * (n + 1)]);
     }
     for (size_t i = 0; i < rank; i++)
         for (size_t j = 0; j < rank; j++)

@@ -38,21 +38,9 @@ SMC_SIZED void invert(const double *block, double *inverse, size_t side)
     for (size_t i = 0; side > 1 && i < side; i++)
         inverse[i * (side + 1)] *= 1 + lift;
     for (size_t k = 0; k < side; k++) {
-        double *const row = inverse + k * side;
-        const double given = block[k * (side + 1)];
-        const double pivot = fabs(row[k]) > lift / 2 * fabs(given) ? row[k] : given;
-        const double factor = fabs(given) > least_effect * largest ? 1 / pivot : 0;
-        row[k] = 1;
-        for (size_t j = 0; j < side; j++)
-            row[j] *= factor;
-        for (size_t i = 0; i < side; i++) {
-            if (i == k)
-                continue;
-            const double multiple = inverse[i * side + k];
-            inverse[i * side + k] = 0;
-            for (size_t j = 0; j < side; j++)
-                inverse[i * side + j] -= multiple * row[j];
-        }
+        const double given = block[k * (side + 1)], left = inverse[k * (side + 1)];
+        const double pivot = fabs(left) > lift / 2 * fabs(given) ? left : given;
+        smc_block_eliminate(inverse, side, k, fabs(given) > least_effect * largest ? 1 / pivot : 0);
     }
 }
 

@@ -8,5 +8,6 @@ tests_multigrid_multigrid_SOURCES = \
 	tests/multigrid/fixture.h \
 	tests/multigrid/multigrid.c \
 	tests/multigrid/rates.c \
+	$(solve_sample) \
 	$(fault_sources)
 tests_multigrid_multigrid_LDFLAGS = $(fault_flags)

@@ -24,10 +24,9 @@ static const struct {
     {false, 0x633361a910e589e9, {"poisson", SUMAC_CELL_TRI3, {24, 25}, "xmin", .order = 3}},
 };
 
-static void check_solution(size_t k, const linear_system *system, const char *options,
-                           const char *variant)
+static void check_solution(size_t k, const sample *system, const char *options, const char *variant)
 {
-    solve_once(system, options);
+    sample_iterations(system, options);
     const uint64_t checksum = checksum_of(system->x);
     tap_ok(checksum == cases[k].checksum, "%s on %s, %s: 0x%016" PRIx64, cases[k].made_of.form,
            sumac_cell_type_name(cases[k].made_of.type), variant, checksum);
@@ -37,12 +36,12 @@ static void check_plan(size_t k, const char *options)
 {
     recipe made_of = cases[k].made_of;
     made_of.options = options;
-    linear_system system = system_create(&made_of);
+    sample system = system_create(&made_of);
     check_solution(k, &system, NULL, options);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
-static void check_threads(size_t k, const linear_system *system)
+static void check_threads(size_t k, const sample *system)
 {
     const char *const given = getenv("SUMAC_THREADS");
     char saved[16];
@@ -55,9 +54,9 @@ static void check_threads(size_t k, const linear_system *system)
 }
 
 /* As for a device with memory of its own, from which the set-up must fetch the matrix. */
-static void check_separate_memory(size_t k, const linear_system *system)
+static void check_separate_memory(size_t k, const sample *system)
 {
-    smc_device_traits *const traits = &shared_context->device->traits, saved = *traits;
+    smc_device_traits *const traits = &sample_context->device->traits, saved = *traits;
     traits->shares_host_memory = false;
     check_solution(k, system, NULL, "separate memory");
     *traits = saved;
@@ -68,12 +67,12 @@ void test_bits(void)
     for (size_t k = 0; k < SMC_LENGTH(cases); k++) {
         if (!cases[k].is_quick && !tap_is_full())
             continue;
-        linear_system system = system_create(&cases[k].made_of);
+        sample system = system_create(&cases[k].made_of);
         check_solution(k, &system, "shape=cpu", "the CPU's shape");
         check_solution(k, &system, "shape=gpu", "the GPU's shape");
         check_threads(k, &system);
         check_separate_memory(k, &system);
-        system_destroy(&system);
+        sample_destroy(&system);
         check_plan(k, "numbering=sumac");
         if (tap_is_full() && cases[k].is_quick)
             check_plan(k, "layout=csr");

@@ -7,10 +7,10 @@
 static const recipe solid = {
     "elasticity", SUMAC_CELL_TET4, {10, 10, 10}, "xmin", .settings = "E=1 nu=0.3"};
 
-static sumac_preconditioner *multigrid_of(const linear_system *system)
+static sumac_preconditioner *multigrid_of(const sample *system)
 {
     sumac_preconditioner *cycle = NULL;
-    sumac_options *const options = options_of("preconditioner=multigrid");
+    sumac_options *const options = sample_options("preconditioner=multigrid");
     MUST(sumac_preconditioner_create(system->op, options, &cycle));
     sumac_options_destroy(options);
     return cycle;
@@ -19,7 +19,7 @@ static sumac_preconditioner *multigrid_of(const linear_system *system)
 /* Conjugate gradients needs both. */
 static void check_symmetry(const char *name, const recipe *made_of)
 {
-    linear_system system = system_create(made_of);
+    sample system = system_create(made_of);
     sumac_preconditioner *const cycle = multigrid_of(&system);
     sumac_vector *r = NULL, *z = NULL;
     double products[4];
@@ -35,13 +35,13 @@ static void check_symmetry(const char *name, const recipe *made_of)
     sumac_vector_destroy(r);
     sumac_vector_destroy(z);
     sumac_preconditioner_destroy(cycle);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 /* A small matrix is its own last level. */
 static void check_inverse(const char *name, const double stencil[5])
 {
-    linear_system system = system_of_stencil(12, stencil);
+    sample system = sample_stencil(12, stencil);
     sumac_preconditioner *const cycle = multigrid_of(&system);
     sumac_vector *image = NULL;
     double error = 0;
@@ -53,23 +53,23 @@ static void check_inverse(const char *name, const double stencil[5])
     tap_near(error, 0, 1e-10, "a small %s matrix is inverted", name);
     sumac_vector_destroy(image);
     sumac_preconditioner_destroy(cycle);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 /* Loads that are in balance have a solution. */
 static void check_free_body(int64_t n)
 {
-    linear_system system = system_create(
+    sample system = system_create(
         &(recipe){"elasticity", SUMAC_CELL_TET4, {n, n, n}, .settings = "E=1 nu=0.3"});
     MUST(sumac_vector_randomize(system.x, 2, -1, 1));
     MUST(sumac_operator_apply(system.op, system.x, system.b));
-    const int64_t iterations = solve_once(&system, "solver=cg singular=allow");
+    const int64_t iterations = sample_iterations(&system, "solver=cg singular=allow");
     tap_ok(iterations <= 12, "a free body of %" PRId64 " cubed takes %" PRId64 " iterations", n,
            iterations);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
-static void reassemble(const linear_system *system, const char *parameter, double value)
+static void reassemble(const sample *system, const char *parameter, double value)
 {
     MUST(sumac_plan_set_parameter(system->plan, parameter, &value, 1, NULL));
     MUST(sumac_plan_assemble(system->plan, system->matrix, NULL));
@@ -77,16 +77,17 @@ static void reassemble(const linear_system *system, const char *parameter, doubl
 
 static void check_new_values(const char *options)
 {
-    linear_system system = system_create(&solid);
-    sumac_solver *const solver = solver_of(&system, options);
+    sample system = system_create(&solid);
+    sumac_solver *const solver = sample_solver(&system, options);
     solve_with(&system, solver);
     const uint64_t first = checksum_of(system.x);
-    const int64_t held = sumac_context_counter(shared_context, SUMAC_COUNTER_HELD_BYTES);
+    const int64_t held = sumac_context_counter(sample_context, SUMAC_COUNTER_HELD_BYTES);
 
     reassemble(&system, "E", 1e50);
     reassemble(&system, "nu", 0.45);
     MUST(sumac_solver_update(solver));
-    const int64_t updated = solve_with(&system, solver), fresh = solve_once(&system, "solver=cg");
+    const int64_t updated = solve_with(&system, solver),
+                  fresh = sample_iterations(&system, "solver=cg");
     tap_ok(updated <= fresh + 1, "new values take %" PRId64 " iterations, and %" PRId64 " afresh",
            updated, fresh);
 
@@ -95,15 +96,15 @@ static void check_new_values(const char *options)
     MUST(sumac_solver_update(solver));
     solve_with(&system, solver);
     tap_ok(checksum_of(system.x) == first &&
-               sumac_context_counter(shared_context, SUMAC_COUNTER_HELD_BYTES) == held,
+               sumac_context_counter(sample_context, SUMAC_COUNTER_HELD_BYTES) == held,
            "the first values give the first bits again, in the same memory");
     sumac_solver_destroy(solver);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 static void check_near_null_space(void)
 {
-    linear_system system = system_create(&solid), bare = system;
+    sample system = system_create(&solid), bare = system;
     sumac_vector *motions = NULL;
     int64_t iterations[2];
     MUST(sumac_operator_copy_near_null_space(system.op, &motions));
@@ -111,22 +112,22 @@ static void check_near_null_space(void)
         MUST(sumac_operator_create_for_matrix(system.matrix, NULL, &bare.op));
         if (is_told)
             MUST(sumac_operator_set_near_null_space(bare.op, motions));
-        iterations[is_told] = solve_once(&bare, "solver=cg");
+        iterations[is_told] = sample_iterations(&bare, "solver=cg");
         sumac_operator_destroy(bare.op);
     }
-    tap_ok(iterations[1] == solve_once(&system, NULL) && iterations[1] < iterations[0],
+    tap_ok(iterations[1] == sample_iterations(&system, NULL) && iterations[1] < iterations[0],
            "a bare matrix takes %" PRId64 " iterations, and with its rigid motions %" PRId64,
            iterations[0], iterations[1]);
     sumac_vector_destroy(motions);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 static void check_convection(void)
 {
-    linear_system system = system_of_stencil(64, (const double[]){-1, -1.2, 4.2, -1, -1});
-    const int64_t iterations = solve_once(&system, "solver=gmres preconditioner=multigrid");
+    sample system = sample_stencil(64, (const double[]){-1, -1.2, 4.2, -1, -1});
+    const int64_t iterations = sample_iterations(&system, "solver=gmres preconditioner=multigrid");
     tap_ok(iterations <= 12, "with some convection GMRES takes %" PRId64 " iterations", iterations);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 void test_cycle(void)

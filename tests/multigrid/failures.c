@@ -6,15 +6,15 @@
 
 static void check_refusal(const char *name, int64_t side, const double stencil[5], const char *part)
 {
-    linear_system system = system_of_stencil(side, stencil);
-    sumac_options *const options = options_of("preconditioner=multigrid");
+    sample system = sample_stencil(side, stencil);
+    sumac_options *const options = sample_options("preconditioner=multigrid");
     sumac_preconditioner *cycle = NULL;
     const sumac_status status = sumac_preconditioner_create(system.op, options, &cycle);
-    tap_fails(status, SUMAC_ERROR_CONVERGENCE, sumac_context_message(shared_context), part, "%s",
+    tap_fails(status, SUMAC_ERROR_CONVERGENCE, sumac_context_message(sample_context), part, "%s",
               name);
     sumac_preconditioner_destroy(cycle);
     sumac_options_destroy(options);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 static long set_up_twice(sumac_context *context, sumac_cell_type type, int64_t n, uint64_t *digest)
@@ -23,7 +23,7 @@ static long set_up_twice(sumac_context *context, sumac_cell_type type, int64_t n
     sumac_mesh *mesh = NULL;
     sumac_form *form = NULL;
     sumac_problem *problem = NULL;
-    linear_system system = {0};
+    sample system = {0};
     sumac_preconditioner *cycle = NULL;
     PERSIST(sumac_mesh_create_box(context, type, (int64_t[]){n, n, n}, &mesh));
     PERSIST(sumac_form_load(context, "poisson", &form));
@@ -42,7 +42,7 @@ static long set_up_twice(sumac_context *context, sumac_cell_type type, int64_t n
     PERSIST(sumac_preconditioner_apply(cycle, system.b, system.x));
     PERSIST(sumac_vector_checksum(system.x, digest));
     sumac_preconditioner_destroy(cycle);
-    system_destroy(&system);
+    sample_destroy(&system);
     sumac_problem_destroy(problem);
     sumac_form_destroy(form);
     sumac_mesh_destroy(mesh);

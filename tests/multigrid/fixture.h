@@ -2,10 +2,7 @@
 #ifndef SUMAC_TESTS_MULTIGRID_FIXTURE_H
 #define SUMAC_TESTS_MULTIGRID_FIXTURE_H
 
-#include "support/tap.h"
-
-extern sumac_context *shared_context;
-#define MUST(call) tap_require((call), shared_context)
+#include "solve/sample.h"
 
 /* A form on a box. What is left out is the default. */
 typedef struct recipe {
@@ -20,27 +17,11 @@ typedef struct recipe {
     bool is_periodic; /* along y */
 } recipe;
 
-typedef struct linear_system {
-    sumac_plan *plan;
-    sumac_matrix *matrix;
-    sumac_operator *op;
-    sumac_vector *b, *x; /* b is random */
-} linear_system;
+/* With a random right-hand side. */
+sample system_create(const recipe *made_of);
 
-linear_system system_create(const recipe *made_of);
-
-/* From a matrix of `side` by `side` unknowns on a square grid, with no form behind it. The stencil
- * has the weights to the south, west, centre, east and north. */
-linear_system system_of_stencil(int64_t side, const double stencil[5]);
-void system_destroy(linear_system *system);
-
-/* From words such as "solver=cg rtol=1e-6", or NULL. */
-sumac_options *options_of(const char *words);
-sumac_solver *solver_of(const linear_system *system, const char *options);
-
-/* From x = 0, with a solver that must converge. Both give the iterations. */
-int64_t solve_with(const linear_system *system, sumac_solver *solver);
-int64_t solve_once(const linear_system *system, const char *options);
+/* The iterations from x = 0 of a solver that must converge. */
+int64_t solve_with(const sample *system, sumac_solver *solver);
 
 uint64_t checksum_of(const sumac_vector *vector);
 

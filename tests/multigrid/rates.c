@@ -66,14 +66,14 @@ static bool took_first_choice(const sumac_solver *solver)
 
 static void check_rate(const rate_case *tested)
 {
-    linear_system system = system_create(&tested->made_of);
-    sumac_solver *const solver = solver_of(&system, NULL);
+    sample system = system_create(&tested->made_of);
+    sumac_solver *const solver = sample_solver(&system, NULL);
     const int64_t iterations = solve_with(&system, solver);
     tap_ok(iterations <= tested->most_iterations && took_first_choice(solver),
            "%s: %" PRId64 " iterations of %s", tested->name, iterations,
            sumac_solver_description(solver));
     sumac_solver_destroy(solver);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 /* A mapping moves no bytes on a CPU, but it is still a command. */
@@ -85,9 +85,9 @@ typedef struct traffic {
 static traffic traffic_so_far(void)
 {
     static const char *const ways[] = {"to host", "to device"};
-    traffic all = {.allocations = sumac_context_counter(shared_context, SUMAC_COUNTER_ALLOCATIONS)};
+    traffic all = {.allocations = sumac_context_counter(sample_context, SUMAC_COUNTER_ALLOCATIONS)};
     sumac_profile *profile = NULL;
-    MUST(sumac_profile_create(shared_context, &profile));
+    MUST(sumac_profile_create(sample_context, &profile));
     for (size_t k = 0; k < SMC_LENGTH(ways); k++) {
         const int32_t row = sumac_profile_find(profile, SUMAC_TABLE_TRANSFERS, ways[k]);
         all.commands +=
@@ -101,9 +101,9 @@ static traffic traffic_so_far(void)
 static void check_grid(sumac_cell_type type, int64_t n)
 {
     enum { MOST_ITERATIONS = 16, MOST_BYTES_A_COMMAND = 64, MOST_OTHER_COMMANDS = 12 };
-    linear_system system = system_create(
+    sample system = system_create(
         &(recipe){"poisson", type, {n, n, n}, "boundary", .options = "numbering=sumac"});
-    sumac_solver *const solver = solver_of(&system, NULL);
+    sumac_solver *const solver = sample_solver(&system, NULL);
     const int64_t iterations = solve_with(&system, solver);
     tap_ok(iterations <= MOST_ITERATIONS && took_first_choice(solver) &&
                sumac_solver_residual(solver) <= 1e-8,
@@ -118,7 +118,7 @@ static void check_grid(sumac_cell_type type, int64_t n)
            "once set up, it allocates nothing, and moves %.0f bytes in %.0f commands", bytes,
            commands);
     sumac_solver_destroy(solver);
-    system_destroy(&system);
+    sample_destroy(&system);
 }
 
 void test_rates(void)

@@ -29,7 +29,7 @@ bool sample_has_direct(const char *description)
     return has_direct;
 }
 
-static void *allocate(int64_t count, size_t size)
+void *sample_allocate(int64_t count, size_t size)
 {
     void *const memory = calloc((size_t)count + 1, size);
     if (!memory)
@@ -44,7 +44,7 @@ typedef struct setting {
 static bool read_setting(const char **words, setting *next)
 {
     int length = 0;
-    if (sscanf(*words, " %31[^=]=%95s%n", next->name, next->value, &length) != 2)
+    if (!*words || sscanf(*words, " %31[^=]=%95s%n", next->name, next->value, &length) != 2)
         return false;
     *words += length;
     return true;
@@ -59,12 +59,21 @@ sumac_options *sample_options(const char *words)
     return options;
 }
 
-static void begin(sample *system)
+sample sample_of_plan(sumac_plan *plan)
 {
-    MUST(sumac_plan_create_matrix(system->plan, &system->matrix));
-    MUST(sumac_plan_create_vector(system->plan, &system->b));
-    MUST(sumac_plan_create_vector(system->plan, &system->x));
-    MUST(sumac_operator_create_for_matrix(system->matrix, system->plan, &system->op));
+    sample system = {.plan = plan};
+    MUST(sumac_plan_create_matrix(plan, &system.matrix));
+    MUST(sumac_plan_create_vector(plan, &system.b));
+    MUST(sumac_plan_create_vector(plan, &system.x));
+    MUST(sumac_operator_create_for_matrix(system.matrix, plan, &system.op));
+    return system;
+}
+
+void sample_set(sumac_problem *problem, const char *settings)
+{
+    for (setting next; read_setting(&settings, &next);)
+        MUST(strcmp(next.name, "u") == 0 ? sumac_problem_fix(problem, "u", next.value, "xmin")
+                                         : sumac_problem_set(problem, next.name, next.value, NULL));
 }
 
 sumac_problem *sample_problem(const char *form, int64_t divisions, const char *settings)
@@ -76,9 +85,7 @@ sumac_problem *sample_problem(const char *form, int64_t divisions, const char *s
                                &mesh));
     MUST(sumac_form_load(sample_context, form, &loaded));
     MUST(sumac_problem_create(mesh, loaded, &problem));
-    for (setting next; read_setting(&settings, &next);)
-        MUST(strcmp(next.name, "u") == 0 ? sumac_problem_fix(problem, "u", next.value, "xmin")
-                                         : sumac_problem_set(problem, next.name, next.value, NULL));
+    sample_set(problem, settings);
     sumac_form_destroy(loaded);
     sumac_mesh_destroy(mesh);
     return problem;
@@ -87,12 +94,12 @@ sumac_problem *sample_problem(const char *form, int64_t divisions, const char *s
 sample sample_from_form(const char *form, int64_t divisions, const char *settings,
                         const char *options)
 {
-    sample system = {0};
+    sumac_plan *plan = NULL;
     sumac_problem *const problem = sample_problem(form, divisions, settings);
     sumac_options *const chosen = sample_options(options);
-    MUST(sumac_plan_create(problem, chosen, &system.plan));
+    MUST(sumac_plan_create(problem, chosen, &plan));
     MUST(sumac_context_set_memory_limit(sample_context, 0));
-    begin(&system);
+    const sample system = sample_of_plan(plan);
     MUST(sumac_plan_assemble(system.plan, system.matrix, system.b));
     MUST(sumac_plan_wait(system.plan));
     sumac_options_destroy(chosen);
@@ -107,8 +114,9 @@ typedef struct triplets {
 
 static triplets reserve(int64_t most)
 {
-    return (triplets){0, allocate(most, sizeof(int64_t)), allocate(most, sizeof(int64_t)),
-                      allocate(most, sizeof(double))};
+    return (triplets){0, sample_allocate(most, sizeof(int64_t)),
+                      sample_allocate(most, sizeof(int64_t)),
+                      sample_allocate(most, sizeof(double))};
 }
 
 static void add(triplets *list, int64_t row, int64_t column, double value)
@@ -121,12 +129,12 @@ static void add(triplets *list, int64_t row, int64_t column, double value)
 /* Frees the list. */
 static sample sum(int64_t size, triplets list)
 {
-    sample system = {0};
+    sumac_plan *plan = NULL;
     sumac_connectivity *connectivity = NULL;
     MUST(sumac_connectivity_create(sample_context, size, size, 1, &connectivity));
     MUST(sumac_connectivity_add_triplets(connectivity, list.count, list.rows, list.columns));
-    MUST(sumac_plan_create_sum(connectivity, NULL, &system.plan));
-    begin(&system);
+    MUST(sumac_plan_create_sum(connectivity, NULL, &plan));
+    const sample system = sample_of_plan(plan);
     MUST(sumac_plan_sum_matrix(system.plan, list.values, list.count, SUMAC_REPLACE, system.matrix));
     MUST(sumac_vector_randomize(system.b, 7, -1, 1));
     sumac_connectivity_destroy(connectivity);
@@ -153,6 +161,19 @@ sample sample_tridiagonal(int64_t size, double below, double diagonal, double ab
         for (int64_t j = i > 0 ? i - 1 : 0; j <= i + 1 && j < size; j++)
             add(&list, i, j, band[j - i + 1]);
     return sum(size, list);
+}
+
+sample sample_stencil(int64_t side, const double stencil[5])
+{
+    static const int steps[5][2] = {{0, -1}, {-1, 0}, {0, 0}, {1, 0}, {0, 1}};
+    triplets list = reserve(5 * side * side);
+    for (int64_t row = 0; row < side * side; row++)
+        for (size_t k = 0; k < 5; k++) {
+            const int64_t x = row % side + steps[k][0], y = row / side + steps[k][1];
+            if (x >= 0 && x < side && y >= 0 && y < side)
+                add(&list, row, y * side + x, stencil[k]);
+        }
+    return sum(side * side, list);
 }
 
 void sample_destroy(sample *system)
@@ -191,7 +212,7 @@ int64_t sample_iterations(const sample *system, const char *options)
 double *sample_read(const sumac_vector *vector)
 {
     const int64_t count = sumac_vector_size(vector) * sumac_vector_column_count(vector);
-    double *const values = allocate(count, sizeof *values);
+    double *const values = sample_allocate(count, sizeof *values);
     MUST(sumac_vector_read(vector, values, count));
     return values;
 }
@@ -200,9 +221,11 @@ double sample_residual(const sample *system)
 {
     const int64_t size = sumac_vector_size(system->b),
                   count = sumac_matrix_entry_count(system->matrix);
-    int64_t *const starts = allocate(size + 1, sizeof *starts), *const columns = allocate(
-                                                                    count, sizeof *columns);
-    double *const values = allocate(count, sizeof *values);
+    int64_t *const starts = sample_allocate(size + 1, sizeof *starts), *const columns =
+                                                                           sample_allocate(
+                                                                               count,
+                                                                               sizeof *columns);
+    double *const values = sample_allocate(count, sizeof *values);
     double *const b = sample_read(system->b), *const x = sample_read(system->x);
     MUST(sumac_matrix_copy_csr(system->matrix, starts, size + 1, columns, values, count));
     double residual = 0, reference = 0;

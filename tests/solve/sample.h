@@ -15,7 +15,10 @@ int sample_done(void);
 /* Whether the build has SuperLU. If not, skips the test of that description. */
 bool sample_has_direct(const char *description);
 
-/* From words such as "solver=cg rtol=1e-6". */
+/* Zeroed, and never NULL. */
+void *sample_allocate(int64_t count, size_t size);
+
+/* From words such as "solver=cg rtol=1e-6", or NULL. */
 sumac_options *sample_options(const char *words);
 
 typedef struct sample {
@@ -25,8 +28,13 @@ typedef struct sample {
     sumac_vector *b, *x;
 } sample;
 
-/* A form on the unit square. `settings` are words such as "k=2"; the one for u fixes it on xmin.
- * A memory limit holds only for the plan. */
+/* Takes over the plan, and assembles nothing. */
+sample sample_of_plan(sumac_plan *plan);
+
+/* `settings` are words such as "k=2"; the one for u fixes it on xmin. */
+void sample_set(sumac_problem *problem, const char *settings);
+
+/* A form on the unit square. A memory limit holds only for the plan. */
 sumac_problem *sample_problem(const char *form, int64_t divisions, const char *settings);
 sample sample_from_form(const char *form, int64_t divisions, const char *settings,
                         const char *options);
@@ -35,6 +43,9 @@ sample sample_from_form(const char *form, int64_t divisions, const char *setting
  * `entries`, by rows, that are not zero. */
 sample sample_dense(int64_t size, const double *entries);
 sample sample_tridiagonal(int64_t size, double below, double diagonal, double above);
+
+/* On a square grid. The stencil has the weights to the south, west, centre, east and north. */
+sample sample_stencil(int64_t side, const double stencil[5]);
 void sample_destroy(sample *system);
 
 sumac_solver *sample_solver(const sample *system, const char *options);

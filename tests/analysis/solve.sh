@@ -104,7 +104,7 @@ warming() {
 }
 ok "steps in time, the last of them short" warming with '--step 0.3 --end 2 --every 2' \
   json_holds "$close"'.steps == 4 and .time == 2 and (.probes[0].u | close(4)) and
-  (.history | map(.time) == [1, 1.6, 2] and all(.time as $t | .probes[0].u | close(2 * $t)))'
+  (.history | map(.time * 10) == [10, 16, 20] and all(.time as $t | .probes[0].u | close(2 * $t)))'
 ok "round-off adds no step" warming with '--step 0.1 --end 1.3 --scheme backward-euler' \
   json_holds '.steps == 3 and .scheme == "backward-euler"'
 ok "a series and a history" warming with '--step 0.5 --end 2 -o u.pvd --history u.csv' "$sumac"

@@ -81,6 +81,8 @@ sumac_SOURCES = \
 	src/tools/tune_search.h \
 	src/tools/tune_trials.c \
 	src/tools/weights.c \
-	src/tools/weights.h
+	src/tools/weights.h \
+	src/tools/writing.c \
+	src/tools/writing.h
 
 dist_man_MANS += man/sumac.1

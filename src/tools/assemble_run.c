@@ -1,8 +1,8 @@
 /* sumac assemble: from a request to its files and summary. */
 #include "tools/assemble.h"
 
-#include "tools/interrupt.h"
 #include "tools/timing.h"
+#include "tools/writing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -104,8 +104,9 @@ static exit_status check_finite(const assembly *run)
     return status;
 }
 
-static sumac_status add_files(const assembly *run, sumac_output *output)
+static sumac_status add_files(void *data, sumac_output *output)
 {
+    const assembly *const run = data;
     const named_file *const files = run->request->outputs;
     sumac_status status = SUMAC_OK;
     if (files[MATRIX_FILE].path)
@@ -123,8 +124,9 @@ static sumac_status add_files(const assembly *run, sumac_output *output)
     return status;
 }
 
-static exit_status print_reports(const assembly *run)
+static exit_status print_reports(void *data)
 {
+    const assembly *const run = data;
     if (run->request->wants_timers)
         CHECK(print_timers(run->context));
     if (run->request->wants_json)
@@ -132,17 +134,6 @@ static exit_status print_reports(const assembly *run)
     else if (!run->request->writes_standard_output)
         print_assembly_summary(&run->summary);
     return flush_standard_output();
-}
-
-/* The files take their places last, so that even a failure to print leaves the earlier ones. */
-static exit_status write_results(const assembly *run, sumac_output *output)
-{
-    const sumac_status status = add_files(run, output);
-    if (was_interrupted())
-        return FAILED;
-    CHECK(outcome(run->context, status));
-    CHECK(print_reports(run));
-    return outcome(run->context, sumac_output_commit(output));
 }
 
 static exit_status in_region(assembly *run, const char *name, exit_status (*step)(assembly *))
@@ -154,19 +145,13 @@ static exit_status in_region(assembly *run, const char *name, exit_status (*step
 
 static exit_status run_steps(assembly *run)
 {
-    sumac_output *output = NULL;
     CHECK(start_profiling(run->context, run->request->wants_timers,
                           run->request->outputs[TRACE_FILE].path != NULL));
     CHECK(in_region(run, "set-up", set_up));
     CHECK(in_region(run, "assembly", assemble_repeatedly));
     CHECK(in_region(run, "summary", summarise));
     CHECK(check_finite(run));
-    CHECK(outcome(run->context, sumac_output_create(run->context, &output)));
-    defer_interrupts();
-    const exit_status status = write_results(run, output);
-    sumac_output_destroy(output);
-    resume_interrupts();
-    return status;
+    return write_files(run->context, add_files, print_reports, run);
 }
 
 exit_status run_assembly(sumac_context *context, const assembly_request *request)

@@ -1,7 +1,7 @@
 /* sumac bench: all the runs of a request, their agreement, and the reports. */
 #include "tools/bench.h"
 
-#include "tools/interrupt.h"
+#include "tools/writing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -128,23 +128,26 @@ static exit_status run_all(const bench_request *request, bench_results *results)
     return SUCCEEDED;
 }
 
+typedef struct plot_file {
+    const char *path;
+    char *svg;
+} plot_file;
+
+static sumac_status add_plot(void *data, sumac_output *output)
+{
+    const plot_file *const plot = data;
+    return sumac_output_add_text(output, plot->path, plot->svg);
+}
+
 static exit_status write_plot(sumac_context *context, const bench_request *request,
                               const bench_results *results)
 {
-    char *const svg = draw_bench_plot(request, results);
-    if (!svg)
+    plot_file plot = {request->plot.path, draw_bench_plot(request, results)};
+    if (!plot.svg)
         return fail("out of memory");
-    sumac_output *output = NULL;
-    defer_interrupts();
-    sumac_status status = sumac_output_create(context, &output);
-    if (status == SUMAC_OK)
-        status = sumac_output_add_text(output, request->plot.path, svg);
-    if (status == SUMAC_OK && !was_interrupted())
-        status = sumac_output_commit(output);
-    sumac_output_destroy(output);
-    resume_interrupts();
-    free(svg);
-    return outcome(context, status);
+    const exit_status status = write_files(context, add_plot, NULL, &plot);
+    free(plot.svg);
+    return status;
 }
 
 static exit_status report(sumac_context *context, const bench_request *request,

@@ -1,9 +1,9 @@
 /* sumac solve: the set-up before the analysis, and the files after it. */
 #include "tools/solve.h"
 
-#include "tools/interrupt.h"
 #include "tools/petsc.h"
 #include "tools/timing.h"
+#include "tools/writing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -93,8 +93,9 @@ static exit_status analyse_repeatedly(solve_run *run)
     return take_readings(run);
 }
 
-static sumac_status add_files(const solve_run *run, sumac_output *output)
+static sumac_status add_files(void *data, sumac_output *output)
 {
+    const solve_run *const run = data;
     const solve_request *const request = run->request;
     const named_file *const files = request->outputs;
     sumac_status status = SUMAC_OK;
@@ -114,8 +115,9 @@ static sumac_status add_files(const solve_run *run, sumac_output *output)
     return status;
 }
 
-static exit_status print_reports(solve_run *run)
+static exit_status print_reports(void *data)
 {
+    solve_run *const run = data;
     enter_phase(&run->clock, UNCOUNTED);
     clear_progress();
     if (run->request->wants_timers)
@@ -125,19 +127,6 @@ static exit_status print_reports(solve_run *run)
     else if (!run->failure && !run->request->writes_standard_output)
         CHECK(print_solve_summary(run));
     return flush_standard_output();
-}
-
-/* The files take their places last, so that even a failure to print leaves the earlier ones. */
-static exit_status write_results(solve_run *run, sumac_output *output)
-{
-    if (run->request->writes_standard_output)
-        clear_progress();
-    const sumac_status status = add_files(run, output);
-    if (was_interrupted())
-        return FAILED;
-    CHECK(outcome(run->context, status));
-    CHECK(print_reports(run));
-    return outcome(run->context, sumac_output_commit(output));
 }
 
 static exit_status in_region(solve_run *run, const char *name, exit_status (*step)(solve_run *))
@@ -154,17 +143,13 @@ static exit_status run_steps(solve_run *run)
     CHECK(start_profiling(run->context, request->wants_timers,
                           request->outputs[TRACE_FILE].path != NULL));
     CHECK(in_region(run, "set-up", set_up));
-    exit_status status = in_region(run, "analysis", analyse_repeatedly);
+    const exit_status status = in_region(run, "analysis", analyse_repeatedly);
     if (run->failure)
         CHECK(print_reports(run));
     CHECK(status);
-    sumac_output *output = NULL;
-    CHECK(outcome(run->context, sumac_output_create(run->context, &output)));
-    defer_interrupts();
-    status = write_results(run, output);
-    sumac_output_destroy(output);
-    resume_interrupts();
-    return status;
+    if (request->writes_standard_output)
+        clear_progress();
+    return write_files(run->context, add_files, print_reports, run);
 }
 
 exit_status run_solve(sumac_context *context, const solve_request *request)
